@@ -1,0 +1,52 @@
+"""Beast."""
+
+from collections import Counter
+
+from games import cards, words
+from games.game import Game, Play
+from games.round import Round
+from games.tricks import Hand, sole_best, turn_up
+
+TEXT = """\
+You need 52 cards. Everyone stakes on three piles: king, play and triolet.
+Deal five each and turn up the next card. Its suit is trumps for the whole round. Kings are high and aces low.
+Follow suit if you can. When a hand is played out, deal five more from the same deck, for as long as it serves everyone.
+Most tricks takes play. Whoever played the king of trumps takes king.
+The highest three of a kind among the cards you won takes triolet. A pile that nobody wins stays.
+House rule: triolet=dealt counts three of a kind within one dealt hand instead."""
+
+
+def _triolet(held: list[str]) -> int:
+    """The height of the best three of a kind, or -1."""
+    counts = Counter(map(cards.rank, held))
+    return max((cards.RANKS.index(rank) for rank, count in counts.items() if count >= 3), default=-1)
+
+
+def play(table: Round) -> Play:
+    for pile in ("king", "play", "triolet"):
+        table.stake_all(pile)
+    trumps = yield from turn_up(table)
+    won = Counter(dict.fromkeys(table.players, 0))
+    taken: dict[str, list[str]] = {player: [] for player in table.players}
+    triolets = dict.fromkeys(table.players, -1)
+    leader, king = table.left_of(table.dealer), None
+    for deal in range(51 // (5 * len(table.players))):
+        if deal:
+            table.say(f"{table.dealer} deals five more.")
+        hand = Hand(table, trumps, cards.RANKS, won)
+        for _ in range(5):
+            leader, trick = yield from hand.trick(leader)
+            taken[leader] += trick.values()
+        for player, played in hand.played.items():
+            king = player if "K" + trumps in played else king
+            triolets[player] = max(triolets[player], _triolet(played if table.rules["triolet"] == "dealt" else taken[player]))
+    three = cards.RANK_WORDS[cards.RANKS[max(triolets.values())]].replace("six", "sixe") + "s"
+    for pile, taker, reason in (("play", sole_best(won), words.count(max(won.values()), "trick")),
+                                ("king", king, "the king of trumps"), ("triolet", sole_best(triolets), f"three {three}")):
+        if taker:
+            table.result(f"{taker} wins {words.count(table.take(taker, pot=pile), 'coin')} with {reason}.")
+        else:
+            table.result(f"The {pile} pile stays.")
+
+
+GAME = Game(key="beast", title="Beast", seats=(2, 8), play=play, text=TEXT, house_rules={"triolet": ("won", "dealt")})

@@ -1,0 +1,56 @@
+"""Dublets, a race to play men down and bear them off."""
+
+from itertools import cycle
+
+from games import words
+from games.game import Game, Play
+from games.round import Round
+
+Men = tuple[tuple[int, ...], tuple[int, ...]]  # for points 1 to 6: those still stacked, and all on the board
+START: Men = ((1, 1, 1, 2, 2, 2), (2, 2, 2, 3, 3, 3))
+TEXT = """\
+You need two d6. Both players stake. Each has 15 men: two on points 1 to 3, and three on points 4 to 6.
+The bottom man of each stack is down already, which leaves nine to play down.
+Each die plays down one man on its point. When all nine are down, each die bears one off.
+A die with nothing to move is lost. The table uses the dice in whichever order moves more.
+A double moves as many men as both dice have pips, from the fullest points first.
+The first to bear off all 15 takes the pot."""
+
+
+def _movable(men: Men) -> tuple[int, ...]:
+    return men[0] if any(men[0]) else men[1]
+
+
+def _moved(men: Men, point: int) -> Men:
+    after = tuple(max(0, count - (place == point)) for place, count in enumerate(_movable(men), 1))
+    return (after, men[1]) if any(men[0]) else (men[0], after)
+
+
+def _left(men: Men) -> int:
+    return sum(men[0]) + sum(men[1])
+
+
+def thrown(men: Men, a: int, b: int) -> Men:
+    if a != b:
+        return min(_moved(_moved(men, a), b), _moved(_moved(men, b), a), key=_left)
+    for _ in range(a + b):
+        men = _moved(men, max((count, point) for point, count in enumerate(_movable(men), 1))[1])
+    return men
+
+
+def play(table: Round) -> Play:
+    table._view.layout = "dublets"
+    men = table._view.men = dict.fromkeys(table.players, START)
+    table.stake_all()
+    for player in cycle(table.seats_from(table.dealer)):
+        before = _left(men[player])
+        a, b = yield from table.throw(player, "d6", 2)
+        men[player] = thrown(men[player], a, b)
+        moved = before - _left(men[player])
+        if not _left(men[player]):
+            table.result(f"{player} wins {words.count(table.take(player), 'coin')}, first to bear off.")
+            return
+        table.say(f"{player} moves {moved} {'man' if moved == 1 else 'men'}." if moved else f"{player} cannot move.")
+
+
+GAME = Game(key="dublets", title="Dublets", seats=(2, 2), play=play, text=TEXT)
