@@ -1,0 +1,141 @@
+"""Turns real photos into training scenes: python -m training.harvest dice|cards PHOTOS.
+
+The photos say which values they hold, but not where. The present networks propose places, and a
+proposal is kept only where it agrees with the photo's label. The places are thus model-labelled.
+"""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from training import photos, shards
+from training.photos import Photo
+from training.render.scenes import DECOY, FACE, INDEX, Scene, encode
+from vision import cards, crops, dice, indices, pointing
+from vision.finder import Spot
+from vision.labels import CARDS, DIE_CROP, DIE_SPAN, MARKS, SHAPES, Array
+from vision.pointing import Sighting
+
+Harvest = dict[str, list[Scene]]
+
+
+def _close_up(photo: Photo, sighting: Sighting, value: int | None) -> Scene | None:
+    """The die with the marks that bear its value. When it is one of several, the value is what was read."""
+    chances = dice.mark_chances(sighting) @ dice.meaning(photo.expect)
+    value = value or int(chances[0].argmax()) + 1
+    label = MARKS.index(("pips" if photo.pips else "") + str(value))
+    rows = [(x, y, sighting.extent, label, 1, share) for (x, y, share), each in zip(sighting.marks, chances, strict=True)
+            if each[value - 1] > 0.2 and share > 0.04]
+    if photo.expect != "d4":
+        rows = rows[:1]
+        if not rows and sighting.marks[0][2] > 0.9 and chances[0].max() < 0.7:  # plainly this face, but hard to read
+            rows = [(*sighting.marks[0][:2], sighting.extent, label, 1, 1)]
+    marks = np.array(rows, np.float32).reshape(-1, 6)
+    marks[:, 5] = np.sqrt(marks[:, 5]) / max(1e-6, np.sqrt(marks[:, 5]).sum())
+    shape = SHAPES.index("tetra" if photo.expect == "d4" else photo.expect)
+    return Scene(encode(sighting.crop), marks=marks, shape=shape, tilt=max(sighting.tilt, 0))
+
+
+def _tables(rng: np.random.Generator, image: Array, spots: list[Spot]) -> list[Scene]:
+    scenes = []
+    for span in (16, 24, 36, 52, rng.uniform(115, 200)):
+        zoom = span / spots[0].size if spots else rng.uniform(150, 600) / max(image.shape)
+        small = crops.shrink(image, zoom)
+        pad = np.maximum(0, 150 - np.array(small.shape[1::-1])) // 2
+        small = cv2.copyMakeBorder(small, pad[1], pad[1], pad[0], pad[0], cv2.BORDER_REPLICATE)
+        rows = [(0, (s.x + 0.5) * zoom - 0.5 + pad[0], (s.y + 0.5) * zoom - 0.5 + pad[1], s.size * zoom, 0, 0, 1)
+                for s in spots]
+        scenes.append(Scene(encode(small), np.array(rows, np.float32).reshape(-1, 7)))
+    return scenes
+
+
+def harvest_dice(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
+    image = photo.image(1600)
+    spots = pointing.search(image)
+    count = 0 if photo.expect == "cards" else len(photo.values)
+    sightings = pointing.sight(image, pointing.centre(image, pointing.centre(image, spots))) if count else []
+    found = dice.separate(sightings)[:count]
+    if any(b.is_die > 0.5 and a.spot.size * 1.6 < b.spot.size > 2 * a.spot.distance(b.spot) for a in found for b in sightings):
+        return  # what was found may be only a part of the die
+    if len(found) < count or any(one.spot.heat < 0.35 for one in found):
+        return
+    if count > 1 and sorted(dice.read_die(one, photo.expect, image.shape).chances.argmax() + 1 for one in found) != sorted(photo.values):
+        return
+    places = [one.spot for one in found]
+    for one in found if photo.expect != "d10" else ():
+        if scene := _close_up(photo, one, int(photo.values[0]) if count == 1 else None):
+            out["realdie"].append(scene)
+    decoys = [s for s in spots if all(s.distance(p) > 0.7 * p.size or s.size < 0.45 * p.size for p in places)]
+    decoys = decoys[:2] if not count else decoys[:1] if rng.random() < 0.5 else []
+    out["realdie"] += [Scene(encode(crops.cut(image, s.x, s.y, DIE_SPAN / s.size, (DIE_CROP,) * 2)[0])) for s in decoys]
+    out["realdice"] += _tables(rng, image, places)
+    if count == 1 and places[0].size < 0.45 * min(image.shape[:2]) and rng.random() < 0.25:
+        spot, (h, w) = places[0], image.shape[:2]
+        reach = spot.size * 0.75
+        sides = (image[:max(0, int(spot.y - reach))], image[int(spot.y + reach):h],
+                 image[:, :max(0, int(spot.x - reach))], image[:, int(spot.x + reach):w])
+        bare = max(sides, key=lambda side: side.size)
+        if min(bare.shape[:2]) > 80:
+            out["baredice"].append(Scene(encode(crops.shrink(bare, min(1, 640 / max(bare.shape))))))
+
+
+def harvest_cards(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
+    image = photo.image(1600)
+    spots, faces = indices.search(image)
+    allowed = [CARDS.index(str(value)) for value in photo.values] if photo.expect == "cards" else []
+    rows: list[tuple[float, ...]] = []
+    read = indices.read(image, [index.spot for index in indices.read(image, spots)]) if allowed else []
+    for index in read:
+        best, s = allowed[int(index.chances[allowed].argmax())], index.spot
+        chance = index.chances[best]
+        if chance > 0.8 or (len(allowed) < 9 and chance > 0.05 and chance > 0.9 * index.chances[allowed].sum() and s.heat > 0.4):
+            rows.append((INDEX, s.x, s.y, s.size, s.turn, best, 1))
+        elif s.heat > 0.35:
+            rows.append((INDEX, s.x, s.y, s.size, s.turn, best, 0.8))  # counts neither way
+    good = [Spot(*row[1:5], 1) for row in rows if row[6] == 1]
+    if len({row[5] for row in rows if row[6] == 1}) < 0.9 * len(allowed):
+        return
+    for face in faces if allowed else ():
+        ends = [s for s in good if cards.on_face(face, s)]
+        pair = next(((a, b) for a in ends for b in ends if cards.twins(a, b, [face])), None)
+        if pair and len(allowed) < 9:
+            x, y = (pair[0].x + pair[1].x) / 2, (pair[0].y + pair[1].y) / 2
+            rows.append((FACE, x, y, face.size, pair[0].turn, 0, 1))
+            name = CARDS[int(next(row[5] for row in rows if row[1] == pair[0].x))]
+            if name[0] in "JQK" and face.size > 150:
+                wide = int(2 * 200 * (abs(cards.offset(face, pair[0])[0]) - 0.3 * pair[0].size) / face.size)
+                art = crops.cut(image, x, y, 200 / face.size, (max(wide, 40), 156), pair[0].turn)[0]
+                out["art"].append(Scene(encode(cv2.convertScaleAbs(art * (250 / np.percentile(art, 92, (0, 1)))))))
+        elif face.heat > 0.25:
+            rows.append((FACE, face.x, face.y, face.size, face.turn, 0, 0.6))
+    rows += [(DECOY, s.x, s.y, s.size, s.turn, 0, 1) for s in spots
+             if not any(np.hypot(s.x - row[1], s.y - row[2]) < 0.6 * row[3] for row in rows if row[0] == INDEX)]
+    size = float(np.median([s.size for s in good])) if good else max(image.shape) / 14
+    for span in (6, 15, 20, 27, 36, 48) if good else (rng.uniform(15, 48),):
+        if (zoom := span / size) < 1.3 and (good or rows):
+            things = np.array(rows, np.float32).reshape(-1, 7)
+            things[:, 1:3], things[:, 3] = (things[:, 1:3] + 0.5) * zoom - 0.5, things[:, 3] * zoom
+            out["realcards"].append(Scene(encode(crops.shrink(image, zoom)), things))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["dice", "cards"])
+    parser.add_argument("photos", type=Path)
+    parser.add_argument("--work", type=Path, default=Path("work"))
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    rng = np.random.default_rng(0)
+    out: Harvest = {name: [] for name in (("realdie", "realdice", "baredice") if args.what == "dice" else ("realcards", "art"))}
+    for photo in photos.listed(args.photos):
+        if not photo.held_out and (args.what == "dice" or photo.expect == "cards" or rng.random() < 0.15):
+            (harvest_dice if args.what == "dice" else harvest_cards)(rng, photo, out)
+    for name, scenes in out.items():
+        shards.save(args.work, f"{name}-0", scenes)
+        print(name, len(scenes))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""The networks. Only layers that OpenCV 4.6 runs correctly are used."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import interpolate
+
+from vision.labels import INDEX_SHAPE, MARK_SIZE, MARKS, POINTER_SIZE, RANKS, SHAPES, SUITS
+
+
+def conv(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Sequential:
+    return nn.Sequential(nn.Conv2d(before, after, size, stride, (size - 1) // 2, bias=False), nn.BatchNorm2d(after),
+                         nn.ReLU(inplace=True))
+
+
+class Skip(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.inner = conv(width, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.inner(x)
+
+
+def stage(before: int, after: int, depth: int) -> nn.Sequential:
+    """Halves the picture."""
+    return nn.Sequential(conv(before, after, 2), *(Skip(after) for _ in range(depth)))
+
+
+def dense(before: int, after: int) -> nn.Sequential:
+    return nn.Sequential(nn.Flatten(), nn.Linear(before, after, bias=False), nn.BatchNorm1d(after), nn.ReLU())
+
+
+def double(x: Tensor) -> Tensor:
+    return interpolate(x, scale_factor=2.0, mode="nearest")
+
+
+class Finder(nn.Module):
+    """For each 8-pixel cell and each class of thing: heat, x, y, log size, and the cosine and sine of its turn."""
+
+    def __init__(self, classes: int, deep: int) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(conv(3, 16, 2, 4), conv(16, 32, 2), stage(32, 64, 1))
+        self.coarse = nn.Sequential(stage(64, 96, deep), conv(96, 64, size=1))
+        self.mix = Skip(64)
+        self.head = nn.Conv2d(64, 6 * classes, 1)
+        with torch.no_grad():
+            self.head.weight.mul_(0.1)
+            self.head.get_parameter("bias")[::6] = -4
+
+    def forward(self, x: Tensor) -> Tensor:
+        fine = self.fine(x)
+        return self.head(self.mix(fine + double(self.coarse(fine))))
+
+
+class Pointer(nn.Module):
+    """A 16x16 heat map of the deciding marks, then the shape's logits, x, y, log span, log mark extent and tilt."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.at16 = nn.Sequential(conv(3, 32, 2, 4), stage(32, 48, 1))
+        self.at8 = stage(48, 96, 1)
+        self.at4 = stage(96, 128, 2)
+        self.down8, self.mix8 = conv(128, 96, size=1), Skip(96)
+        self.down16, self.mix16 = conv(96, 48, size=1), conv(48, 32)
+        self.heat = nn.Conv2d(32, 1, 1)
+        self.whole = nn.Sequential(conv(128, 48, size=1), dense(48 * (POINTER_SIZE // 16) ** 2, 128))
+        self.head = nn.Linear(128, len(SHAPES) + 5)
+
+    def forward(self, x: Tensor) -> Tensor:
+        at16 = self.at16(x)
+        at8 = self.at8(at16)
+        at4 = self.at4(at8)
+        at8 = self.mix8(at8 + double(self.down8(at4)))
+        heat = self.heat(self.mix16(at16 + double(self.down16(at8))))
+        return torch.cat([heat.flatten(1), self.head(self.whole(at4))], 1)
+
+
+class PatchReader(nn.Module):
+    """Class logits and any regressions, then the 128 features they come from, which teaching compares."""
+
+    def __init__(self, shape: tuple[int, int], outputs: int, stride: int) -> None:
+        super().__init__()
+        first = nn.Sequential(conv(3, 16), conv(16, 48, 2)) if stride == 1 else conv(3, 48, 2, 4)
+        self.body = nn.Sequential(first, Skip(48), stage(48, 96, stride % 2 + 1), stage(96, 128, 1),
+                                  conv(128, 64, size=1), dense(shape[0] * shape[1], 128))
+        self.head = nn.Linear(128, outputs)
+
+    def forward(self, x: Tensor) -> Tensor:
+        features = self.body(x)
+        return torch.cat([self.head(features), features], 1)
+
+
+def build(name: str) -> tuple[nn.Module, tuple[int, int]]:
+    """A network, and the width and height of an input."""
+    if name in ("dice_finder", "card_finder"):
+        return (Finder(1, 2) if name == "dice_finder" else Finder(2, 3)), (128, 128)
+    if name == "pointer":
+        return Pointer(), (POINTER_SIZE, POINTER_SIZE)
+    if name == "mark_reader":
+        return PatchReader((MARK_SIZE, MARK_SIZE), len(MARKS), 1), (MARK_SIZE, MARK_SIZE)
+    # Ranks and "no index", suits, then x, y, log size and turn of the index in the patch.
+    return PatchReader(INDEX_SHAPE, len(RANKS) + 1 + len(SUITS) + 4, 2), INDEX_SHAPE

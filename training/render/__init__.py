@@ -1,0 +1,1 @@
+"""Draws dice, cards, tables and films, with their labels."""

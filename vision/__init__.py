@@ -1,0 +1,1 @@
+"""Frames in, readings out. Needs only numpy and OpenCV."""

@@ -1,0 +1,128 @@
+"""Reads dice, and decides whether the reading is sure."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from vision import crops, nets, pointing
+from vision.labels import DICE, DIE_CROP, DIE_SPAN, LETTERS, MARKS, SHAPES, Array
+from vision.pointing import Sighting
+from vision.reading import Reading, Thing
+from vision.taught import Taught
+
+SURE = 0.9  # the least chance of a value that is acted on
+DIE, NOT_DIE = 0.85, 0.4  # between these, something may be a die and the table must ask
+# No real d13 has been photographed, so any round many-sided die passes for one.
+ROUND = ("ball", "prism", "d12", "d20")
+FITS = {"d4": ("tetra", "arch"), "d6": ("d6",), "d8": ("d8",), "d12": ("d12",), "d13": ROUND, "d14": ROUND,
+        "d20": ("d20",), "dreidel": ("dreidel", "tetra", "arch")}
+
+UNCLEAR = "The die is hard to read."
+COCKED = "The die is cocked."
+CUT_OFF = "The die is partly out of view."
+WRONG_KIND = "That is not a {}."
+DOUBTFUL = "Something else may be a die."
+NO_DIE = "No die is in view."
+
+
+@dataclass(frozen=True)
+class Die:
+    """A die as read. `fit` is the chance that it is of the kind asked for."""
+
+    thing: Thing
+    fit: float
+    sighting: Sighting
+    chances: Array  # of each value, from 1
+    mark: int  # the likeliest of MARKS, whatever kind was asked for
+    taught: bool
+
+
+@cache
+def meaning(kind: str) -> Array:
+    """Which value of this die each mark stands for, as a matrix."""
+    sides = DICE[kind]
+    values = {str(value): value for value in range(1, sides + 1)}
+    if kind == "d6":
+        values |= {f"pips{value}": value for value in range(1, 7)}
+    if kind in ("d6", "d8"):
+        values["9"] = 6  # it has no 9, so its 6 needs no dot
+    if kind == "dreidel":
+        values |= LETTERS
+    table = np.zeros((len(MARKS), sides), np.float32)
+    for mark, value in values.items():
+        table[MARKS.index(mark), value - 1] = 1
+    return table
+
+
+def mark_chances(sighting: Sighting, turns: int = 4) -> Array:
+    """For each mark that may decide the die, the chance of each of MARKS, averaged over turns of its patch."""
+    counts = [turns if share > 0.15 else 1 for _, _, share in sighting.marks]
+    patches = [sighting.patch(mark, (step + 0.25) * np.pi / 2, (0.95, 1.05)[step % 2])
+               for mark, count in enumerate(counts) for step in range(count)]
+    chances = nets.softmax(nets.run("mark_reader", crops.pack(patches))[:, :len(MARKS)])
+    return np.array([part.mean(0) for part in np.split(chances, np.cumsum(counts)[:-1])])
+
+
+def read_die(sighting: Sighting, kind: str, frame: tuple[int, ...], taught: Taught | None = None) -> Die:
+    """Reads one die that was sighted in a picture of shape `frame`."""
+    spot, marks = sighting.spot, mark_chances(sighting)
+    each = marks @ meaning(kind)
+    shares = np.array([share for _, _, share in sighting.marks])
+    weights = shares
+    tetra = SHAPES[sighting.shapes.argmax()] == "tetra"
+    if tetra:  # every copy bears one value, so a clear copy outweighs a blurred one
+        weights = shares * each.max(1) ** 2
+    chances = weights @ each / (weights.sum() + 1e-9)
+    fit = float(sum(sighting.shapes[SHAPES.index(shape)] for shape in FITS[kind]) / (sighting.is_die + 1e-9))
+    is_die, known = sighting.is_die, False
+    if taught is not None:
+        chances, known = taught.revise_die(kind, sighting, chances, tetra or shares[0] > 0.8)
+        fit, is_die = (1.0, 1.0) if known else (fit, is_die)
+    x, y = (np.array(sighting.marks[0][:2]) - (DIE_CROP - 1) / 2) * spot.size / DIE_SPAN + (spot.x, spot.y)
+    trouble = ""
+    if fit < 0.3:
+        trouble = WRONG_KIND.format(kind)
+    elif min(x, y, frame[1] - x, frame[0] - y) < 0.33 * sighting.extent * spot.size / DIE_SPAN:
+        trouble = CUT_OFF
+    elif chances.max() < SURE:
+        two_faces = len(shares) > 1 and shares[1] > 0.25 and each[:2].max(1).min() > 0.5
+        trouble = COCKED if two_faces and kind != "d4" else UNCLEAR
+    elif is_die < DIE:
+        trouble = DOUBTFUL
+    teachable = trouble in ("", UNCLEAR) and (tetra or shares[0] > 0.8)
+    thing = Thing(int(chances.argmax()) + 1, spot.x, spot.y, spot.size, float(chances.max()), trouble,
+                  crop=sighting.crop if teachable else None)
+    return Die(thing, fit, sighting, chances, int((weights @ marks).argmax()), known)
+
+
+def sight_dice(image: Array, span: float | None = None) -> list[Sighting]:
+    """Everything in a picture that is, or may be, a die."""
+    return separate(pointing.sight(image, pointing.centre(image, pointing.search(image, span))))
+
+
+def separate(sightings: list[Sighting]) -> list[Sighting]:
+    """Drops what is no die, and any sighting of a part of a better one, or of several."""
+    kept: list[Sighting] = []
+    firm = [one for one in sightings if one.is_die > DIE and one.spot.heat > 0.5]
+    parts = [a for a in sightings for b in firm if a.spot.size < 0.5 * b.spot.size > a.spot.distance(b.spot)
+             and b.is_die >= a.is_die - 0.05]
+    for one in sorted((s for s in sightings if not any(s is part for part in parts)), key=lambda s: -s.is_die * s.spot.heat):
+        inside = any(one.spot.distance(k.spot) < 0.45 * max(one.spot.size, k.spot.size) for k in kept)
+        if not inside and one.is_die * min(1, one.spot.heat / 0.45) > NOT_DIE:
+            kept.append(one)
+    return kept
+
+
+def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
+    """Every die of this kind in a still. Dice that are plainly of another kind are passed over."""
+    dice = [read_die(sighting, kind, image.shape, taught) for sighting in sight_dice(image)]
+    if not dice:
+        return Reading((), True, NO_DIE)
+    wanted = [die for die in dice if die.fit > 0.02] or [max(dice, key=lambda die: die.sighting.spot.heat)]
+    firm = [die for die in wanted if die.sighting.is_die > 0.6 and die.fit >= 0.3] or wanted[:1]
+    things = sorted((die.thing for die in firm), key=lambda thing: thing.x)
+    note = next((thing.trouble for thing in things if thing.trouble), DOUBTFUL if len(firm) < len(wanted) else "")
+    if len(dice) > pointing.MOST_DICE:
+        note = f"More than {pointing.MOST_DICE} dice are in view."
+    return Reading(tuple(thing.value for thing in things), not note, note, tuple(things))

@@ -1,0 +1,101 @@
+"""Keeps track of the cards on the table, so that each newly laid one counts once."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vision import cards
+from vision.labels import Array
+from vision.motion import Motion
+from vision.reading import Reading, Thing
+from vision.taught import Taught
+from vision.watcher import Want
+
+CARD = 5.5  # a card's length, in index heights
+COMPLETE, SHORT = 0.7, 2.5  # seconds of stillness before a hand is taken, and before a short one is queried
+
+
+def _near(a: Thing, b: Thing, sizes: float) -> bool:
+    return bool(np.hypot(a.x - b.x, a.y - b.y) < sizes * max(a.size, b.size))
+
+
+class Laying:
+    patience = 0.8  # a card laid at the picture's edge looks like a hand, and a card under a finger is still played
+    cluttered = False
+
+    def __init__(self, want: Want, taught: Taught | None = None) -> None:
+        self._want, self._taught = want, taught
+        self._visible: list[Thing] = []
+        self._covered: list[Thing] = []  # out of sight, but probably under another card
+        self._fresh: list[Thing] = []
+        self._span: float | None = None
+        self._news = False
+
+    def expect(self, want: Want) -> None:
+        """A hand that was laid down just before its owner pressed Show still counts."""
+        if self._want.count or want.count < 2:
+            self._fresh = []
+        if want.gone == ():
+            self._covered = []
+        self._want, self._news = want, bool(self._fresh)
+
+    def follow(self, motion: Motion) -> None:
+        """Cards are told apart by name, so their travels do not matter."""
+
+    def look(self, frame: Array, earlier: Array, motion: Motion, changes: Array | None) -> None:
+        if changes is None:
+            self._visible, self._covered, self._fresh = cards.sight_cards(frame, taught=self._taught), [], []
+            return
+        if not changes.any():
+            return
+
+        def changed(thing: Thing) -> bool:
+            return bool(changes[motion.disc(thing.x, thing.y, thing.size * 0.8)].any())
+
+        left, top, part = motion.box(changes, (self._span or max(frame.shape) / 25) * 1.3, frame)
+        seen = cards.sight_cards(part, self._span, self._taught)
+        before = self._visible + self._covered
+        if self._span and not any(not t.trouble for t in seen) and not any(map(changed, before)):
+            seen = cards.sight_cards(part, None, self._taught)  # another deck, or the camera has moved
+        seen = [thing for thing in (replace(t, x=t.x + left, y=t.y + top) for t in seen)
+                if changed(thing) and not motion.hand_near(thing.x, thing.y, thing.size)]
+        if clear := [thing.size for thing in seen if not thing.trouble]:
+            self._span = float(np.median(clear))
+        untouched = [t for t in self._visible if not changed(t) or motion.hand_near(t.x, t.y, t.size * CARD / 2)]
+        self._visible = untouched + [t for t in seen if not any(t.value == u.value and _near(t, u, 0.3) for u in untouched)]
+        names = {thing.value for thing in self._visible}
+        self._covered = [t for t in before if t.value not in names and (
+            motion.hand.any() or any(_near(t, other, CARD * 1.1) for other in self._visible if other in seen)
+            or (not changed(t) and any(_near(t, other, CARD * 1.1) for other in self._visible)))]
+        self._fresh = [t for t in self._fresh if t.value in names and not (t.trouble and changed(t))]
+        new = [t for t in seen if self._is_new(t, before)]
+        self._fresh += new
+        self._news |= bool(new) or (self._want.count > 1 and bool(self._fresh))
+
+    def _is_new(self, thing: Thing, before: list[Thing]) -> bool:
+        if self._want.count > 1 and not thing.trouble and thing.value not in (self._want.gone or ()):
+            if any(t.trouble and t.value == thing.value for t in before):
+                return True  # an unclear card of this hand, now laid clear
+        if thing.value and any(t.value == thing.value for t in before):
+            return False
+        if thing.trouble:  # half covering an index spoils it
+            return not any(_near(thing, t, 0.6) for t in before)
+        # A card that was asked about, and named by the players, may read clearly once it is pushed.
+        return not (thing.value in (self._want.gone or ()) and any(t.trouble and _near(thing, t, CARD) for t in before))
+
+    def verdict(self, still: float) -> Reading | None:
+        want = self._want
+        if not (self._news and self._fresh and want.count):
+            return None
+        things = self._fresh + [t for t in self._visible + self._covered if t.value in want.holding and not t.trouble]
+        reading = cards.summarise(things)
+        if want.count > 1:
+            complete = len(reading.values) >= want.count
+            if still < (COMPLETE if complete else SHORT):
+                return None
+            if not complete and reading.sure:
+                reading = replace(reading, sure=False, note=f"Only {len(reading.values)} of {want.count} cards can be seen.")
+        else:
+            self._fresh = []
+        self._news = False
+        return reading

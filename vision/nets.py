@@ -1,0 +1,36 @@
+"""Runs the shipped networks."""
+
+import threading
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.labels import Array
+
+WEIGHTS = Path(__file__).parent / "weights"
+_loaded: dict[str, cv2.dnn.Net] = {}
+_lock = threading.Lock()  # a Net holds its input, so two threads cannot share one
+
+
+def load(name: str) -> cv2.dnn.Net:
+    if name not in _loaded:
+        # From memory, since OpenCV cannot open a non-ASCII path on every system.
+        _loaded[name] = cv2.dnn.readNetFromONNX(np.fromfile(WEIGHTS / f"{name}.onnx", np.uint8))
+    return _loaded[name]
+
+
+def run(name: str, batch: Array, most: int = 32) -> Array:
+    """A network's output for an NCHW batch, taken `most` at a time to bound memory."""
+    outputs = []
+    with _lock:
+        net = load(name)
+        for start in range(0, len(batch), most):
+            net.setInput(np.ascontiguousarray(batch[start:start + most]))
+            outputs.append(net.forward().copy())
+    return np.concatenate(outputs)
+
+
+def softmax(logits: Array) -> Array:
+    raised = np.exp(logits - logits.max(-1, keepdims=True))
+    return raised / raised.sum(-1, keepdims=True)

@@ -1,0 +1,25 @@
+"""Reads a still of anything, and draws what was read on it."""
+
+import cv2
+
+from vision import cards, crops, dice
+from vision.labels import Array
+from vision.reading import Reading
+from vision.taught import Taught
+
+
+def read(image: Array, kind: str, taught: Taught | None = None) -> Reading:
+    return cards.read_cards(image, taught) if kind == "cards" else dice.read_dice(image, kind, taught)
+
+
+def annotated(image: Array, reading: Reading) -> Array:
+    """A copy, 1200 pixels long, with a ring on each thing. What is unsure has a question mark."""
+    zoom = 1200 / max(image.shape)
+    page = crops.shrink(image, zoom)
+    for thing in reading.things:
+        x, y, radius = round(thing.x * zoom), round(thing.y * zoom), round(thing.size * zoom * 0.62)
+        label = f"{thing.value}{'?' if thing.trouble else ''}"
+        for colour, width in (((0, 0, 0), 6), ((0, 160, 255) if thing.trouble else (80, 255, 80), 2)):
+            cv2.circle(page, (x, y), radius, colour, width, cv2.LINE_AA)
+            cv2.putText(page, label, (max(0, x - 20), max(30, y - radius - 8)), cv2.FONT_HERSHEY_SIMPLEX, 1, colour, width)
+    return page

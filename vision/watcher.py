@@ -1,0 +1,105 @@
+"""Frames in, one reading a throw or a card out."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from vision import crops
+from vision.labels import Array
+from vision.motion import Motion
+from vision.reading import Reading
+
+SETTLE = 0.16  # seconds of stillness before a look
+
+
+@dataclass(frozen=True)
+class Want:
+    """`count` dice of a kind, or cards: one at a time, or a hand. A count of 0 keeps track and reports nothing."""
+
+    kind: str
+    count: int = 1
+    holding: tuple[str, ...] = ()  # cards already on the table that belong to the hand
+    gone: tuple[str, ...] | None = None  # cards that the game has seen since the shuffle, if it says
+
+
+class Tracker(Protocol):
+    """Remembers what lies on the table."""
+
+    patience: float  # seconds after which a motionless hand no longer holds up a look
+
+    def expect(self, want: Want) -> None: ...
+
+    def follow(self, motion: Motion) -> None:
+        """Called for each frame in which something moves."""
+
+    def look(self, frame: Array, earlier: Array, motion: Motion, changes: Array | None) -> None:
+        """Called when changes have settled. With None for `changes`, takes stock and counts nothing."""
+
+    def verdict(self, still: float) -> Reading | None:
+        """What is ready to report, after this many seconds of stillness."""
+
+    @property
+    def cluttered(self) -> bool: ...
+
+
+class Watcher:
+    """Whatever lies in the first frame, or in the first after darkness, was not thrown and is not counted."""
+
+    def __init__(self, tracker: Tracker) -> None:
+        self.tracker, self.state = tracker, "ready"
+        self._motion: Motion | None = None
+        self._earlier: Array | None = None
+        self._looked = self._read = -9.0
+        self._hand_was_there = False
+
+    def feed(self, frame: Array, t: float) -> Reading | None:
+        motion, earlier, self._earlier = self._motion, self._earlier, frame
+        if motion is None or earlier is None or earlier.shape != frame.shape:
+            self._take_stock(frame, t)
+            return None
+        was_dark = motion.dark
+        moved = motion.feed(frame, t)
+        if was_dark and not motion.dark and (motion.now - motion.reference).mean() > 0.25:
+            self._take_stock(frame, t)
+            return None
+        if moved:
+            self.tracker.follow(motion)
+        still = t - motion.table_moved
+        if t - motion.moved > self.tracker.patience:
+            motion.hand[:] = 0
+        hand = bool(motion.hand.any())
+        reading = None
+        if still >= SETTLE - 1e-6:
+            if self._looked < motion.moved + SETTLE - 1e-6 or hand != self._hand_was_there:
+                self._look(frame, earlier, motion, t, hand)
+            reading = self.tracker.verdict(t - motion.moved if hand else still)
+        if reading is not None:
+            self._read = t
+            reading = replace(reading, picture=_picture(frame, reading))
+        self.state = ("too dark" if motion.dark else "read" if t - self._read < 1 else "moving" if still < SETTLE
+                      else "clear the tray" if self.tracker.cluttered else "ready")
+        return reading
+
+    def _look(self, frame: Array, earlier: Array, motion: Motion, t: float, hand: bool) -> None:
+        if not hand and self._hand_was_there and t - motion.moved < SETTLE - 1e-6:
+            return  # what the hand let go of may not have stopped
+        changes = motion.changes()
+        if changes.any() or (self._hand_was_there and not hand):
+            self.tracker.look(frame, earlier, motion, changes)
+        if changes.any() or not hand:
+            motion.accept()
+        self._looked, self._hand_was_there = t, hand
+
+    def _take_stock(self, frame: Array, t: float) -> None:
+        self._motion = Motion(frame, t)
+        self.tracker.look(frame, frame, self._motion, None)
+        self.state = "too dark" if self._motion.dark else "ready"
+
+
+def _picture(frame: Array, reading: Reading) -> Array:
+    """What was read, with some table around it, at most 360 pixels long."""
+    if reading.things:
+        reach = max(thing.size for thing in reading.things) * (2.5 if isinstance(reading.things[0].value, str) else 1)
+        xs, ys = [thing.x for thing in reading.things], [thing.y for thing in reading.things]
+        part = frame[max(0, int(min(ys) - reach)):int(max(ys) + reach), max(0, int(min(xs) - reach)):int(max(xs) + reach)]
+        frame = part if part.size else frame
+    return crops.shrink(frame, min(1, 360 / max(frame.shape)))
