@@ -1,0 +1,5 @@
+"""The screen and the voice."""
+
+import os
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

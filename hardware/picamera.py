@@ -1,0 +1,123 @@
+"""The Raspberry Pi's own camera, through picamera2."""
+
+import importlib
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import cv2
+
+from hardware.source import CameraError, Frame
+from hardware.webcam import BUSY, STALL
+
+FRAME_RATE = 20
+SETTLING = 20  # frames of automatic exposure before it is locked
+FOCUSING = 80  # and the most that autofocus may take
+DRIFT = 1.6  # the change in brightness after which exposure is set afresh
+MANUAL, CONTINUOUS, SCANNING = 0, 2, 1  # libcamera's AfMode and AfState
+Mode = dict[str, Any]
+
+
+def library() -> Any:
+    try:
+        return importlib.import_module("picamera2")
+    except ValueError as error:
+        raise CameraError("picamera2 clashes with this numpy: pip has put numpy 2 over the system's. "
+                          "Run Potboy's installer again, which uses only apt's libraries.") from error
+    except ImportError as error:
+        raise CameraError("picamera2 is not installed: `sudo apt install python3-picamera2`.") from error
+
+
+def full_view_mode(modes: list[Mode], width: int) -> Mode:
+    """The smallest mode that sees the whole sensor and is at least this wide."""
+    def seen(mode: Mode) -> int:
+        return int(mode["crop_limits"][2] * mode["crop_limits"][3])
+
+    whole = [mode for mode in modes if seen(mode) >= 0.97 * max(map(seen, modes))]
+    wide = [mode for mode in whole if mode["size"][0] >= width] or [max(whole, key=lambda mode: mode["size"][0])]
+    return min(wide, key=lambda mode: (mode["size"][0], -mode["bit_depth"]))
+
+
+class PiCamera:
+    live = True
+
+    def __init__(self, width: int, mains: int, picamera2: Callable[[], Any] = library) -> None:
+        opener = picamera2().Picamera2
+        own = [number for number, info in enumerate(opener.global_camera_info()) if "/usb" not in info["Id"]]
+        if not own:
+            raise CameraError("No Pi camera is connected: switch off and reseat its ribbon cable.")
+        try:
+            self._camera = opener(own[0])
+        except (RuntimeError, IndexError) as error:
+            raise CameraError(f"The camera is busy. {BUSY}") from error
+        self._period, self._started = round(1e6 / (2 * mains)), time.monotonic()
+        self._brightness = self._locked_at = 0.0
+        try:
+            self._start(width)
+        except Exception as error:  # whatever libcamera raises, the camera must not stay held
+            self.close()
+            raise CameraError(f"The camera would not start: {error}") from error
+
+    def _start(self, width: int) -> None:
+        camera = self._camera
+        mode = full_view_mode(camera.sensor_modes, width)  # first, since reading it reconfigures the camera
+        size = width, round(width * mode["size"][1] / mode["size"][0] / 2) * 2
+        camera.configure(camera.create_video_configuration(
+            main={"size": size, "format": "RGB888"},  # which is B, G, R in memory
+            sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]}, buffer_count=3))
+        self._main = camera.camera_configuration()["main"]
+        self._set(FrameDurationLimits=(10**6 // FRAME_RATE,) * 2)
+        self._unlock()
+        camera.start(show_preview=False)
+
+    def _set(self, **controls: Any) -> None:
+        self._camera.set_controls({name: value for name, value in controls.items() if name in self._camera.camera_controls})
+
+    def _unlock(self) -> None:
+        self._settling = 1
+        # picamera2 takes a zero exposure or gain to mean automatic.
+        self._set(AeEnable=True, AwbEnable=True, ExposureTime=0, AnalogueGain=0, AeFlickerMode=1,
+                  AeFlickerPeriod=self._period, AfMode=CONTINUOUS)
+
+    def _lock(self, metadata: dict[str, Any]) -> None:
+        self._settling, self._locked_at = 0, self._brightness
+        if "ExposureTime" in metadata:
+            chosen = metadata["ExposureTime"]
+            # A whole number of flickers, unless the light is so bright that one would overexpose.
+            exposure = chosen // self._period * self._period or chosen
+            self._set(ExposureTime=exposure, AnalogueGain=metadata["AnalogueGain"] * chosen / exposure)
+        if "ColourGains" in metadata:
+            self._set(AwbEnable=False, ColourGains=metadata["ColourGains"])
+        if "LensPosition" in metadata:
+            self._set(AfMode=MANUAL, LensPosition=metadata["LensPosition"])
+
+    def read(self) -> Frame:
+        try:
+            request = self._camera.capture_request(wait=STALL)
+        except Exception as error:  # its TimeoutError is not the built-in one in every version
+            raise CameraError("The camera has stopped sending pictures: check its ribbon cable.") from error
+        try:
+            image, metadata = request.make_array("main"), request.get_metadata()
+        finally:
+            request.release()
+        if image.ndim == 2:  # the format was adjusted to YUV
+            code = cv2.COLOR_YUV2BGR_NV12 if self._main["format"] == "NV12" else cv2.COLOR_YUV2BGR_I420
+            image = cv2.cvtColor(image, code)[:, :self._main["size"][0]]
+        self._brightness = float(image[::16, ::16].mean()) + 2
+        if self._settling:
+            self._settling += 1
+            if self._settling > (FOCUSING if metadata.get("AfState") == SCANNING else SETTLING):
+                self._lock(metadata)
+        return Frame(image, time.monotonic() - self._started)
+
+    def settle(self) -> None:
+        if not self._settling and not 1 / DRIFT < self._brightness / self._locked_at < DRIFT:
+            self._unlock()
+
+    def close(self) -> None:
+        # After a stall, stopping waits for ever on the queued capture unless that is cancelled first.
+        with suppress(Exception):
+            self._camera.cancel_all_and_flush()
+        with suppress(Exception):
+            self._camera.close()
