@@ -79,6 +79,10 @@ def from_data(data: dict[str, Any]) -> Action:
     return action
 
 
+def faces(die: str) -> tuple[str, ...]:
+    return DREIDEL_FACES if die == "dreidel" else tuple(map(str, range(1, SIDES[die] + 1)))
+
+
 def describe(answer: Answer, die: str = "") -> str:
     """An answer as a dealer would call it."""
     if isinstance(answer, Roll):

@@ -64,6 +64,7 @@ class _Turn:
         self.hands: list[list[int]] = [[]]
 
     def play(self) -> Asking[None]:
+        self.table._view.focus = self.player
         while (call := (yield from self._hand(self.hands[0]))) == "burn":
             self.hands = [[]]
             self._show()
@@ -121,6 +122,7 @@ def play(table: Round) -> Play:
         table.show(turn.player, note="deals" if turn.player == table.dealer else "")
     for turn in turns:
         yield from turn.play()
+    table._view.focus = ""
     worth, throws = best = max(turn.strength() for turn in turns)
     winners = [turn.player for turn in turns if turn.strength() == best]
     if not worth:
@@ -129,6 +131,7 @@ def play(table: Round) -> Play:
         table.result(f"{words.listed(winners)} draw on {worth}. The pot rolls over.")
     else:
         reason = f"21 in {throws} throws" if throws else str(worth)
+        table._view.focus = winners[0]
         table.result(f"{winners[0]} wins {words.count(table.take(winners[0]), 'coin')} with {reason}.")
 
 

@@ -29,7 +29,7 @@ def play(table: Round) -> Play:
     while True:
         table.shuffle()
         trumps = yield from turn_up(table)
-        hand = _Hand(table, trumps, cards.ACE_HIGH, won, lambda player: f"{won[player]}, {points[player]} pts")
+        hand = _Hand(table, trumps, cards.ACE_HIGH, won, lambda player: f"{won[player]} + {points[player]} pts")
         hand.draw({})
         leader = table.left_of(table.dealer)
         for _ in range(12):

@@ -34,7 +34,7 @@ class Hand:
         self.table, self.trumps, self._ranks, self._deck = table, trumps, ranks, deck
         self.won: Counter[str] = Counter() if won is None else won
         self.played: dict[str, list[str]] = {player: [] for player in table.players}
-        self._note = note or (lambda player: str(self.won[player]))
+        self._note = note or (lambda player: words.count(self.won[player], "trick"))
         self._denied: dict[str, dict[str, str]] = {player: {} for player in table.players}
         table._view.layout = "trick"
 

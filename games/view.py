@@ -17,6 +17,7 @@ class Row:
 class View:
     layout: str = "hands"  # or "trick", "dreidel", "gluckhaus" or "dublets"
     rows: dict[str, Row] = field(default_factory=dict)
+    focus: str = ""  # whose place is in play, when another throws for them
     trump: str = ""  # the card turned up
     ranking: tuple[str, ...] = ()  # the best trumps, where their order is odd
     men: dict[str, tuple[tuple[int, ...], tuple[int, ...]]] = field(default_factory=dict)  # stacked, and on the board

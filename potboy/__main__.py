@@ -1,0 +1,5 @@
+import sys
+
+from potboy.cli import main
+
+sys.exit(main())

@@ -1,0 +1,64 @@
+"""`potboy audit`."""
+
+import json
+from argparse import Namespace
+from contextlib import closing
+
+from games import fairness
+from games.actions import SIDES, Roll, faces
+from potboy import home, script
+from potboy.errors import UserError
+from potboy.journal import Journal
+
+WIDTH = 50
+
+
+def _script_counts(name: str, die: str) -> list[int]:
+    """Calls and cards are passed over, but an `undo` may take one back."""
+    inputs: list[tuple[int, ...]] = []
+    for line in script.read(name):
+        try:
+            if isinstance(line.input, script.Undo):
+                if not inputs:
+                    raise UserError("there is nothing to undo")
+                inputs.pop()
+                continue
+            values = line.input.values if isinstance(line.input, Roll) else ()
+            if isinstance(line.input, script.Photo):
+                from potboy.commands.read import sure_values
+
+                values = tuple(map(int, sure_values(line.input.path, die, None)))
+            if line.lettered and SIDES[die] != 4:
+                raise UserError(f"a {die} shows numbers, not a dreidel's letters")
+            for value in values:
+                if not 1 <= value <= SIDES[die]:
+                    raise UserError(f"a {die} has no {value}: it shows 1 to {SIDES[die]}")
+            inputs.append(values)
+        except UserError as error:
+            raise UserError(f"{line.where}: {error}") from None
+    return [sum(values.count(face) for values in inputs) for face in range(1, SIDES[die] + 1)]
+
+
+def run(args: Namespace) -> int:
+    if args.script and (args.changed or args.journal):
+        raise UserError("a script cannot be used with --changed or --journal")
+    if args.script:
+        counts = _script_counts(args.script, args.die)
+    else:
+        with closing(Journal(args.journal or home.journal(), write=args.changed)) as journal:
+            if args.changed:
+                journal.change_die(args.die)
+            counts = journal.counts(args.die)
+    audit = fairness.audit(counts, faces(args.die))
+    if args.json:
+        print(json.dumps({"throws": sum(counts), "counts": counts, "dodgy": audit.dodgy}))
+        return 0
+    scale = WIDTH / max(*counts, audit.band[1], 1)
+    print(f"{args.die}: {sum(counts)} throws. A fair die's counts stay between the bars, from {audit.band[0]} to {audit.band[1]}.")
+    for face, count in zip(audit.faces, counts, strict=True):
+        bar = list(("#" * round(count * scale)).ljust(WIDTH + 1))
+        for edge in audit.band:
+            bar[round(edge * scale)] = "|"
+        print(f"{face:>5} {count:7} {''.join(bar).rstrip()}")
+    print(audit.verdict)
+    return 0

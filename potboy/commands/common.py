@@ -1,0 +1,58 @@
+"""What several commands share."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from games.actions import Choose, Open
+from games.game import Game
+from potboy import home, house, settings
+from potboy.errors import UserError
+from potboy.settings import Settings
+
+
+def complain(message: object) -> None:
+    print("potboy: " + " ".join(str(message).splitlines()), file=sys.stderr)
+
+
+def appliance() -> bool:
+    return os.environ.get("POTBOY_APPLIANCE") == "1"
+
+
+def all_games() -> dict[str, Game]:
+    games, faults = house.load(home.house_games())
+    for fault in faults:
+        complain(fault)
+    return games
+
+
+def game_named(games: dict[str, Game], name: str) -> Game:
+    for game in games.values():
+        if name.casefold() in (game.key, game.title.casefold()):
+            return game
+    raise UserError(f"there is no game {name!r}: choose from {', '.join(games)}")
+
+
+def settings_file(args: Namespace) -> Path | None:
+    return args.settings or (home.settings() if home.settings().exists() else None)
+
+
+def load_settings(args: Namespace, games: dict[str, Game]) -> Settings:
+    path = settings_file(args)
+    return settings.load(path, games) if path else Settings()
+
+
+def choice(args: Namespace, game: Game, chosen: Settings) -> Choose:
+    rules: dict[str, str] = {}
+    for rule in args.rule:
+        name, equals, value = (part.strip() for part in rule.partition("="))
+        if not equals:
+            raise UserError(f"--rule takes name=value, not {rule!r}")
+        if rules.setdefault(name, value) != value:
+            raise UserError(f"--rule {name} is given twice, as {rules[name]} and {value}")
+    return Choose(game.key, 1 if args.stake is None else args.stake, {**chosen.rules.get(game.key, {}), **rules})
+
+
+def opening(args: Namespace) -> Open:
+    return Open(tuple(name.strip() for name in args.players.split(",")), args.buy_in or 0)

@@ -1,0 +1,92 @@
+"""`potboy teach`."""
+
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+
+from games import words
+from potboy import home, script
+from potboy.commands.common import complain
+from potboy.errors import UserError
+from vision import images, samples, teaching
+from vision.labels import CARDS, DICE
+from vision.reading import Value
+from vision.taught import Taught
+
+MOST_PICTURES = 2000
+
+
+def run(args: Namespace) -> int:
+    path = args.taught = args.taught or home.taught()
+    taught = Taught(samples.load(path) if path.exists() else [])
+    if args.list:
+        return _list(taught, args.expect)
+    if not args.expect:
+        raise UserError("teach needs --expect KIND")
+    if args.forget is not None:
+        value = _value(args.expect, args.forget) if args.forget else None
+        gone = [s for s in taught.samples if s.kind == args.expect and value in (None, s.value)]
+        taught.forget(gone)
+        if gone:
+            samples.save(path, taught.samples)
+        print(f"Forgot {words.count(len(gone), 'picture')}.")
+        return 0
+    return _from_folder(taught, path, args.expect, args.folder) if args.folder else _at_camera(args)
+
+
+def _list(taught: Taught, only: str | None) -> int:
+    chosen = [sample for sample in taught.samples if only in (None, sample.kind)]
+    for kind in dict.fromkeys(sample.kind for sample in chosen):
+        counts = Counter(sample.value for sample in chosen if sample.kind == kind)
+        in_play = sum(sample.kind == kind and sample.source == "play" for sample in chosen)
+        print(f"{kind}: {words.count(counts.total(), 'picture')}, {in_play} from play: "
+              + ", ".join(f"{value} ({counts[value]})" for value in _values(kind) if value in counts))
+    if not chosen:
+        print("Nothing has been taught.")
+    return 0
+
+
+def _values(kind: str) -> list[Value]:
+    return [*CARDS] if kind == "cards" else [*range(1, DICE[kind] + 1)]
+
+
+def _value(kind: str, name: str) -> Value:
+    value = script.card(name) if kind == "cards" else script.face(name)
+    if value not in _values(kind) or (name.isalpha() and kind not in ("cards", "dreidel")):
+        raise UserError(f"a {kind} has no {name}")
+    return value
+
+
+def _from_folder(taught: Taught, path: Path, kind: str, folder: Path) -> int:
+    if not folder.is_dir():
+        raise UserError(f"{folder}: no such folder")
+    pictures = []
+    for face in sorted(p for p in folder.iterdir() if p.is_dir() and not p.name.startswith((".", "__"))):
+        try:
+            value = _value(kind, face.name)
+        except UserError as error:
+            raise UserError(f"{face}: {error}") from None
+        pictures += [(value, p) for p in sorted(face.iterdir()) if p.suffix.lower() in images.SUFFIXES and p.name[0] != "."]
+    if not 0 < len(pictures) <= MOST_PICTURES:
+        raise UserError(f"{folder}: teaching takes 1 to {MOST_PICTURES} pictures, as FOLDER/<value>/*.jpg, not {len(pictures)}")
+    thing, learnt = "card" if kind == "cards" else "die", []
+    for value, picture in pictures:
+        if teaching.teach(taught, kind, value, images.load(picture)):
+            learnt.append(value)
+        else:
+            complain(f"{picture}: skipped, since no {thing} can be found in it")
+    if not learnt:
+        raise UserError(f"{folder}: no {thing} can be found in any picture")
+    samples.save(path, taught.samples)
+    known = {sample.value for sample in taught.samples if sample.kind == kind}
+    missing = [value for value in _values(kind) if value not in known]
+    print(f"Learnt {words.count(len(set(learnt)), 'face')} from {words.count(len(learnt), 'picture')}, into {path}."
+          + (f" Not yet taught: {words.listed(missing)}." if missing else ""))
+    return 0
+
+
+def _at_camera(args: Namespace) -> int:
+    from potboy.commands import table as command
+    from potboy.dialogs.dice import Teaching
+
+    return command.run(args, lambda table: table.open(Teaching(table, args.expect)))

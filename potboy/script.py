@@ -1,0 +1,84 @@
+"""Scripts: one input a line."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from games import cards
+from games.actions import CALLS, DREIDEL_FACES, Action, Call, Cards, Roll, Void
+from potboy import text
+from potboy.errors import UserError
+
+FACES = {name: value for value, name in enumerate(DREIDEL_FACES, 1)} | {"peh": 3}
+_SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
+
+
+@dataclass(frozen=True)
+class Photo:
+    path: Path
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+@dataclass(frozen=True)
+class Line:
+    where: str
+    input: Action | Photo | Undo
+    lettered: bool = False  # a throw given as a dreidel's letters
+
+
+def card(word: str) -> str:
+    name = re.sub("^T", "10", word.translate(_SUITS).upper())
+    if name not in cards.DECK:
+        raise UserError(f"{word!r} is not a card: write A, 2 to 10, J, Q or K, then S, H, D or C")
+    return name
+
+
+def face(word: str) -> int:
+    if word.lower() in FACES:
+        return FACES[word.lower()]
+    if not re.fullmatch("-?[0-9]{1,9}", word):
+        raise UserError(f"{word!r} is not a die's value")
+    return int(word)
+
+
+def _parse(line: str, folder: Path) -> Action | Photo | Undo | None:
+    if photo := re.fullmatch(r"""[\s,]*photo[\s,]+(?:"([^"]+)"|'([^']+)'|([^#]*[^#\s,]))[\s,]*(?:#.*)?""", line, re.I):
+        return Photo(folder / next(name for name in photo.groups() if name))
+    words = unicodedata.normalize("NFKC", line.partition("#")[0]).replace(",", " ").split()
+    if not words:
+        return None
+    verb, rest = words[0].lower(), words[1:]
+    if verb in ("undo", "void"):
+        if rest:
+            raise UserError(f"nothing may follow {verb}")
+        return Undo() if verb == "undo" else Void()
+    if verb not in ("roll", "cards", "recount", "call", "photo"):
+        raise UserError(f"{words[0][:40]!r} is not an input: a line starts with roll, cards, call, photo, undo, recount or void")
+    if not rest:
+        raise UserError(f"{verb} needs something after it")
+    if verb == "roll":
+        return Roll(tuple(map(face, rest)))
+    if verb == "call":
+        if len(rest) > 1 or rest[0].lower() not in CALLS:
+            raise UserError(f"{' '.join(rest)!r} is not a call: use one of {', '.join(CALLS)}")
+        return Call(rest[0].lower())
+    return Cards(tuple(map(card, rest)), recount=verb == "recount")
+
+
+def read(name: str) -> Iterator[Line]:
+    folder = Path() if name == "-" else Path(name).parent
+    for number, line in text.lines(name):
+        where = f"{text.label(name)}, line {number}"
+        try:
+            parsed = _parse(line, folder)
+        except UserError as error:
+            raise UserError(f"{where}: {error}") from None
+        if parsed is not None:
+            lettered = isinstance(parsed, Roll) and any(name in line.partition("#")[0].lower() for name in FACES)
+            yield Line(where, parsed, lettered)
