@@ -1,6 +1,7 @@
 """The real screen, its keys and its touches."""
 
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +41,8 @@ def screenshot(page: Page, path: Path, size: tuple[int, int] = (800, 480)) -> No
 def _start_video() -> None:
     """SDL falls back to an invisible screen in silence. That is accepted only when it was asked for."""
     asked = os.environ.get("SDL_VIDEODRIVER")
-    for driver in (asked,) if asked else (None, "kmsdrm"):
+    desktop = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    for driver in (asked,) if asked else (None, "kmsdrm") if desktop else ("kmsdrm",):
         try:
             if driver:
                 os.environ["SDL_VIDEODRIVER"] = driver

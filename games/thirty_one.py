@@ -92,7 +92,7 @@ class _Hands:
             if player != winner:
                 table.pay(player, winner, table.stake)
                 coins += table.stake
-        table.result(f"{winner} wins {words.count(coins, 'coin')} {reason}." + " 31 earns a second stake." * bonus)
+        table.result(f"{winner} wins {words.count(coins, 'coin')} {reason}" + ", second stakes included" * bonus + ".")
 
 
 def one_and_thirty(table: Round) -> Play:

@@ -61,11 +61,13 @@ class PiCamera:
 
     def _start(self, width: int) -> None:
         camera = self._camera
-        mode = full_view_mode(camera.sensor_modes, width)  # first, since reading it reconfigures the camera
-        size = width, round(width * mode["size"][1] / mode["size"][0] / 2) * 2
-        camera.configure(camera.create_video_configuration(
-            main={"size": size, "format": "RGB888"},  # which is B, G, R in memory
-            sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]}, buffer_count=3))
+        modes = [mode for mode in camera.sensor_modes if "crop_limits" in mode]  # first: reading them reconfigures it
+        shape, sensor = (4, 3), {}
+        if modes:
+            mode = full_view_mode(modes, width)
+            shape, sensor = mode["size"], {"output_size": mode["size"], "bit_depth": mode["bit_depth"]}
+        main = {"size": (width, round(width * shape[1] / shape[0] / 2) * 2), "format": "RGB888"}  # B, G, R in memory
+        camera.configure(camera.create_video_configuration(main=main, sensor=sensor, buffer_count=3))
         self._main = camera.camera_configuration()["main"]
         self._set(FrameDurationLimits=(10**6 // FRAME_RATE,) * 2)
         self._unlock()

@@ -42,7 +42,7 @@ class Recorder:
         self._folder, self._eye, self._lock = folder, table.eye, threading.Lock()
         self._log = (folder / LOG).open("w", encoding="utf-8", buffering=1)
         self._frames = self._bytes = 0
-        self._write({"format": FORMAT, "version": VERSION})
+        self._write({"format": FORMAT, "version": VERSION, "asked": table.asked})
 
     def frame(self, frame: Frame, orders: Orders, afresh: bool) -> Frame:
         """The watcher is given the frame as it was saved, so that a replay sees the very same pixels."""
@@ -102,7 +102,9 @@ def lines(folder: Path) -> Iterator[dict[str, Any]]:
 def replay(folder: Path, table: Table) -> Iterator[None]:
     """Yields after each press or reading that the table takes. Frames go through today's watcher and reader."""
     for entry in lines(folder):
-        if "frame" in entry:
+        if "asked" in entry:
+            table.asked = entry["asked"]
+        elif "frame" in entry:
             table.eye.watch(Frame(images.load(folder / entry["frame"]), entry["t"]), entry["orders"], entry["afresh"])
         elif "press" in entry:
             table.press(entry["press"], entry["held"])

@@ -160,7 +160,8 @@ class Table:
             self.say([CHIME])
         self._moved_on([*called, *step.said])
         # The pieces are drawn, so words are spent on them only when nothing else was said.
-        self.news = " ".join(step.said or called) + " Sweep the cards." * (sweep and not step.result)
+        said = [line for line in step.said if not step.result or line in step.result or night.view.renege]
+        self.news = " ".join(said or called) + " Sweep the cards." * (sweep and not step.result)
 
     def _moved_on(self, news: list[str]) -> None:
         self.news, self._notice = " ".join(news), ""

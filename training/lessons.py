@@ -51,7 +51,11 @@ def _pointer_examples(rng: Generator, scene: Scene) -> Examples:
     overhead = scene.tilt < (0.2 if SHAPES[scene.shape] == "d20" else 0.3)
     turn = rng.uniform(0, 7) if overhead and rng.random() < 0.7 else rng.normal(0, 0.07)
     zoom = POINTER_SIZE / POINTER_SPAN * scale
-    patch, place = crops.cut(scene.image(), MIDDLE + dx, MIDDLE + dy, zoom, (POINTER_SIZE,) * 2, turn,
+    image = scene.image()
+    if rng.random() < 0.05:  # half out of the picture
+        turned, edge = np.rot90(image, rng.integers(4)), int(rng.integers(30, 68))
+        turned[:edge] = turned[edge]
+    patch, place = crops.cut(image, MIDDLE + dx, MIDDLE + dy, zoom, (POINTER_SIZE,) * 2, turn,
                              _skew(rng, 0.025, rng.random() < 0.5))
     heat, cells, extent = np.zeros((CELLS, CELLS)), np.arange(CELLS) * 4 + 1.5, 30.0
     for x, y, size, _, _, weight in scene.marks[scene.marks[:, 5] > 0]:
@@ -150,7 +154,7 @@ def _finder_examples(classes: int, side: int, least: float, most: float) -> Call
                     continue
                 away = (cells - x) ** 2 + (cells[:, None] - y) ** 2
                 low, high, clear = (44, 150, 0.75) if kind == FACE else (least, most, 0.85)
-                margin = size * (0.25 if kind == FACE else 0.12)
+                margin = size * (0.25 if kind == FACE else 0.12 if classes > 1 else -0.1)
                 if not (low < size < high and visible > clear and margin < min(x, y) and max(x, y) < side - margin):
                     if low * 0.65 < size < high * 1.6:
                         plane[7][away < max(10, size * 0.3) ** 2] = 1

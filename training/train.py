@@ -1,6 +1,8 @@
 """Trains one network for a given time, from its checkpoint if it has one: python -m training.train NAME MINUTES."""
 
 import argparse
+import multiprocessing
+import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -39,8 +41,9 @@ class Muon:
             weight.mul_(1 - rate * 0.03).sub_(x.view(update.shape).movedim(-1, 1), alpha=rate)
 
 
-def batches(lesson: Lesson, renders: list[Scene], real: list[Scene], share: float) -> Iterator[tuple[Tensor, Tensor]]:
-    rng = np.random.default_rng(len(renders))
+def batches(lesson: Lesson, renders: list[Scene], real: list[Scene], share: float,
+            seed: int) -> Iterator[tuple[Tensor, Tensor]]:
+    rng = np.random.default_rng([len(renders), seed])
     waiting: list[tuple[Array, Array]] = []
     while True:
         for index in rng.permutation(len(renders)):
@@ -53,22 +56,18 @@ def batches(lesson: Lesson, renders: list[Scene], real: list[Scene], share: floa
                 yield torch.from_numpy(lesson.pack(list(patches))), torch.from_numpy(np.stack(targets))
 
 
-def train(name: str, minutes: float, work: Path, rate: float, share: float, half: bool) -> None:
-    lesson, (network, _), checkpoint = LESSONS[name], build(name), work / f"{name}.pt"
-    if checkpoint.exists():
-        network.load_state_dict(torch.load(checkpoint))
-    network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    renders, real = shards.load(work, lesson.shards), shards.load(work, f"real{lesson.shards}")
-    if not renders:
-        raise SystemExit(f"no {lesson.shards} shards in {work}: run training.shards first")
+def _work(worker: int, network: nn.Module, examples: Iterator[tuple[Tensor, Tensor]], args: argparse.Namespace) -> None:
+    """Workers update the shared weights without waiting for each other. The first reports and saves."""
+    os.nice(5 * worker)
+    lesson = LESSONS[args.name]
     hidden = {key: p for key, p in network.named_parameters() if p.ndim > 1 and not key.startswith("hea")}
-    muon = Muon(list(hidden.values()), torch.bfloat16 if half else torch.float32)
+    muon = Muon(list(hidden.values()), torch.bfloat16 if args.bf16 else torch.float32)
     adam = torch.optim.AdamW([p for key, p in network.named_parameters() if key not in hidden], weight_decay=0, fused=True)
     started, saved, losses = time.monotonic(), 0.0, []
-    for step, (inputs, targets) in enumerate(batches(lesson, renders, real, share), 1):
-        done = (time.monotonic() - started) / 60 / minutes
-        pace = rate * min(step / 40, 1, max(0.01, (1 - done) / 0.75))
-        with torch.autocast("cpu", enabled=half):
+    for step, (inputs, targets) in enumerate(examples, 1):
+        done = (time.monotonic() - started) / 60 / args.minutes
+        pace = args.rate * min(step / 40, 1, max(0.01, (1 - done) / 0.85))
+        with torch.autocast("cpu", enabled=args.bf16):
             outputs = network(inputs)
         loss = lesson.loss(outputs.float(), targets)
         network.zero_grad()
@@ -77,12 +76,26 @@ def train(name: str, minutes: float, work: Path, rate: float, share: float, half
         adam.step()
         muon.step(pace)
         losses.append(loss.item())
-        if done >= 1 or (done - saved) * minutes > 1:
-            print(f"{name} {done:.0%}: {step * lesson.batch} examples, loss {np.mean(losses):.4f}", flush=True)
-            torch.save(network.state_dict(), checkpoint)
+        if not worker and (done >= 1 or (done - saved) * args.minutes > 1):
+            print(f"{args.name} {done:.0%}: {step * lesson.batch} examples a worker, loss {np.mean(losses):.4f}", flush=True)
+            torch.save(network.state_dict(), args.work / f"{args.name}.pt")
             saved, losses = done, []
         if done >= 1:
             return
+
+
+def train(args: argparse.Namespace) -> None:
+    lesson, (network, _), checkpoint = LESSONS[args.name], build(args.name), args.work / f"{args.name}.pt"
+    if checkpoint.exists():
+        network.load_state_dict(torch.load(checkpoint))
+    network = network.to(memory_format=torch.channels_last).share_memory()
+    renders, real = shards.load(args.work, lesson.shards), shards.load(args.work, f"real{lesson.shards}")
+    if not renders:
+        raise SystemExit(f"no {lesson.shards} shards in {args.work}: run training.shards first")
+    jobs = [(worker, network, batches(lesson, renders, real, args.real, worker), args) for worker in range(args.workers)]
+    for job in jobs[1:]:
+        multiprocessing.get_context("fork").Process(target=_work, args=job, daemon=True).start()
+    _work(*jobs[0])
 
 
 def main() -> None:
@@ -90,14 +103,14 @@ def main() -> None:
     parser.add_argument("name", choices=list(LESSONS))
     parser.add_argument("minutes", type=float)
     parser.add_argument("--work", type=Path, default=Path("work"))
-    parser.add_argument("--rate", type=float, default=0.015)
+    parser.add_argument("--rate", type=float, default=0.01)
     parser.add_argument("--real", type=float, default=0.1, help="real scenes for each rendered one")
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--workers", type=int, default=1, help="processes, each on one core")
     parser.add_argument("--bf16", action="store_true", help="twice as fast on a processor with AVX-512 BF16")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    torch.set_num_threads(args.threads)
-    train(args.name, args.minutes, args.work, args.rate, args.real, args.bf16)
+    torch.set_num_threads(1)
+    train(args)
     export(args.name, args.work)
 
 

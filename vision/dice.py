@@ -106,7 +106,9 @@ def separate(sightings: list[Sighting]) -> list[Sighting]:
     kept: list[Sighting] = []
     firm = [one for one in sightings if one.is_die > DIE and one.spot.heat > 0.5]
     parts = [a for a in sightings for b in firm if a.spot.size < 0.5 * b.spot.size > a.spot.distance(b.spot)
-             and b.is_die >= a.is_die - 0.05]
+             and b.is_die >= a.is_die - 0.05 and a.is_die * a.spot.heat < 0.55]
+    parts += [b for b in sightings for a in firm if a.spot.size < 0.5 * b.spot.size > a.spot.distance(b.spot)
+              and a.is_die * a.spot.heat >= 0.55]  # a tray, with a die for its pip
     for one in sorted((s for s in sightings if not any(s is part for part in parts)), key=lambda s: -s.is_die * s.spot.heat):
         inside = any(one.spot.distance(k.spot) < 0.45 * max(one.spot.size, k.spot.size) for k in kept)
         if not inside and one.is_die * min(1, one.spot.heat / 0.45) > NOT_DIE:

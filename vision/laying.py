@@ -35,9 +35,12 @@ class Laying:
         """A hand that was laid down just before its owner pressed Show still counts."""
         if self._want.count or want.count < 2:
             self._fresh = []
-        if want.gone == ():
-            self._covered = []
         self._want, self._news = want, bool(self._fresh)
+        self._covered = [thing for thing in self._covered if self._in_play(thing)]
+
+    def _in_play(self, thing: Thing) -> bool:
+        """Cards from before a shuffle will come again, so once out of sight they are forgotten."""
+        return self._want.gone is None or thing.value in self._want.gone
 
     def follow(self, motion: Motion) -> None:
         """Cards are told apart by name, so their travels do not matter."""
@@ -64,9 +67,10 @@ class Laying:
         untouched = [t for t in self._visible if not changed(t) or motion.hand_near(t.x, t.y, t.size * CARD / 2)]
         self._visible = untouched + [t for t in seen if not any(t.value == u.value and _near(t, u, 0.3) for u in untouched)]
         names = {thing.value for thing in self._visible}
-        self._covered = [t for t in before if t.value not in names and (
-            motion.hand.any() or any(_near(t, other, CARD * 1.1) for other in self._visible if other in seen)
-            or (not changed(t) and any(_near(t, other, CARD * 1.1) for other in self._visible)))]
+        # Anything that reaches in from the edge may be an arm that has come to rest on the cards.
+        arm = changes[[0, -1]].any() or changes[:, [0, -1]].any()
+        self._covered = [t for t in before if t.value and t.value not in names and (
+            motion.hand.any() or (self._in_play(t) and (arm or not changed(t) or any(_near(t, s, CARD * 1.1) for s in seen))))]
         self._fresh = [t for t in self._fresh if t.value in names and not (t.trouble and changed(t))]
         new = [t for t in seen if self._is_new(t, before)]
         self._fresh += new

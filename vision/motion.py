@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision import crops
+from vision.finder import Spot
 from vision.labels import Array
 
 WIDTH = 160
@@ -25,11 +26,14 @@ def _edges(image: Array) -> Array:
     return _strength(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, _GROW))
 
 
-def _local_change(now: Array, then: Array) -> Array:
+def _local_change(now: Array, then: Array, least: float) -> Array:
     """A mask of differences too sharp to be light or a soft shadow, and too strong to be noise."""
     difference = cv2.subtract(now, then)
-    strength = _strength(cv2.subtract(difference, cv2.blur(difference, (9, 9))))
-    changed = (strength > max(0.07, 4.5 * float(np.median(strength[::5, ::5])))).view(np.uint8)
+    detail = np.abs(difference - cv2.blur(difference, (9, 9)))
+    levels = detail * np.exp(np.minimum(now, then))  # noise is about even in grey levels, not in their logarithms
+    noise = float(np.median(levels[::5, ::5]))
+    least += 0.4 * min(abs(float(np.median(difference[::5, ::5]))), 0.5)  # a flicker changes dark things less than light
+    changed = (_strength(levels * (detail > least)) > max(least * 100, 8 * noise)).view(np.uint8)
     return changed & (cv2.boxFilter(changed, -1, (3, 3), normalize=False) >= 3)
 
 
@@ -43,6 +47,9 @@ class Motion:
         self._anchor = self.now  # the last frame in which anything moved
         self.hand = np.zeros(self.now.shape[:2], np.uint8)
         self.stirred = self.hand.copy()  # wherever anything has moved since it was last looked at
+        self.busy = self.hand.copy()  # what never keeps still, such as a flame, or a top while it spins
+        self._restless, self._last_moved = np.zeros(self.hand.shape, np.float32), np.full(self.hand.shape, t, np.float64)
+        self._t = t
         self.moved = self.table_moved = t  # when anything last moved, and anything but a hand
         self.moving_frames = 0  # since the last look
 
@@ -52,61 +59,74 @@ class Motion:
             frame = cv2.resize(frame, (size[0] * 2, size[1] * 2))
         small = cv2.resize(crops.shrink(frame, size[0] / frame.shape[1]), size)
         self.now = cv2.LUT(small, _LOG)
+        self._difference: Array | None = None
         self.dark = np.count_nonzero(small[::2, ::2] > DARK) < small.size / 4 / 150
 
     def feed(self, frame: Array, t: float) -> bool:
         """Whether anything moved. Comparing with the last frame that moved catches a slow creep too."""
         self._measure(frame)
-        moving = _local_change(self.now, self._anchor)
+        moving = _local_change(self.now, self._anchor, 0.11)
+        around = cv2.dilate(moving, _GROW, iterations=2)
+        self._restless += (around - self._restless) * np.float32(min(1, (t - self._t) / 4))
+        self._last_moved[around > 0], self._t = t, t
+        self.busy = ((self._restless > 0.4) & (self._last_moved > t - 0.25)).view(np.uint8)
         if not moving.any():
-            if t - self.moved > FURNITURE and self.hand.any():
-                self.hand[:] = 0
             return False
         before, self.hand = self.hand, self._find_hand()
-        self._anchor, self.moved = self.now, t
+        self._anchor = self.now
         self.stirred |= moving
         self.moving_frames += 1
+        moving = moving > cv2.dilate(((self._restless > 0.4) & (self.hand == 0)).view(np.uint8), _GROW, iterations=2)
+        if moving.any():
+            self.moved = t
         if (moving > cv2.dilate(self.hand | before, _GROW, iterations=5)).any():
             self.table_moved = t
         return True
 
     def difference(self) -> Array:
         """From the reference, with any change in the overall light taken out."""
-        difference = cv2.subtract(self.now, self.reference)
-        return difference - np.median(difference[::4, ::4].reshape(-1, 3), axis=0)
+        if self._difference is None:
+            self._difference = self.now - self.reference - self._light()
+        return self._difference
+
+    def _light(self) -> Array:
+        """How much brighter the table is than the reference, judged where there was no hand a frame ago."""
+        difference, clear = self.now[::4, ::4] - self.reference[::4, ::4], self.hand[::4, ::4] == 0
+        return np.median(difference[clear] if clear.mean() > 0.1 else difference.reshape(-1, 3), axis=0)
 
     def _find_hand(self) -> Array:
         """A hand is large, reaches in from the edge, has a sharp outline of its own, and is not merely darker."""
         difference = self.difference()
         strength = _strength(difference)
-        mask = (strength > max(0.13, 3 * float(np.median(strength[::5, ::5])))).view(np.uint8)
+        mask = (strength > max(0.13, 5 * float(np.percentile(strength[::5, ::5], 12)))).view(np.uint8)
         mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _GROW)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
         hand = np.zeros_like(mask)
         for label in range(1, count):
             x, y, w, h, area = stats[label]
-            if not 0.012 < area / mask.size < 0.6 or (x and y and x + w < mask.shape[1] and y + h < mask.shape[0]):
+            if not 0.012 < area / mask.size < 0.85 or (x and y and x + w < mask.shape[1] and y + h < mask.shape[0]):
                 continue
             blob = (labels == label).view(np.uint8)
             inside = difference[blob > 0]
             shadow = (inside.max(1) < 0) & (inside.min(1) > -1.1) & (np.ptp(inside, axis=1) < 0.05 - 0.2 * inside.min(1))
             outline = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, _GROW, borderType=cv2.BORDER_REPLICATE)
-            sharp, here, before = (cv2.mean(_edges(image), outline)[0] for image in (difference, self.now, self.reference))
+            sharp, here, before = (cv2.mean(_edges(image), outline)[0] for image in (
+                difference, cv2.GaussianBlur(self.now, (7, 7), 0), cv2.GaussianBlur(self.reference, (7, 7), 0)))
             if shadow.mean() < 0.85 and sharp > 0.12 and here > before:
                 hand |= blob
         return hand
 
     def changes(self) -> Array:
         """Where the table, clear of any hand, has both moved and ended up different."""
-        clear = 1 - cv2.dilate(self.hand, _GROW, iterations=5)
-        return _local_change(self.now, self.reference) & cv2.dilate(self.stirred, _GROW) & clear
+        clear = 1 - cv2.dilate(self.hand | self.busy, _GROW, iterations=5)
+        return _local_change(self.now, self.reference, 0.07) & cv2.dilate(self.stirred, _GROW, iterations=2) & clear
 
     def accept(self) -> None:
         """Takes all that is clear of a hand as looked at."""
-        covered = cv2.dilate(self.hand, _GROW, iterations=5)
-        light = np.median(cv2.subtract(self.now, self.reference)[::4, ::4].reshape(-1, 3), axis=0)
-        self.reference = np.where(covered[..., None], self.reference + light, self.now)
+        covered = cv2.dilate(self.hand | self.busy, _GROW, iterations=5)
+        self.reference = np.where(covered[..., None], self.reference + self._light(), self.now)
         self.stirred &= covered
+        self._difference = None
         self.moving_frames = 0
 
     def disc(self, x: float, y: float, radius: float) -> Array:
@@ -116,20 +136,36 @@ class Motion:
         return mask.view(bool)
 
     def hand_near(self, x: float, y: float, radius: float) -> bool:
-        return bool(self.hand[self.disc(x, y, radius)].any())
+        return bool((self.hand | self.busy)[self.disc(x, y, radius)].any())
+
+    def upset(self, x: float, y: float, span: float) -> float:
+        """The share of the table around a thing that has changed."""
+        ring = self.disc(x, y, span * 1.5) & ~self.disc(x, y, span * 0.85)
+        return float((np.abs(self.difference()[ring]).max(1) > 0.15).mean()) if ring.any() else 1.0
 
     def vacated(self, x: float, y: float, span: float) -> bool:
-        """Whether something that lay here has plainly gone: its place now looks like the untouched table around it."""
-        inner = self.disc(x, y, span * 0.36)
-        ring = self.disc(x, y, span * 1.5) & ~self.disc(x, y, span * 0.85)
-        if not ring.any() or not inner.any():
+        """Whether something that lay here has plainly gone: its place has changed, and nothing new is near it."""
+        inner, around = self.disc(x, y, span * 0.4), self.disc(x, y, span * 1.4)
+        changed = np.abs(self.difference()).max(2) > 0.12
+        if not inner.any() or changed[inner].mean() < 0.25 or changed[around].mean() > 0.5 or abs(self._light()).max() > 0.4:
             return False
-        difference = self.difference()
-        if (np.abs(difference[ring]).max(1) > 0.15).mean() > 0.12:
-            return False
-        now, then = (np.abs(image[inner] - np.median(image[ring], axis=0)).max(1).mean()
-                     for image in (self.now, self.reference))
-        return bool(now < 0.45 * then and np.abs(difference[inner]).max(1).mean() > 0.08)
+        untouched = self.now[around & ~changed]
+        table = np.median(untouched, axis=0)
+        grain = np.percentile(np.abs(untouched - table).max(1), 70)
+        new = np.abs(self.now[around] - table).max(1) > max(0.14, 1.8 * grain)
+        return bool((new & changed[around]).sum() < 0.2 * inner.sum())
+
+    def blobs(self, changes: Array) -> list[Spot]:
+        """Each compact patch of change, sized as the thing that would make it. One at the edge may lie partly outside."""
+        _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changes, cv2.MORPH_CLOSE, _GROW))
+        spots = []
+        for x, y, w, h, area in stats[1:].tolist():
+            side = max(w, h)
+            if 7 <= side < WIDTH / 3 and area > 0.2 * side ** 2:
+                left, top = x - (side - w) * (1 if x == 0 else 0 if x + w == changes.shape[1] else 0.5), \
+                    y - (side - h) * (1 if y == 0 else 0 if y + h == changes.shape[0] else 0.5)
+                spots.append(Spot((left + side / 2) / self.zoom, (top + side / 2) / self.zoom, 0.8 * side / self.zoom, 0, 0.35))
+        return spots[:6]
 
     def box(self, mask: Array, margin: float, frame: Array) -> tuple[int, int, Array]:
         """The part of the frame around a mask, and its left and top."""

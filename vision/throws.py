@@ -43,6 +43,7 @@ class Throws:
     def __init__(self, want: Want, taught: Taught | None = None) -> None:
         self._want, self._taught = want, taught
         self._lying: list[_Lying] = []
+        self._buried: list[Die] = []
         self._span: float | None = None
         self._news = False
         self._spoilt: list[_Lying] = []
@@ -64,6 +65,7 @@ class Throws:
 
     def look(self, frame: Array, earlier: Array, motion: Motion, changes: Array | None) -> None:
         if changes is None:
+            self._buried = []
             self._lying = [_Lying(self._read(one, frame)) for one in dice.sight_dice(frame)]
             self._span = self._lying[0].die.thing.size if self._lying else self._span
             return
@@ -88,18 +90,31 @@ class Throws:
             if i in arrivals and j not in taken and self._same(disturbed[j].die, read[i], distance):
                 taken.add(j)
                 self._lying.append(replace(disturbed[j], die=arrivals.pop(i), nudged=True, absent=0))
+        buried = [die for die in self._buried if any(new.spot.distance(die.sighting.spot) < 0.2 * new.spot.size for new in found)]
+        self._bury([old.die for j, old in enumerate(disturbed) if j not in taken and old.absent < 2], motion)
         for i, die in arrivals.items():
             spot = die.sighting.spot
+            if any(spot.distance(old.sighting.spot) < 0.2 * spot.size and old.mark == die.mark for old in buried):
+                self._lying.append(_Lying(die))
+                continue
             tipped = motion.moving_frames > 2 and any(
                 i == k and j not in taken and distance < 0.9 * spot.size for distance, k, j in pairs)
             self._lying.append(_Lying(self._confirmed(_troubled(die, TIPPED) if tipped else die, earlier), fresh=True))
             self._news = True
+
+    def _bury(self, missing: list[Die], motion: Motion) -> None:
+        """A die that vanished without its place being seen bare may be under something. It is kept until that moves."""
+        difference = np.abs(motion.difference()).max(2)
+        missing = [die for die in missing if motion.upset(die.thing.x, die.thing.y, die.thing.size) > 0.3]
+        self._buried = missing + [die for die in self._buried[:20]
+                                  if difference[motion.disc(die.thing.x, die.thing.y, die.thing.size * 0.5)].mean() < 0.1]
 
     def _find(self, frame: Array, motion: Motion, changes: Array, expected: bool) -> list[Sighting]:
         """Dice where the table has changed. When none of the usual size is there and one is `expected`, any size."""
         for span in (self._span, None) if self._span else (None,):
             left, top, part = motion.box(changes, span or max(cv2.boundingRect(changes)[2:]) / motion.zoom, frame)
             spots = [replace(spot, x=spot.x + left, y=spot.y + top) for spot in pointing.search(part, span)]
+            spots += [blob for blob in motion.blobs(changes) if not any(blob.distance(s) < 0.4 * blob.size for s in spots)]
             spots = [spot for spot in spots if changes[motion.disc(spot.x, spot.y, spot.size * 0.5)].mean() > 0.04
                      and not motion.hand_near(spot.x, spot.y, spot.size * 0.5 + 5 / motion.zoom)
                      and not any(spot.distance(one.die.sighting.spot) < 0.4 * one.die.thing.size for one in self._lying)]

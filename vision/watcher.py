@@ -29,7 +29,7 @@ class Tracker(Protocol):
     def expect(self, want: Want) -> None: ...
 
     def follow(self, motion: Motion) -> None:
-        """Called for each frame in which something moves."""
+        """Called for each frame until the table has settled."""
 
     def look(self, frame: Array, earlier: Array, motion: Motion, changes: Array | None) -> None:
         """Called when changes have settled. With None for `changes`, takes stock and counts nothing."""
@@ -56,22 +56,22 @@ class Watcher:
         if motion is None or earlier is None or earlier.shape != frame.shape:
             self._take_stock(frame, t)
             return None
-        was_dark = motion.dark
+        was_dark, before = motion.dark, motion.now
         moved = motion.feed(frame, t)
-        if was_dark and not motion.dark and (motion.now - motion.reference).mean() > 0.25:
+        if was_dark and not motion.dark and (motion.now - before).mean() > 0.2:  # the lights, not a die on black felt
             self._take_stock(frame, t)
             return None
-        if moved:
+        if moved or t - motion.table_moved <= SETTLE:
             self.tracker.follow(motion)
         still = t - motion.table_moved
         if t - motion.moved > self.tracker.patience:
             motion.hand[:] = 0
-        hand = bool(motion.hand.any())
+        hand = bool(motion.hand.any() or motion.busy.any())
         reading = None
         if still >= SETTLE - 1e-6:
-            if self._looked < motion.moved + SETTLE - 1e-6 or hand != self._hand_was_there:
+            if self._looked < motion.moved + SETTLE - 1e-6 or hand != self._hand_was_there or motion.busy.any():
                 self._look(frame, earlier, motion, t, hand)
-            reading = self.tracker.verdict(t - motion.moved if hand else still)
+            reading = self.tracker.verdict(t - motion.moved)
         if reading is not None:
             self._read = t
             reading = replace(reading, picture=_picture(frame, reading))

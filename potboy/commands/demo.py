@@ -53,7 +53,9 @@ class Demo:
         elif self.auto and table.keeper.current.standing.rounds:
             table.leaving = "quit"
         elif isinstance(table.dialog, Asking) and (self.auto or self.typed):
-            table.press(0 if table.dialog.keys()[0].tap else 3)
+            # As a player would, it looks at what really lies there before it says yes.
+            really = self._answer.values if isinstance(self._answer, Roll | Cards) else ()
+            table.press(0 if set(table.dialog.body().items) == set(really) and table.dialog.keys()[0].tap else 3)
         elif isinstance(table.dialog, Playing) and question:
             self._act(question)
 

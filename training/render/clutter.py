@@ -88,11 +88,11 @@ def hand(rng: Generator) -> Array:
     return with_shadow(np.dstack([(face * 255).astype(np.uint8), alpha]), 0.4, 11, (5, 5))
 
 
-def tray(rng: Generator, scene: Array) -> None:
+def tray(rng: Generator, scene: Array, whole: bool = False) -> None:
     """A rimmed tray or a mat, seen whole or by a corner, with specks of dust on it."""
     side = len(scene)
-    box = cv2.boxPoints((rng.normal(side / 2, side * rng.choice([0.03, 0.4]), 2).tolist(),
-                         (side * np.exp(rng.uniform(-0.6, 0.5)) * rng.uniform(0.85, 1.15, 2)).tolist(),
+    box = cv2.boxPoints((rng.normal(side / 2, side * rng.choice([0.03, 0.03 if whole else 0.4]), 2).tolist(),
+                         (side * np.exp(rng.uniform(-0.65, -0.35 if whole else 0.5)) * rng.uniform(0.85, 1.15, 2)).tolist(),
                          rng.normal(0, rng.choice([2, 40]))))
     floor = textures.colour(rng) * rng.choice([1, 0.1])
     cv2.fillPoly(scene, [box.astype(np.int32)], floor.tolist())

@@ -65,6 +65,7 @@ class Die:
         apart = rng.uniform(0.4, 0.58) * side * (1 - 0.5 * self.solid.rounding)
         radius = min(rng.uniform(0.14, 0.28) * side, apart * 0.48)
         big_one, rings = rng.uniform(1.2, 2.1) if rng.random() < 0.3 else 1, rng.random() < 0.06
+        sink, spread = rng.uniform(0.2, 0.8) * (rng.random() < 0.6), rng.uniform(1.1, 2.6)
         narrow = rng.uniform(0.8, 1) if rng.random() < 0.3 else 1
         pages = np.zeros((6, PAGE, PAGE, 3), np.uint8)
         grid = np.arange(PAGE, dtype=np.float32) - (PAGE - 1) / 2
@@ -75,12 +76,14 @@ class Die:
             away = np.sqrt(away) / size
             ink = np.clip((1 - away) * size + 0.5, 0, 1)
             pages[face, ..., 0] = 255 * ink * (abs(away - 0.5) > 0.17 if rings else 1)
-            pages[face, ..., 2] = 255 * np.clip(1 - away ** 2, 0, 1)
+            # The plastic sinks a little around each pip, and catches the light there in arcs.
+            pages[face, ..., 2] = 255 * ((1 - sink) * np.clip(1 - away ** 2, 0, 1) + sink * np.exp(-(away / spread) ** 2))
             self._marks.append((face, 0, 0, face))
         return pages
 
     def _lettered_pages(self, rng: Generator) -> Array:
         weight, gap, bare_one = int(rng.integers(-2, 5)), int(rng.integers(2, 11)), rng.random() < 0.25
+        gap = max(gap, weight + 5)  # or a heavy 11 would close up into a 1
         squeeze, wobble = rng.uniform(0.75, 1.15), rng.uniform(0, 1.8)
         dotted = rng.random() < 0.55
         tell_six = len(self.names) > 8 or rng.random() < 0.4
@@ -160,7 +163,7 @@ class Die:
         least = 0.45 if plain else rng.uniform(0.14, 0.4)
         chances = np.array([3, 3, 0.4 if self.pips else 2.5, 1])
         chances *= [abs(textures.brightness(ink) - ground) > least for ink in choices]
-        if not plain and rng.random() < 0.2:  # told from the body by hue, more than by brightness
+        if not plain and rng.random() < 0.25:  # told from the body by hue, more than by brightness
             choices[3] = textures.hsv(rng.choice([0, rng.random()]), rng.uniform(0.6, 1), rng.uniform(0.4, 0.9))
             chances[3] = 30 * (np.abs(choices[3] - self._body[::8, ::8].mean((0, 1))).max() > 0.28)
         ink = choices[rng.choice(4, p=chances / chances.sum()) if chances.any() else int(ground > 0.5)]
@@ -212,7 +215,7 @@ class Die:
         lights[:, 3] = rng.uniform(0.15, 0.8), rng.uniform(0, 0.3)
         ambient = max(0.15, rng.uniform(0.8, 1.25) - lights[:, 3].sum() * 0.8)
         strip = np.append(unit(east * rng.normal() + north * rng.normal() + up * rng.normal(0, 0.5)),
-                          rng.uniform(0.2, 0.8) * (glare and rng.random() < 0.35))
+                          rng.uniform(0.2, 0.8) * (glare and rng.random() < 0.45))
         look = tracer.Look(self._body, self._grain, self._inks, self._trim, self._edge, self._depth, self._dish, self._clear,
                            self._gloss, self._sharpness, rng.uniform(0.05, 0.6) * (glare and rng.random() < 0.4),
                            rng.uniform(0.03, 0.3), strip, ambient, lights, up)

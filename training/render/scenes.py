@@ -15,7 +15,7 @@ from vision import crops
 from vision.labels import CARDS, DIE_CROP, DIE_SPAN, SHAPES, Array
 
 # How often each die is drawn, and the steepest camera under which its top face can still be told.
-MIX = {"pips": (24, 56), "d6": (9, 56), "tetra": (15, 58), "arch": (5, 45), "d8": (11, 52), "d10": (1, 30),
+MIX = {"pips": (27, 56), "d6": (9, 56), "tetra": (15, 58), "arch": (5, 45), "d8": (11, 52), "d10": (1, 30),
        "d12": (10, 44), "d20": (16, 33), "ball": (6, 24), "prism": (4, 10), "dreidel": (6, 42)}
 INDEX, FACE, DECOY = 0, 1, 2
 
@@ -86,7 +86,8 @@ class Studio:
         steepest = MIX[die.shape][1]
         tilt, roll, lean = min(abs(rng.normal(0, steepest / 4.2)), steepest * 0.55), rng.uniform(0, 7), 0.0
         if rng.random() < (0.6 if die.shape == "tetra" else 0.38):
-            tilt, roll = rng.uniform(0.15, 1) * steepest, rng.normal(0, 0.17)
+            # A few are steeper than can be told, so that the pointer learns to doubt them.
+            tilt, roll = rng.uniform(0.15, 1.35 if die.shape == "d20" else 1) * steepest, rng.normal(0, 0.17)
         elif die.shape in ("d6", "d8", "d12", "arch", "dreidel") and rng.random() < 0.04:
             tilt, lean = tilt / 3, rng.uniform(0.44, 0.5)
         sprite = die.render(rng, int(rng.integers(len(die.names))), spin=rng.uniform(0, 7), tilt=np.radians(tilt),
@@ -145,7 +146,12 @@ class Studio:
         elif pick < 0.6:  # one pip or numeral, far too close
             x, y = rng.normal(middle, 45, 2)
             self._lay_die(scene, self._sprites[rng.integers(len(self._sprites))], x, y, rng.uniform(260, 500))
-        elif pick < 0.72:  # a huddle of dice, or the gap between two
+        elif pick < 0.7:  # a whole tray, whose dice are not its pips
+            clutter.tray(rng, scene, whole=True)
+            span = rng.uniform(8, 24)
+            for x, y in rng.normal(middle, rng.choice([4, 20]), (rng.choice([1, 1, 2, 4]), 2)):
+                self._lay_die(scene, self._sprites[rng.integers(len(self._sprites))], x, y, span)
+        elif pick < 0.8:  # a huddle of dice, or the gap between two
             count, bearing = int(rng.integers(2, 5)), rng.uniform(0, 7)
             span = rng.uniform(40, 90)
             for angle in bearing + np.arange(count) * 2 * np.pi / count:

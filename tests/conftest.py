@@ -1,0 +1,33 @@
+import pytest
+
+from potboy import cli
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test touches the user's data, screen or systemd."""
+    monkeypatch.setenv("POTBOY_HOME", str(tmp_path / "home"))
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "NOTIFY_SOCKET", "POTBOY_APPLIANCE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+
+
+@pytest.fixture
+def potboy(capfd):
+    """Runs a command, and returns its status, output and errors."""
+    def run(*arguments):
+        status = cli.main([str(argument) for argument in arguments])
+        return status, *capfd.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def refused(potboy):
+    """Runs a command that must exit 2 with one line, and returns that line."""
+    def run(*arguments):
+        status, _, errors = potboy(*arguments)
+        assert status == 2 and len(errors.splitlines()) == 1, errors
+        return errors
+
+    return run

@@ -1,0 +1,181 @@
+import os
+import shutil
+import subprocess
+import threading
+from itertools import combinations
+from random import Random
+
+import numpy as np
+import pygame
+import pytest
+from helpers import POTBOY, Bench, environment
+
+from display import canvas, voice, window
+from display.page import Label, Page, Pieces, Text
+from display.painter import button_places, paint
+from display.window import NoScreen, Touch, Window
+from games.catalogue import GAMES
+from games.simulation import Players
+from potboy.dialogs.base import picture
+from potboy.loop import Loop
+
+LONG = ("Æthelflæd of Mercia", "Bartholomew the Elder", "Bartholomew the Younger", "Françoise-Hélène", "Łukasz Żółć",
+        "Guðríður Þorbjarnardóttir", "Nguyễn Thị Minh", "Ярослава", "Zoë 🎲", "W" * 40)
+PAGE = Page("Title", Text(("Words",)), (Label("Tap", "Hold"),) * 4)
+
+
+def assert_legible(page, size):
+    surface = pygame.Surface(size)
+    written = paint(surface, page).written
+    for text, place, pixels in written:
+        assert pixels >= 34 * min(size) / 480 - 1 and surface.get_rect().contains(place), (text, page)
+    for (a, here, _), (b, there, _) in combinations(written, 2):
+        overlap = here.clip(there)
+        assert min(overlap.size) <= 3 * min(size) / 480, (a, b, page)
+    assert not any("…" in text for text, place, _ in written if place.top > button_places(surface.get_rect())[0].top > 390
+                   and size == (800, 480)), page.labels
+
+
+@pytest.mark.parametrize("size", [(800, 480), (1920, 1080), (480, 800)])
+@pytest.mark.parametrize("key", GAMES)
+def test_every_game_is_legible_with_a_full_table_of_long_names(key, size):
+    with Bench(camera=False) as bench:
+        players = Players(bench.begin(key, LONG[:GAMES[key].seats[1]]).night, Random(0))
+        while not bench.night.standing.rounds:
+            bench.table.play(players.answer(bench.night.question))
+            if len(bench.night.steps) % 9 == 0 or bench.night.standing.rounds:
+                assert_legible(bench.page, size)
+
+
+@pytest.mark.parametrize("size", [(800, 480), (480, 800)])
+def test_every_menu_is_legible(size):
+    random, seen = Random(1), set()
+    with Bench(camera=False) as bench:
+        bench.begin("maw", LONG[:4])
+        for _ in range(12000):
+            bench.table.press(random.choices(range(4), (4, 3, 3, 2))[0], random.random() < 0.08)
+            page = bench.page
+            if (page.title, page.labels) not in seen:
+                seen.add((page.title, page.labels))
+                assert_legible(page, size)
+    assert len(seen) > 40
+
+
+def test_every_purse_comes_round_when_they_do_not_all_fit():
+    with Bench(camera=False) as bench:
+        page = bench.begin("dreidel", "ABCDEFGHIJ").page
+    assert {text for beat in range(3) for text, _, _ in paint(pygame.Surface((800, 480)), page, beat).written} >= set("ABCDEFGHIJ")
+
+
+def luminance(colour):
+    return sum(weight * (c / 255 / 12.92 if c < 11 else ((c / 255 + 0.055) / 1.055) ** 2.4)
+               for weight, c in zip((0.2126, 0.7152, 0.0722), colour, strict=True))
+
+
+def test_all_type_has_seven_to_one_contrast():
+    pairs = [(ink, ground) for ink in (canvas.INK, canvas.GOLD, canvas.FADED) for ground in (canvas.GROUND, canvas.WOOD)]
+    for light, dark in [*pairs, (canvas.PAPER, canvas.RED), (canvas.PAPER, canvas.BLACK), (canvas.GOLD, canvas.BLACK)]:
+        assert (luminance(light) + 0.05) / (luminance(dark) + 0.05) >= 7
+
+
+def test_a_red_picture_is_red_on_the_screen():
+    surface = pygame.Surface((800, 480))
+    paint(surface, Page("", Pieces(picture=picture(np.full((30, 40, 3), (0, 0, 255), np.uint8))), PAGE.labels))
+    red, _, blue, _ = surface.get_at((400, 200))
+    assert red > 240 and blue < 10
+
+
+def test_an_unchanged_screen_is_not_redrawn():
+    screen = Window()
+    assert [screen.show(page, now) for page, now in ((PAGE, 0), (PAGE, 100), (Page("New", PAGE.body, PAGE.labels), 101))] == [
+        True, False, True]
+    screen.close()
+
+
+@pytest.mark.parametrize(("rotation", "tap", "hold"), [
+    (0, (300, 420), (300, 465)), (90, (60, 300), (15, 300)), (180, (500, 60), (500, 15)), (270, (420, 500), (465, 500))])
+def test_keys_and_touches_on_a_rotated_screen(rotation, tap, hold):
+    screen = Window(rotation)
+    screen.show(PAGE, 0)
+    assert pygame.display.get_surface().get_at(tap)[:3] != canvas.GROUND
+    for position in (tap, hold):
+        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            pygame.event.post(pygame.event.Event(kind, button=1, pos=position))
+    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_4))
+    assert list(screen.touches()) == [Touch(1, True), Touch(1, False), Touch(1, held=True), Touch(3, True)]
+    screen.close()
+
+
+def test_an_invisible_driver_or_a_failing_mode_is_no_screen(monkeypatch):
+    def fail(*arguments):
+        raise pygame.error("no monitor")
+
+    monkeypatch.setattr(pygame.display, "set_mode", fail)
+    with pytest.raises(NoScreen, match="no monitor"):
+        Window()
+    monkeypatch.delenv("SDL_VIDEODRIVER")
+    monkeypatch.setattr(pygame.display, "init", lambda: None)
+    monkeypatch.setattr(pygame.display, "get_driver", lambda: "offscreen")
+    with pytest.raises(NoScreen, match="no display"):
+        window._start_video()
+
+
+def test_a_missing_screen_is_reported_once_and_retried(caplog):
+    tries = []
+
+    def plugged_in_late():
+        tries.append(bench.now)
+        if len(tries) < 3:
+            raise NoScreen("no display was found")
+        return Window()
+
+    with Bench(camera=False) as bench:
+        bench.loop.close = lambda: None
+        bench.loop = Loop(bench.table, plugged_in_late, lambda: bench.now)
+        bench.wait(12)
+        assert len(tries) == 3 and bench.loop.window and caplog.text.count("No screen") == 1
+
+
+@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
+def test_the_table_runs_in_a_real_window(tmp_path):
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "800x480x24", "-nolisten", "tcp"], stdout=subprocess.PIPE,
+                          stderr=subprocess.DEVNULL, text=True) as server:
+        env = environment(DISPLAY=":" + server.stdout.readline().strip(), SDL_VIDEODRIVER="x11")
+        table = subprocess.Popen([*POTBOY, "play", "dreidel", "--players", "Ann,Bob", "--camera", "none", "--json"], env=env,
+                                 stdout=subprocess.PIPE, text=True)
+        try:
+            # A click on By hand, then the keys for Less and Enter: a gimel.
+            subprocess.run("xdotool search --sync --onlyvisible --class . sleep 1 "
+                           "mousemove --window %1 500 420 sleep 0.5 click 1 sleep 1".split(), env=env, check=True, timeout=60)
+            subprocess.run("xdotool key 3 sleep 0.5 key 1 sleep 0.5 key Escape".split(), env=env, check=True, timeout=60)
+            assert '"purses": {"Ann": 1, "Bob": -1}' in table.communicate(timeout=30)[0]
+        finally:
+            table.kill()
+            server.terminate()
+
+
+def test_the_voice_takes_text_as_text_never_blocks_and_drops_stale_speech(tmp_path, monkeypatch):
+    heard = tmp_path / "heard"
+    os.mkfifo(heard)
+    speaker = tmp_path / "espeak-ng"
+    speaker.write_text(f'#!/bin/sh\nline=$(cat)\necho "$line" > {heard}\ncase $line in Long*) exec sleep 600;; esac\n')
+    speaker.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    dealer = voice.Voice()
+    dealer.say([f"-w $(touch {tmp_path}/x); [[h@l'oU]]", "Long speech", "Stale"], "Stale prompt")
+    assert heard.read_text().startswith(f"-w $(touch {tmp_path}/x);   h@l'oU") and heard.read_text() == "Long speech\n"
+    dealer.hush()
+    dealer.say(["Put right"])
+    assert heard.read_text() == "Put right\n" and not (tmp_path / "x").exists()
+    dealer.close()
+
+
+def test_the_voice_survives_having_no_engine(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    failures = []
+    monkeypatch.setattr(threading, "excepthook", failures.append)
+    dealer = voice.Voice()
+    dealer._utter("Thirteen.", 0)
+    dealer._utter(voice.CHIME, 0)
+    dealer.close()
+    assert voice.engine("auto", "") == "" and not failures

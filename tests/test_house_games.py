@@ -1,0 +1,75 @@
+import shutil
+
+import pytest
+from helpers import ROOT, STICK, TWIST, Bench
+
+import games
+from games.actions import Roll
+from games.catalogue import GAMES
+from games.night import GameFault
+from potboy import home, house
+
+EXAMPLE = ROOT / "examples" / "high_roller.py"
+
+
+@pytest.fixture
+def folder():
+    home.house_games().mkdir(parents=True)
+    return home.house_games()
+
+
+def test_the_example_gets_the_menu_camera_buttons_voice_undo_and_journal(folder, tmp_path):
+    shutil.copy(EXAMPLE, folder)
+    catalogue, faults = house.load(folder)
+    with Bench(tmp_path / "j.db", games=catalogue) as bench:
+        bench.begin("dreidel", ["Ann", "Bob"]).key("Menu")
+        bench.choose("Change the game", "High Roller", "Play")
+        bench.throw(1, 2)
+        bench.press(STICK)
+        bench.key("Undo")
+        bench.press(TWIST)
+        bench.throw(6, 5)
+    with Bench(tmp_path / "j.db", games=catalogue) as bench:
+        bench.throw(4, 4)
+        bench.key("Keep")
+        assert "Ann wins 3 coins with 11." in bench.voice.lines and "Ann wins 3 coins" in bench.screen() and not faults
+
+
+def test_the_manual_shows_the_tested_example():
+    assert EXAMPLE.read_text() in (ROOT / "docs" / "house-games.md").read_text()
+
+
+def test_an_entry_point_adds_a_game(folder, tmp_path, monkeypatch):
+    shutil.copy(EXAMPLE, tmp_path / "stones_for_test.py")
+    (tmp_path / "stones-1.dist-info").mkdir()
+    (tmp_path / "stones-1.dist-info" / "METADATA").write_text("Name: stones\nVersion: 1\n")
+    (tmp_path / "stones-1.dist-info" / "entry_points.txt").write_text("[potboy.games]\nstones = stones_for_test:GAME\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert "high-roller" in house.load(folder)[0]
+
+
+@pytest.mark.parametrize(("old", "new", "cause"), [
+    ("def play", "def play(", "line"), ("GAME =", "OTHER =", "sets no GAME"), ("high-roller", "maw", "is taken"),
+    ("table.stake_all()", "raise SystemExit", "SystemExit"), ("table.stake_all()", "while True: pass", "ran for over"),
+    ("table.put(player, table.stake)", "table.put(player, 0.5)", "whole coins"), ("yield from table.call", "yield table.call", "yield from"),
+    ("table.stake_all()", "table._purses[table.dealer] += 1", "coins appeared"), ('"d6"', '"d7"', "d7"),
+    ("best = max", "import random; table.say(str(random.random())); best = max", "different result")])
+def test_a_broken_game_is_reported_and_skipped(folder, potboy, monkeypatch, old, new, cause):
+    monkeypatch.setattr(house, "PATIENCE", 0.2 if "while" in new else 60)
+    (folder / "broken.py").write_text(EXAMPLE.read_text().replace(old, new))
+    status, out, errors = potboy("rules")
+    assert status == 0 and "High Roller" not in out and "broken.py is skipped" in errors and cause in errors
+
+
+def test_a_fault_in_play_refuses_that_input_and_loses_nothing():
+    def play(table):
+        table.stake_all()
+        yield from table.throw(table.dealer, "d6")
+        table.take(table.dealer, 1 // ((yield from table.throw(table.dealer, "d6"))[0] - 1))
+
+    with Bench(games={**GAMES, "odd": games.Game(key="odd", title="Odd", seats=(2, 3), play=play, text="")}) as bench:
+        bench.begin("odd").table.play(Roll((3,)))
+        with pytest.raises(GameFault, match="ZeroDivisionError"):
+            bench.table.play(Roll((1,)))
+        bench.table.play(Roll((2,)))
+        assert bench.night.purses == {"Ann": 0, "Bob": -1, "Cat": -1}

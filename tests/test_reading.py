@@ -1,0 +1,103 @@
+import json
+import shlex
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+from helpers import POTBOY, ROOT, SHARED, environment, needs_shared
+
+from potboy.stage import compose
+from vision import dice, nets, stills
+from vision.labels import CARDS, DICE
+
+
+def read(kind, *pieces):
+    reading = stills.read(compose(pieces), kind)
+    return reading.values, reading.sure
+
+
+@pytest.mark.parametrize("kind", [kind for kind in DICE if kind != "d14"])
+def test_every_face_in_the_pack_reads(kind):
+    for value in range(1, DICE[kind] + 1):
+        assert read(kind, (f"{kind}-{value}", 400, 300, value * 47)) == ((value,), True)
+
+
+def test_every_card_in_the_pack_reads_once_at_any_turn():
+    for start in range(0, 52, 4):
+        hand = CARDS[start:start + 4]
+        assert read("cards", *((card, 130 + 200 * i, 330, start * 29 + i * 70) for i, card in enumerate(hand))) == (hand, True)
+
+
+def test_a_fan_reads():
+    hand = ("7H", "QS", "10D", "2C", "AH")
+    assert read("cards", *((card, 330 + 30 * i, 330 + 3 * i, -5 * i) for i, card in enumerate(hand))) == (hand, True)
+
+
+@pytest.mark.parametrize("margin", [55, 120, 330])
+def test_a_die_reads_at_any_scale(margin):
+    assert stills.read(compose([("d20-17", 440, 330, 70)])[330 - margin:330 + margin, 440 - margin:440 + margin], "d20").values == (17,)
+
+
+def test_idle_dice_cards_and_an_empty_table_add_nothing():
+    assert read("d13", ("d13-12", 200, 200, 0), ("d8-3", 400, 200, 0), ("6C", 600, 400, 0), ("AD", 300, 480, 0)) == ((12,), True)
+    assert read("d6") == read("cards") == read("cards", ("d6-5", 300, 300, 0)) == ((), True)
+
+
+def test_the_wrong_kind_and_a_cut_off_die_are_never_sure():
+    assert stills.read(compose([("d20-4", 300, 300, 0)]), "d8").note == dice.WRONG_KIND.format("d8")
+    assert stills.read(compose([("d6-6", 12, 300, 0)]), "d6").note in (dice.CUT_OFF, dice.NO_DIE)
+
+
+def test_a_face_up_card_that_will_not_read_makes_the_reading_unsure():
+    image = compose([("KS", 250, 300, 0), ("8H", 550, 300, 0)])
+    for x in (505, 595):
+        for y in (235, 365):
+            cv2.rectangle(image, (x - 12, y - 22), (x + 12, y + 22), image[300, 503].tolist(), -1)
+    reading = stills.read(image, "cards")
+    assert "KS" in reading.values and not reading.sure
+
+
+def test_noise_holds_no_sure_die():
+    noise = np.random.default_rng(0).integers(0, 256, (480, 640, 3), np.uint8)
+    assert stills.read(noise, "d6").values == stills.read(noise // 12, "d6").values == ()
+
+
+def test_the_weights_are_under_15_mb():
+    assert 1e6 < sum(path.stat().st_size for path in nets.WEIGHTS.iterdir()) < 15e6
+
+
+def test_read_needs_only_numpy_and_opencv():
+    code = ("import sys; sys.modules.update(pygame=None, gpiozero=None, torch=None); from potboy import cli; "
+            "cli.main(['read', '--expect', 'd6', 'potboy/pack/d6-3.webp'])")
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True).stdout.endswith(": 3\n")
+
+
+# A little under the figures in docs/measurements.md, so that a change which makes the reader worse fails.
+FLOORS = {"d4": 0.8, "d6": 0.85, "d8 d12 d20": 0.85, "cards apart": 0.8, "cards overlapping": 0.5}
+
+
+@needs_shared
+def test_real_photos():
+    scorer = [sys.executable, SHARED / "tools" / "score-photos", SHARED / "photos" / "check"]
+    table = subprocess.run(scorer, env=environment(POTBOY=shlex.join(POTBOY)), capture_output=True, text=True).stdout
+    rates = {line[:18].strip(): [float(cell.rstrip("%")) / 100 for cell in line[25:].split()[:4]] for line in table.splitlines()[1:]}
+    for group, floor in FLOORS.items():
+        right, _, wrong, _ = rates[group]
+        assert right >= floor and wrong <= 0.01, table
+
+
+@needs_shared
+def test_gluckhaus_plays_from_real_photos(potboy, tmp_path):
+    folder = SHARED / "photos" / "check"
+    pairs = [p for p in map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
+             if p["expect"] == "d6" and len(p["values"]) == 2 and p["view"] == "overhead"]
+    right = 0
+    for pair in pairs:
+        (tmp_path / "night.txt").write_text(f"photo {folder / pair['file']}")
+        status, out, _ = potboy("play", "gluckhaus", "--players", "A,B,C", "--script", tmp_path / "night.txt")
+        a, b = pair["values"]
+        assert status == 2 or out.startswith((f"A: {a} and {b}.", f"A: {b} and {a}."))
+        right += status == 0
+    assert right >= 0.75 * len(pairs) > 0

@@ -1,0 +1,68 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+from helpers import FIXTURES
+
+from potboy.eye import watcher_for
+from potboy.stage import compose
+from vision.watcher import Want
+
+NOTES = {"short": "Only 1 of the 2", "cocked": "cocked", "cut off": "", "wrong kind": "not a d6"}
+
+
+@pytest.mark.parametrize("film", sorted(FIXTURES.glob("films/*.mp4")), ids=lambda path: path.stem)
+def test_a_film_reports_each_throw_or_card_once(potboy, film):
+    truth = json.loads(film.with_suffix(".json").read_text())
+    seen = map(json.loads, potboy("watch", "--expect", truth["expect"], "--count", truth["count"], "--json", film)[1].splitlines())
+    for event in truth["events"]:
+        lines = [next(seen) for _ in (event["values"] if truth["expect"] == "cards" else [0])]
+        if event["fault"]:
+            assert not lines[0]["sure"] and NOTES[event["fault"]] in lines[0]["note"]
+        else:
+            assert sorted(value for line in lines for value in line["values"]) == event["values"]
+            assert all(line["sure"] and line["t"] <= event["t"] + 0.35 for line in lines)
+    assert not list(seen)
+
+
+def watched(want, frames):
+    watcher = watcher_for(want, None)
+    return [(r.values, r.sure) for number, frame in enumerate(frames) if (r := watcher.feed(frame, number / 15))], watcher
+
+
+def test_the_very_same_picture_counts_again_after_an_empty_tray():
+    empty, thrown = [compose([])] * 6, [compose([("d8-5", 400, 300, 10)])] * 6
+    assert watched(Want("d8"), empty + thrown + empty + thrown)[0] == [((5,), True)] * 2
+
+
+def test_a_flame_in_view_does_not_hold_up_a_throw():
+    random, frames = np.random.default_rng(0), []
+    for number in range(70):
+        frames.append(compose([("d6-2", 500, 400, 0)] * (number > 60)))
+        cv2.ellipse(frames[-1], (150, 150), (10, int(random.integers(10, 30))), random.uniform(-40, 40), 0, 360, (150, 230, 255), -1)
+    assert watched(Want("d6"), frames)[0] == [((2,), True)]
+
+
+def test_too_many_dice_are_asked_about_and_the_tray_wants_clearing():
+    seen, watcher = watched(Want("d6"), [compose([])] + [compose([("d6-1", 300, 300, 0), ("d6-4", 500, 300, 0)])] * 30)
+    assert seen == [((1, 4), False)] and watcher.state == "clear the tray"
+
+
+def test_darkness_is_shown_and_the_lights_coming_on_count_nothing():
+    lit = compose([("d6-3", 400, 300, 0)])
+    assert watched(Want("d6"), [lit // 30] * 5)[1].state == "too dark"
+    assert watched(Want("d6"), [lit // 30] * 5 + [lit] * 9)[0] == []
+
+
+def test_a_hand_is_taken_only_when_complete():
+    cards = [(card, 200 + 150 * place, 300, 0) for place, card in enumerate(("2S", "9H", "KD"))]
+    frames = [compose(cards[:count]) for count in range(4) for _ in range(20)]
+    assert watched(Want("cards", 3), frames)[0] == [(("2S", "9H", "KD"), True)]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("gone.mp4", "no such file"), ("words.mp4", "not a video"), ("bare", "no pictures")])
+def test_a_bad_source_gets_one_line(refused, tmp_path, name, cause):
+    (tmp_path / "words.mp4").write_text("not a film")
+    (tmp_path / "bare").mkdir()
+    assert cause in refused("watch", "--expect", "d6", tmp_path / name)
