@@ -5,7 +5,7 @@ from pygame import Rect
 from display import pieces
 from display.canvas import BLACK, EDGE, FADED, GOLD, INK, LINE, PAPER, WOOD, Canvas, columns, split
 from display.page import Board
-from games.view import Row
+from games.view import FACE_DOWN, Row
 
 ROW = 44
 HOUSE = ((12,), (9, 10, 11), (6, 7, 8), (5, 3), (2,))
@@ -109,13 +109,16 @@ def _trick(canvas: Canvas, area: Rect, board: Board) -> None:
         face, note = split(rest, left=74)
         _seat(canvas, seat, board, name, coins)
         pieces.row(canvas, face.inflate(0, -3), row.items, "")
-        canvas.text("·" + row.note.partition(" ")[0] if row.note else "", note, FADED)
+        tricks = row.note.partition(" ")[0]
+        if tricks not in ("", "0"):  # a face-down pile, and how many tricks are in it
+            pieces.card(canvas, Rect(note.x, note.centery - 14, 20, 28), FACE_DOWN)
+            canvas.text(tricks, split(note, left=22)[1], FADED)
     return None
 
 
 def _beside_purses(canvas: Canvas, area: Rect, board: Board) -> Rect:
     """Draws the purses, and returns the room that is left."""
-    purses, rest = split(area, left=280) if area.width > 600 else split(area, top=ROW * min(4, len(board.purses)))
+    purses, rest = split(area, left=280) if area.width > 600 else split(area, top=ROW * min(3, len(board.purses)))
     _purses(canvas, purses, board)
     return rest.inflate(-12, -4)
 

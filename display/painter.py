@@ -64,7 +64,7 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
     prompt, news = canvas.wrapped(page.prompt, area.width - 12), canvas.wrapped(page.news, area.width - 12)
     most = 4 if narrow else 3
     prompt = prompt if len(prompt) <= most else [*prompt[:most - 1], " ".join(prompt[most - 1:])]
-    room = max(1, (6 if narrow else 3) - len(prompt))
+    room = max(1, (5 if narrow else 3) - len(prompt))
     if len(news) > room:
         start = canvas.page(-(-len(news) // room)) * room
         news = (news[start:] + [""] * room)[:room]

@@ -75,7 +75,9 @@ class _Turn:
                 yield from self._hand(half)
 
     def _show(self) -> None:
-        items = [item for hand in self.hands for item in ("|", *hand)][1:]
+        items: list[int | str] = [*self.hands[0]]
+        for half in self.hands[1:]:
+            items += ["|", *half]
         self.table.show(self.player, items, " / ".join(_worth(hand, self.ace) for hand in self.hands if hand))
 
     def _hand(self, hand: list[int]) -> Asking[str]:

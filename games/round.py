@@ -13,7 +13,10 @@ Asking = Generator[Question, Answer, T]
 
 
 class Round:
-    """A game is handed one of these. Each asking method is used as `yield from`."""
+    """A game is handed one of these. Each asking method is used as `yield from`.
+
+    Names with an underscore are shared within this package, and are no part of a house game's interface.
+    """
 
     def __init__(self, players: tuple[str, ...], dealer: str, stake: int, rules: Mapping[str, str],
                  purses: dict[str, int], pots: dict[str, int]) -> None:
@@ -74,7 +77,7 @@ class Round:
 
     def show(self, player: str, items: Iterable[int | str] = (), note: str = "") -> None:
         """Sets what the screen draws at a player's place: cards by name, throws by number, and a few words."""
-        self._view.rows[player] = Row(tuple(items), str(note))
+        self._view.rows[player] = Row(tuple(item if type(item) is int else str(item) for item in items), str(note))
 
     def shuffle(self) -> None:
         """Every card may be seen again."""
@@ -85,30 +88,30 @@ class Round:
         if die not in SIDES or not 1 <= count <= 10:
             raise ValueError(f"a throw is 1 to 10 of one of {', '.join(SIDES)}, not {count} of {die!r}")
         dice = f"the {die}" if count == 1 else f"{count} dice"
-        answer = yield Throw(player, prompt or f"{player}, throw {dice}.", die, count, odds)
+        answer = yield Throw(player, str(prompt) or f"{player}, throw {dice}.", die, count, odds)
         assert isinstance(answer, Roll)
         return answer.values
 
     def call(self, player: str, calls: Iterable[str], *, prompt: str = "", why_not: Mapping[str, str] | None = None,
              odds: Callable[[], str] | None = None) -> Asking[str]:
         """`calls` may be a mapping from each call to its button's label."""
-        labels = dict(calls) if isinstance(calls, Mapping) else {call: call.capitalize() for call in calls}
+        labels = {call: str(calls[call]) if isinstance(calls, Mapping) else call.capitalize() for call in calls}
         if not labels or not set(labels) <= set(CALLS) or {"split", "show"} <= set(labels):
             raise ValueError(f"calls are some of {', '.join(CALLS)}, and split shares a button with show")
         prompt = prompt or f"{player}: {words.listed((label.lower() for label in labels.values()), 'or')}?"
-        answer = yield Choice(player, prompt, labels, why_not or {}, odds)
+        answer = yield Choice(player, str(prompt), labels, why_not or {}, odds)
         assert isinstance(answer, Call)
         return answer.name
 
     def card(self, player: str, *, prompt: str = "", when: str = "", deck: tuple[str, ...] = cards.DECK) -> Asking[str]:
         """One card laid face up. `when` is how a second sighting of it will be told of this one."""
-        question = Lay(player, prompt or f"{player}, play a card.", 1, deck, dict(self._seen))
+        question = Lay(player, str(prompt) or f"{player}, play a card.", 1, deck, dict(self._seen))
         return (yield from self._lay(question, when or f"{player} played it"))[0]
 
     def hand(self, player: str, count: int, *, prompt: str = "", holding: tuple[str, ...] = (),
              sizes: range | None = None) -> Asking[tuple[str, ...]]:
         """A hand laid face up, which must include `holding`. The table may correct its size to any of `sizes`."""
-        question = Lay(player, prompt or f"{player}, show your {count} cards.", count, cards.DECK, dict(self._seen),
+        question = Lay(player, str(prompt) or f"{player}, show your {count} cards.", count, cards.DECK, dict(self._seen),
                        holding, sizes)
         return (yield from self._lay(question, f"{player} showed it"))
 

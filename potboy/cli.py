@@ -60,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str, *flags: str) -> Callable[..., object]:
         sub = commands.add_parser(name, help=summary, description=summary)
         for flag in flags:
-            sub.add_argument(flag, **FLAGS[flag], **({"default": argparse.SUPPRESS} if flag in SHARED else {}))
+            sub.add_argument(flag, **(FLAGS[flag] | {"default": argparse.SUPPRESS} if flag in SHARED else FLAGS[flag]))
         return sub.add_argument
 
     add = command("demo", "a night with no hardware", "--seed")

@@ -5,7 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -39,7 +39,7 @@ def _dump(step: Step) -> str:
 
 
 def _standing(data: dict[str, Any] | None) -> Standing | None:
-    return None if data is None else Standing(**data | {"before": _standing(data["before"])})
+    return None if data is None else replace(Standing(**data), before=_standing(data["before"]))
 
 
 def _load(text: str, checksum: int) -> Step:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any
 
-from display.window import NoScreen, Window
+from display.window import UNSEEN, NoScreen, Window
 from hardware import system
 from hardware.buttons import Panel, Press, Presses
 from hardware.pins import PinError
@@ -72,14 +72,21 @@ class Loop:
 
     def run(self, between: Callable[[], object] = lambda: None) -> None:
         system.notify("READY=1")
-        while not self.table.leaving:
+        while True:
             self.step()
             between()
             if self.table.leaving == "power off" and (why_not := system.power_off()) and not self.closable:
                 self.table.leaving = ""
                 self.table.warn(f"The Pi would not shut down: {why_not}.")
+            if self.table.leaving or self._deserted():
+                break
             time.sleep(PAUSE)
         system.notify("STOPPING=1")
+
+    def _deserted(self) -> bool:
+        """A film has run out, and nobody has a screen or a button with which to go on."""
+        eye, seen = self.table.eye, self.window and self.window.driver not in UNSEEN
+        return self.closable and eye.state == "film ended" and eye.events.empty() and not (seen or self._panel)
 
     def step(self) -> None:
         table, now = self.table, self._clock()

@@ -4,8 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 from vision import samples
-from vision.reading import Reading, Value
 from vision.errors import BadTaught
+from vision.reading import Reading, Value
 from vision.samples import Sample
 from vision.taught import Taught
 

@@ -92,7 +92,7 @@ def load(path: Path, games: Mapping[str, Game]) -> Settings:
 def _settings(data: dict[str, Any], games: Mapping[str, Game]) -> Settings:
     version = data.pop("version", VERSION)
     if type(version) is not int or version != VERSION:
-        raise UserError(f"version is {version!r}, and this Potboy reads version {VERSION}")
+        raise UserError(f"this Potboy reads only version {VERSION}, written as a bare number, not {version!r}")
     chosen: dict[str, Any] = {}
     for section, entries in data.items():
         if section not in (*KEYS, "rules") or not isinstance(entries, dict):

@@ -107,3 +107,8 @@ def test_each_package_imports_only_what_it_may(package, may_use):
             used |= {(getattr(node, "module", None) or alias.name).split(".")[0] for alias in node.names}
     assert used & {"games", "vision", "hardware", "display", "potboy", "training", "torch"} <= {package, *may_use}
     assert package != "games" or not used & {"os", "sys", "time", "pathlib", "datetime", "io"}
+
+
+def test_a_game_plays_from_a_film_and_ends_with_it(potboy):
+    out = potboy("play", "gluckhaus", "--players", "A,B,C", "--camera", FIXTURES / "films" / "light-and-knocks.mp4", "--json")[1]
+    assert json.loads(out) == {"purses": {"A": -2, "B": -1, "C": -1}, "pot": 4, "rounds": 0, "reneges": []}

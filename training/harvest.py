@@ -94,7 +94,7 @@ def harvest_cards(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
             rows.append((INDEX, s.x, s.y, s.size, s.turn, best, 1))
         elif s.heat > 0.35:
             rows.append((INDEX, s.x, s.y, s.size, s.turn, best, 0.8))  # counts neither way
-    good = [Spot(*row[1:5], 1) for row in rows if row[6] == 1]
+    good = [Spot(x, y, size, turn, 1) for _, x, y, size, turn, _, visible in rows if visible == 1]
     if len({row[5] for row in rows if row[6] == 1}) < 0.9 * len(allowed):
         return
     for face in faces if allowed else ():

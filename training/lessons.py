@@ -53,7 +53,7 @@ def _pointer_examples(rng: Generator, scene: Scene) -> Examples:
     zoom = POINTER_SIZE / POINTER_SPAN * scale
     image = scene.image()
     if rng.random() < 0.05:  # half out of the picture
-        turned, edge = np.rot90(image, rng.integers(4)), int(rng.integers(30, 68))
+        turned, edge = np.rot90(image, int(rng.integers(4))), int(rng.integers(30, 68))
         turned[:edge] = turned[edge]
     patch, place = crops.cut(image, MIDDLE + dx, MIDDLE + dy, zoom, (POINTER_SIZE,) * 2, turn,
                              _skew(rng, 0.025, rng.random() < 0.5))
@@ -146,7 +146,7 @@ def _finder_examples(classes: int, side: int, least: float, most: float) -> Call
             if classes > 1 and len(scene.things) and rng.random() < 0.6:
                 middle = (middle + scene.things[rng.integers(len(scene.things)), 1:3]) / 2
             zoom, spin = np.exp(rng.uniform(-0.3, 0.12)), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.15)
-            patch, place = crops.cut(image, *middle, zoom, (side, side), spin, _skew(rng, 0, classes == 1 and rng.random() < 0.5))
+            patch, place = crops.cut(image, middle[0], middle[1], zoom, (side, side), spin, _skew(rng, 0, classes == 1 and rng.random() < 0.5))
             target = np.zeros((classes, 8, len(cells), len(cells)), np.float32)  # heat, 5 fits, fit weight, ignore
             for kind, x, y, size, turn, _, visible in scene.things[scene.things[:, 0] < classes]:
                 (x, y), size, plane = place @ (x, y, 1), size * zoom, target[int(kind)]

@@ -61,8 +61,8 @@ def _crop(image: Array, spot: Spot) -> Array:
     return crops.cut(image, spot.x, spot.y, DIE_SPAN / spot.size, (DIE_CROP, DIE_CROP))[0]
 
 
-def _view(crop: Array, zoom: float, mirrored: bool) -> tuple[Array, Array]:
-    return crops.cut(crop, MIDDLE, MIDDLE, POINTER_SIZE / POINTER_SPAN * zoom, (POINTER_SIZE,) * 2,
+def _view(crop: Array, zoom: float, mirrored: bool, turn: float = 0) -> tuple[Array, Array]:
+    return crops.cut(crop, MIDDLE, MIDDLE, POINTER_SIZE / POINTER_SPAN * zoom, (POINTER_SIZE,) * 2, turn,
                      stretch=np.diag([-1.0 if mirrored else 1.0, 1.0]))
 
 
@@ -88,16 +88,21 @@ def sight(image: Array, spots: list[Spot], views: int = len(VIEWS)) -> list[Sigh
         crop = _crop(image, spot)
         patches, places = zip(*(_view(crop, *view) for view in VIEWS[:views]), strict=True)
         output = nets.run("pointer", crops.pack(list(patches)))
+        zooms = np.array([zoom for zoom, _ in VIEWS[:views]]) * POINTER_SIZE / POINTER_SPAN
+        extent, tilt = float(np.mean(24 * np.exp(output[:, -2] / 4) / zooms)), float(output[:, -1].mean() / 3)
+        shapes = nets.softmax(output[:, CELLS ** 2:CELLS ** 2 + len(SHAPES)]).mean(0)
+        dx, dy = spot.x - image.shape[1] / 2, spot.y - image.shape[0] / 2
+        if SHAPES[shapes.argmax()] in ("d20", "ball") and np.hypot(dx, dy) > 0.3 * max(image.shape):
+            # A wide lens sees a die near the edge from the side, which can bring a neighbouring face to the front.
+            # Turned so that outward is up, that is a tilt like any other.
+            patch, place = _view(crop, 1, False, np.arctan2(dx, -dy))
+            output, places = np.vstack([output, nets.run("pointer", crops.pack([patch]))]), (*places, place)
         heat = np.zeros((DIE_CROP // 2, DIE_CROP // 2), np.float32)
         for row, place in zip(output, places, strict=True):
             to_cells = np.hstack([place[:, :2] / 2, (place[:, 2:] - 1.5) / 4])
             heat += cv2.warpAffine(nets.softmax(row[:CELLS ** 2]).reshape(CELLS, CELLS), to_cells, heat.shape,
                                    flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-        zooms = np.array([zoom for zoom, _ in VIEWS[:views]]) * POINTER_SIZE / POINTER_SPAN
-        extent = float(np.mean(24 * np.exp(output[:, -2] / 4) / zooms))
-        shapes = nets.softmax(output[:, CELLS ** 2:CELLS ** 2 + len(SHAPES)]).mean(0)
-        sightings.append(Sighting(spot, crop, shapes, _peaks(heat / heat.sum(), extent), extent,
-                                  float(output[:, -1].mean() / 3)))
+        sightings.append(Sighting(spot, crop, shapes, _peaks(heat / heat.sum(), extent), extent, tilt))
     return sightings
 
 

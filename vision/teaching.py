@@ -39,5 +39,6 @@ def _outline(image: Array) -> Spot | None:
         wide, tall = float(np.linalg.norm(short)), float(np.linalg.norm(long))
         filled = cv2.contourArea(outline) * (image.shape[1] / small.shape[1]) ** 2
         if 0.5 * tall < wide < 0.8 * tall and 0.9 * wide * tall < filled < 0.9 * image.size / 3 and tall > 60:
-            return Spot(*corners.mean(0).tolist(), tall, float(np.arctan2(long[0], -long[1])), 1)
+            x, y = corners.mean(0).tolist()
+            return Spot(x, y, tall, float(np.arctan2(long[0], -long[1])), 1)
     return None

@@ -16,7 +16,7 @@ from vision.watcher import Want
 
 NUDGE = 1.7  # in die widths: how far a die may slide and still be the one that lay there
 STRAGGLER = 1.2  # seconds to wait for the rest of a throw
-STEEPEST = np.radians(37)  # a top face tilted further is cocked, since a mount leans 30 degrees at most
+STEEPEST = np.radians(40)  # a top face tilted further is cocked, since a mount leans 30 degrees at most
 TIPPED = "The die turned over where it lay."
 UNMOVED = "One die hardly moved."
 

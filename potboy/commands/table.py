@@ -10,6 +10,7 @@ from pathlib import Path
 from display.voice import Voice
 from display.window import Window
 from hardware import cameras, pins
+from hardware.source import Source
 from potboy import home, house, recording, storage
 from potboy.commands import common
 from potboy.dialogs.guide import Guide
@@ -39,7 +40,7 @@ def run(args: Namespace, prepare: Callable[[Table], object] | None = None) -> in
     if folder:
         recording.check_free(folder)
     source = args.camera or settings.source
-    opener = None if source == "none" else partial(cameras.open_source, source, images.load, settings.width, settings.mains)
+    opener: Callable[[], Source] | None = None if source == "none" else partial(cameras.open_source, source, images.load, settings.width, settings.mains)
     if opener and not cameras.is_live(source):
         opener().close()  # a mistyped path is an error now, not a lost camera later
         opener = partial(cameras.Paced, opener)

@@ -113,7 +113,7 @@ class Pages(Dialog):
 
     def keys(self) -> list[Key]:
         return [Key("Done", self.table.back), Key("Next page", partial(self.turn, 1)),
-                Key("Last page", partial(self.turn, -1)), self.back_key()]
+                Key("Page back", partial(self.turn, -1)), self.back_key()]
 
     def body(self) -> Text:
         return Text(self._paragraphs, self._page)

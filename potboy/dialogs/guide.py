@@ -102,7 +102,7 @@ class Guide(Dialog):
         elif self._name == "Trial throw":
             middle[0] = Key(f"Die: {self._kind}", self._next_die)
         return [Key("Finish" if self._step == len(STEPS) - 1 else "Next", partial(self._go, 1)), *middle,
-                Key("Back" if self._step else "Skip all", partial(self._go, -1), "Skip all" * bool(self._step), self._finish)]
+                Key("Back" if self._step else "Skip all", partial(self._go, -1), "Finish" * bool(self._step), self._finish)]
 
     def want(self) -> Want | None:
         return Want(self._kind) if self._name == "Trial throw" else None

@@ -1,5 +1,6 @@
 """The game in play, and the questions that a reading can raise."""
 
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from games import cards, words
 from games.actions import Call, Cards, Refused, Roll, describe
 from games.question import Choice, Lay, Question, Throw, WrongCount
 from potboy.dialogs import menus
-from potboy.dialogs.base import Dialog, Key, Turning, picture
+from potboy.dialogs.base import Dialog, Item, Key, Turning, picture
 from potboy.dialogs.entry import by_hand
 from potboy.dialogs.mending import Mending
 from vision.reading import Reading
@@ -50,7 +51,10 @@ class Playing(Dialog):
         self._board = Board(deepcopy(night.view), tuple((name, night.purses[name]) for name in night.standing.players),
                             dict(pots), question.player if question else "",
                             thrown.action.values if isinstance(thrown.action, Roll) else (), thrown.die)
-        self._odds = question.odds() if isinstance(question, Throw | Choice) and question.odds else ""
+        self._odds = ""
+        if isinstance(question, Throw | Choice) and question.odds:
+            with suppress(Exception):  # a house game's faulty odds are not worth stopping for
+                self._odds = str(question.odds())
 
     def body(self) -> Board:
         return self._board
@@ -70,7 +74,7 @@ class Playing(Dialog):
             why = f"there is no call to make. {self.prompt.rstrip('.')}"
             enter = partial(by_hand, table, question, table.play) if question else None
             taps = [Key(why=why), Key(why=why), Key("By hand", enter, why=why), Key("Menu", menu)]
-        holds = (("Undo", table.undo), ("Mend", lambda: table.open(Mending(table))),
+        holds: tuple[Item, ...] = (("Undo", table.undo), ("Mend", lambda: table.open(Mending(table))),
                  ("Rules", partial(menus.rules, table, table.keeper.current.standing.game)), ("Menu", menu))
         return [key if key.label == label else replace(key, hold_label=label, hold=hold)
                 for key, (label, hold) in zip(taps, holds, strict=True)]

@@ -1,5 +1,6 @@
 """Decks of our own design: indices from fonts, pips, court-like art, backs and jokers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -13,7 +14,7 @@ from vision.labels import RANKS, Array
 TALL = 280
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1, 1)]
 _SIX, _EIGHT = [*_SIDES, (-1, 0), (1, 0)], [(x, y) for x in (-1, 1) for y in (-1, -1 / 3, 1 / 3, 1)]
-LAYOUTS = {"A": [(0, 0)], "2": [(0, -1), (0, 1)], "3": [(0, -1), (0, 0), (0, 1)], "4": _SIDES,
+LAYOUTS: dict[str, Sequence[tuple[float, float]]] = {"A": [(0, 0)], "2": [(0, -1), (0, 1)], "3": [(0, -1), (0, 0), (0, 1)], "4": _SIDES,
            "5": [*_SIDES, (0, 0)], "6": _SIX, "7": [*_SIX, (0, -0.5)], "8": [*_SIX, (0, -0.5), (0, 0.5)],
            "9": [*_EIGHT, (0, 0)], "10": [*_EIGHT, (0, -2 / 3), (0, 2 / 3)]}
 

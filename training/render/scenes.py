@@ -134,7 +134,7 @@ class Studio:
         result = Scene(self._finish(scene, softest), marks=marks, shape=SHAPES.index(sprite.shape), tilt=sprite.tilt)
         deciding = marks[marks[:, 5].argmax()]
         # A die that nobody could see would teach the networks to find dice in noise.
-        return result if _contrast(result.image(), *deciding[:2], deciding[2] * 0.6) > 6 else self.close_up()
+        return result if _contrast(result.image(), deciding[0], deciding[1], deciding[2] * 0.6) > 6 else self.close_up()
 
     def _decoy(self, scene: Array) -> None:
         rng, pick, middle = self.rng, self.rng.random(), DIE_CROP / 2

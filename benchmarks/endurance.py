@@ -1,0 +1,79 @@
+"""Memory over eight hours' worth of throws, without the pauses; then how soon SIGTERM ends a table with a stalled camera."""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+import cv2
+
+from display.window import Window
+from games.actions import Choose, Open
+from games.catalogue import GAMES
+from games.chance import answer
+from games.question import Lay, Throw
+from hardware.source import Frame
+from potboy.eye import Eye
+from potboy.keeper import Keeper
+from potboy.loop import Loop
+from potboy.pupil import Pupil
+from potboy.settings import Settings
+from potboy.stage import Stage
+from potboy.table import Table
+
+INPUTS_AN_HOUR = 360
+
+
+class LargeStage(Stage):
+    def read(self) -> Frame:
+        frame = super().read()
+        return Frame(cv2.resize(frame.image, (1280, 960)), frame.t)
+
+
+def memory(folder: Path) -> None:
+    chance, pupil, keeper = Random(0), Pupil(None), Keeper.at_table(GAMES, folder / "journal.db")
+    stage = LargeStage(chance)
+    table = Table(keeper, Eye(lambda: stage, pupil.taught), pupil, Settings())
+    loop = Loop(table, Window)
+    for hour in range(8):
+        for number in range(INPUTS_AN_HOUR):
+            if number in (0, 12):  # a few cards each hour, so that every network is loaded
+                table.begin(Open(("Ann", "Bob", "Cat", "Dan")), Choose("gluckhaus" if number else "alouette"))
+                stage.sweep()
+                stage.rest(0.2)
+            question = table.question
+            assert isinstance(question, Throw | Lay)
+            values = vars(answer(question, chance))["values"]
+            stage.throw(question.die, values) if isinstance(question, Throw) else stage.lay(values)
+            while not stage.idle:
+                table.eye.step()
+                loop.step()
+            table.go_home()
+        resident = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
+        print(f"hour {hour + 1}: {resident / 1e6:.0f} MB", flush=True)
+    print(f"peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")
+    loop.close()
+
+
+def stopping(folder: Path) -> None:
+    code = ("import sys, time; from hardware import cameras; from potboy import cli; "
+            "cameras.open_source = lambda *a: print(flush=True) or time.sleep(600); sys.exit(cli.main([]))")
+    with subprocess.Popen([sys.executable, "-c", code], env={**os.environ, "POTBOY_HOME": str(folder)}, stdout=subprocess.PIPE,
+                          stderr=subprocess.DEVNULL) as table:
+        assert table.stdout
+        table.stdout.readline()
+        started = time.monotonic()
+        table.terminate()
+        print(f"SIGTERM during a stall: status {table.wait()} after {time.monotonic() - started:.1f} s")
+
+
+if __name__ == "__main__":
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory() as scratch:
+        memory(Path(scratch))
+        stopping(Path(scratch))
