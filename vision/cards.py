@@ -50,12 +50,15 @@ def sight_cards(image: Array, span: float | None = None, taught: Taught | None =
     if taught is not None:
         read = [taught.revise_index(index) for index in read]
     things = _judge(read, faces)
+    sizes = [f.size for f in faces if any(not t.trouble and on_face(f, _spot(t)) for t in things)]
     for face in faces:
         known = taught.name_face(image, face) if taught is not None else None
         if known:
             things = [t for t in things if not (t.trouble and on_face(face, _spot(t)))]
             things.append(Thing(known, face.x, face.y, face.size / 5, 1.0, "", face.turn))
-        elif face.heat > 0.55 and not any(on_face(face, _spot(thing)) for thing in things):
+        elif any(on_face(face, _spot(thing)) for thing in things):
+            continue
+        elif face.heat > (0.55 if things else 0.4) and (not sizes or min(sizes) / 1.35 < face.size < max(sizes) * 1.35):
             things.append(Thing("", face.x, face.y, face.size / 5, 0.0, UNREAD, face.turn))
     return things
 

@@ -6,13 +6,13 @@ from functools import cache
 import numpy as np
 
 from vision import crops, nets, pointing
-from vision.labels import DICE, DIE_CROP, DIE_SPAN, LETTERS, MARKS, SHAPES, Array
+from vision.labels import DICE, DIE_CROP, DIE_SPAN, LETTERS, MARKS, NO_MARK, SHAPES, Array
 from vision.pointing import Sighting
 from vision.reading import Reading, Thing
 from vision.taught import Taught
 
 SURE = 0.9  # the least chance of a value that is acted on
-DIE, NOT_DIE = 0.85, 0.4  # between these, something may be a die and the table must ask
+DIE, NOT_DIE = 0.75, 0.4  # between these, something may be a die and the table must ask
 # No real d13 has been photographed, so any round many-sided die passes for one.
 ROUND = ("ball", "prism", "d12", "d20")
 FITS = {"d4": ("tetra", "arch"), "d6": ("d6",), "d8": ("d8",), "d12": ("d12",), "d13": ROUND, "d14": ROUND,
@@ -75,7 +75,7 @@ def read_die(sighting: Sighting, kind: str, frame: tuple[int, ...], taught: Taug
         weights = shares * each.max(1) ** 2
     chances = weights @ each / (weights.sum() + 1e-9)
     fit = float(sum(sighting.shapes[SHAPES.index(shape)] for shape in FITS[kind]) / (sighting.is_die + 1e-9))
-    is_die, known = sighting.is_die, False
+    is_die, known = _evidence(sighting), False
     if taught is not None:
         chances, known = taught.revise_die(kind, sighting, chances, tetra or shares[0] > 0.8)
         fit, is_die = (1.0, 1.0) if known else (fit, is_die)
@@ -101,17 +101,22 @@ def sight_dice(image: Array, span: float | None = None) -> list[Sighting]:
     return separate(pointing.sight(image, pointing.centre(image, pointing.search(image, span))))
 
 
+def _evidence(sighting: Sighting) -> float:
+    """That something is a die: the finder and the pointer must both think so."""
+    return sighting.is_die * min(1, sighting.spot.heat / 0.55)
+
+
 def separate(sightings: list[Sighting]) -> list[Sighting]:
-    """Drops what is no die, and any sighting of a part of a better one, or of several."""
+    """Drops what is no die: a tray with a die for its pip, a die's numeral, or a second sighting."""
+    def within(part: Sighting, whole: Sighting) -> bool:
+        return part.spot.size < 0.5 * whole.spot.size > part.spot.distance(whole.spot)
+
+    plain = [one for one in sightings if one.is_die > DIE and one.is_die * one.spot.heat >= 0.55]
+    sightings = [one for one in sightings if _evidence(one) > NOT_DIE and not any(within(die, one) for die in plain)]
+    sightings = [one for one in sightings if not any(within(one, whole) and _evidence(whole) > DIE for whole in sightings)]
     kept: list[Sighting] = []
-    firm = [one for one in sightings if one.is_die > DIE and one.spot.heat > 0.5]
-    parts = [a for a in sightings for b in firm if a.spot.size < 0.5 * b.spot.size > a.spot.distance(b.spot)
-             and b.is_die >= a.is_die - 0.05 and a.is_die * a.spot.heat < 0.55]
-    parts += [b for b in sightings for a in firm if a.spot.size < 0.5 * b.spot.size > a.spot.distance(b.spot)
-              and a.is_die * a.spot.heat >= 0.55]  # a tray, with a die for its pip
-    for one in sorted((s for s in sightings if not any(s is part for part in parts)), key=lambda s: -s.is_die * s.spot.heat):
-        inside = any(one.spot.distance(k.spot) < 0.45 * max(one.spot.size, k.spot.size) for k in kept)
-        if not inside and one.is_die * min(1, one.spot.heat / 0.45) > NOT_DIE:
+    for one in sorted(sightings, key=lambda s: -s.is_die * s.spot.heat):
+        if not any(one.spot.distance(k.spot) < 0.45 * max(one.spot.size, k.spot.size) for k in kept):
             kept.append(one)
     return kept
 
@@ -119,6 +124,10 @@ def separate(sightings: list[Sighting]) -> list[Sighting]:
 def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
     """Every die of this kind in a still. Dice that are plainly of another kind are passed over."""
     dice = [read_die(sighting, kind, image.shape, taught) for sighting in sight_dice(image)]
+    sizes = [die.thing.size for die in dice if not die.thing.trouble]
+    # A doubtful thing is dropped when it bears no mark, or is nothing like the size of the dice that were read.
+    dice = [die for die in dice if die.taught or _evidence(die.sighting) >= DIE or (
+        die.mark != NO_MARK and (not sizes or min(sizes) / 1.8 < die.thing.size < max(sizes) * 1.8))]
     if not dice:
         return Reading((), True, NO_DIE)
     wanted = [die for die in dice if die.fit > 0.02] or [max(dice, key=lambda die: die.sighting.spot.heat)]

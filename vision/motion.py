@@ -164,7 +164,7 @@ class Motion:
             if 7 <= side < WIDTH / 3 and area > 0.2 * side ** 2:
                 left, top = x - (side - w) * (1 if x == 0 else 0 if x + w == changes.shape[1] else 0.5), \
                     y - (side - h) * (1 if y == 0 else 0 if y + h == changes.shape[0] else 0.5)
-                spots.append(Spot((left + side / 2) / self.zoom, (top + side / 2) / self.zoom, 0.8 * side / self.zoom, 0, 0.35))
+                spots.append(Spot((left + side / 2) / self.zoom, (top + side / 2) / self.zoom, 0.8 * side / self.zoom, 0, 0.45))
         return spots[:6]
 
     def box(self, mask: Array, margin: float, frame: Array) -> tuple[int, int, Array]:

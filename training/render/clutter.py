@@ -50,6 +50,8 @@ def round_thing(rng: Generator) -> Array:
     pick, base = rng.random(), textures.colour(rng)
     if pick < 0.45:
         base = textures.hsv(rng.normal(0.1, 0.03), rng.uniform(0, 0.75), rng.uniform(0.4, 0.9))
+    elif pick < 0.72 and rng.random() < 0.4:
+        base = textures.hsv(0.1, 0.05, 0.95)
     shade = textures.noise(rng, (96, 96), int(rng.integers(2, 7))) * rng.uniform(0, 0.3) + 0.5
     face = (textures.blend(base * 0.6, np.clip(base * 1.3, 0, 1), shade) * 255).astype(np.uint8)
     other = (np.clip(base * rng.uniform(0.4, 1.6), 0, 1) if pick < 0.45 else textures.colour(rng)) * 255
@@ -67,6 +69,9 @@ def round_thing(rng: Generator) -> Array:
     if 0.45 < pick < 0.72:
         for start in range(0, 360, int(rng.choice([45, 60, 90]))):
             cv2.ellipse(face, (48, 48), (43, 43), start, 0, 14, other.tolist(), 9)
+            for dx, dy in rng.integers(-4, 5, (rng.integers(0, 6), 2)).tolist():
+                angle = np.radians(start + 30)
+                cv2.circle(face, (int(48 + 38 * np.cos(angle)) + dx, int(48 + 38 * np.sin(angle)) + dy), 2, other.tolist(), -1)
     elif 0.72 < pick < 0.85:
         cv2.circle(face, (48, 48), int(rng.integers(30, 42)), (other * 0.5).tolist(), -1, cv2.LINE_AA)
     alpha = np.zeros((96, 96), np.uint8)

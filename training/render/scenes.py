@@ -87,7 +87,7 @@ class Studio:
         tilt, roll, lean = min(abs(rng.normal(0, steepest / 4.2)), steepest * 0.55), rng.uniform(0, 7), 0.0
         if rng.random() < (0.6 if die.shape == "tetra" else 0.38):
             # A few are steeper than can be told, so that the pointer learns to doubt them.
-            tilt, roll = rng.uniform(0.15, 1.35 if die.shape == "d20" else 1) * steepest, rng.normal(0, 0.17)
+            tilt, roll = rng.uniform(0.15, {"d20": 1.35, "d6": 1.22, "d8": 1.1}.get(die.shape, 1)) * steepest, rng.normal(0, 0.17)
         elif die.shape in ("d6", "d8", "d12", "arch", "dreidel") and rng.random() < 0.04:
             tilt, lean = tilt / 3, rng.uniform(0.44, 0.5)
         sprite = die.render(rng, int(rng.integers(len(die.names))), spin=rng.uniform(0, 7), tilt=np.radians(tilt),
@@ -197,7 +197,7 @@ class Studio:
         # Some are too small or too large to be sought at this scale, and must not be mistaken for an index.
         tall = np.exp(rng.uniform(*np.log([(52, 250), (20, 52), (250, 600)][rng.choice(3, p=[0.8, 0.13, 0.07])])))
         scene = self._table(side, 0.35)
-        clutter.scatter(rng, scene, rng.poisson(2), tall * 0.4)
+        clutter.scatter(rng, scene, rng.poisson(3), tall * 0.4)
         deck, view = Deck(rng, self._held_out, bare=rng.random() < 0.03), _view(rng, side)
         owner = np.zeros((side, side), np.uint8)
         laid = []
@@ -232,7 +232,7 @@ def _through(place: Array, points: object) -> Array:
 
 
 def _view(rng: Generator, side: int) -> Array:
-    squash = np.cos(np.radians(rng.uniform(0, 55) if rng.random() < 0.35 else rng.uniform(0, 15)))
+    squash = np.cos(np.radians(rng.uniform(0, 66) if rng.random() < 0.4 else rng.uniform(0, 15)))
     tilt = np.array([[1, 0, 0], [0, squash, 0], [0, -(1 - squash) * rng.uniform(0, 1) / side, 1]])
     roll = np.vstack([clutter.placing((0, 0), (side / 2, side / 2), 1, rng.uniform(0, 7)), [0, 0, 1]])
     return roll @ tilt @ np.array([[1, 0, -side / 2], [0, 1, -side / 2], [0, 0, 1]])
