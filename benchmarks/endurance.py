@@ -1,4 +1,4 @@
-"""Memory over eight hours' worth of throws, without the pauses; then how soon SIGTERM ends a table with a stalled camera."""
+"""Memory over eight hours' worth of throws without the pauses, and how soon SIGTERM ends a stalled table."""
 
 import os
 import resource
@@ -60,10 +60,16 @@ def memory(folder: Path) -> None:
 
 
 def stopping(folder: Path) -> None:
-    code = ("import sys, time; from hardware import cameras; from potboy import cli; "
-            "cameras.open_source = lambda *a: print(flush=True) or time.sleep(600); sys.exit(cli.main([]))")
-    with subprocess.Popen([sys.executable, "-c", code], env={**os.environ, "POTBOY_HOME": str(folder)}, stdout=subprocess.PIPE,
-                          stderr=subprocess.DEVNULL) as table:
+    code = (
+        "import sys, time; from hardware import cameras; from potboy import cli; "
+        "cameras.open_source = lambda *a: print(flush=True) or time.sleep(600); sys.exit(cli.main([]))"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", code],
+        env={**os.environ, "POTBOY_HOME": str(folder)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as table:
         assert table.stdout
         table.stdout.readline()
         started = time.monotonic()

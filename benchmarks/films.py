@@ -38,7 +38,9 @@ def card_acts(film: CardFilm) -> Iterator[tuple[str, Frames]]:
         yield "sweep", film.sweep()
 
 
-def watch(film: Film, want: Want, acts: Iterator[tuple[str, Frames]], tally: Counter[str], delays: list[float]) -> list[str]:
+def watch(
+    film: Film, want: Want, acts: Iterator[tuple[str, Frames]], tally: Counter[str], delays: list[float]
+) -> list[str]:
     """Adds to the tally, and returns a line for each thing that went wrong."""
     watcher, faults = watcher_for(want, None), []
     for frame in film.rest(0.3):
@@ -51,18 +53,28 @@ def watch(film: Film, want: Want, acts: Iterator[tuple[str, Frames]], tally: Cou
                 seen.append(((film.count - 1) / RATE, reading))
         event = film.truth[-1] if len(film.truth) > known else None
         if event is None:
-            group, outcome = "distractions", "counted" if any(r.sure for _, r in seen) else "asked" if seen else "ignored"
+            group, outcome = (
+                "distractions",
+                "counted" if any(r.sure for _, r in seen) else "asked" if seen else "ignored",
+            )
         elif event.fault:
-            group, outcome = "spoilt throws", "counted" if any(r.sure for _, r in seen) else "told" if seen else "unnoticed"
+            group, outcome = (
+                "spoilt throws",
+                "counted" if any(r.sure for _, r in seen) else "told" if seen else "unnoticed",
+            )
         else:
             group, outcome = name + "s", "lost" if not seen else "doubled" if len(seen) > 1 else "asked"
             if len(seen) == 1:
                 delays.append(seen[0][0] - event.t)
                 if seen[0][1].sure:
-                    outcome = "right" if sorted(map(str, seen[0][1].values)) == sorted(map(str, event.values)) else "wrong"
+                    outcome = (
+                        "right" if sorted(map(str, seen[0][1].values)) == sorted(map(str, event.values)) else "wrong"
+                    )
         tally.update([group, f"{group} {outcome}"])
         if outcome not in ("ignored", "told", "right"):
-            faults.append(f"{film.t:.1f} s {name}: {outcome}; {event and event.values} as {[(r.values, r.note) for _, r in seen]}")
+            faults.append(
+                f"{film.t:.1f} s {name}: {outcome}; {event and event.values} as {[(r.values, r.note) for _, r in seen]}"
+            )
     return faults
 
 
@@ -76,15 +88,20 @@ def main() -> None:
     tally: Counter[str] = Counter()
     delays: list[float] = []
     for seed in range(args.seed, args.seed + args.films):
-        rng, (kind, count) = np.random.default_rng(seed), TABLES[seed % len(TABLES)] if args.what == "dice" else ("cards", 1)
+        rng, (kind, count) = (
+            np.random.default_rng(seed),
+            TABLES[seed % len(TABLES)] if args.what == "dice" else ("cards", 1),
+        )
         film = CardFilm(rng) if kind == "cards" else DiceFilm(rng, kind, count)
         acts = card_acts(film) if isinstance(film, CardFilm) else dice_acts(film, kind, count)
         for fault in watch(film, Want(kind, count), acts, tally, delays):
             print(f"film {seed} ({kind}) {fault}", flush=True)
     for name, number in sorted(tally.items()):
         print(f"{name:28}{number:6}")
-    print(f"decided after {np.median(delays):.2f} s of film (median), {np.max(delays):.2f} s at most; "
-          f"{sum(delay > 0.35 for delay in delays)} took over 0.35 s")
+    print(
+        f"decided after {np.median(delays):.2f} s of film (median), {np.max(delays):.2f} s at most; "
+        f"{sum(delay > 0.35 for delay in delays)} took over 0.35 s"
+    )
 
 
 if __name__ == "__main__":

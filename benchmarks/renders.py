@@ -21,14 +21,24 @@ def main() -> None:
             for _ in range(STILLS):
                 die = Die(rng, shape, held_out=True, plain=plain)
                 face = int(rng.integers(len(die.names)))
-                sprite = die.render(rng, face, spin=rng.uniform(0, 7), tilt=np.radians(rng.uniform(0, steepest)), size=220)
+                sprite = die.render(
+                    rng, face, spin=rng.uniform(0, 7), tilt=np.radians(rng.uniform(0, steepest)), size=220
+                )
                 scene = textures.table_top(rng, (300, 400))
-                clutter.lay(scene, sprite.pixels, clutter.placing(sprite.centre, (rng.uniform(90, 310), rng.uniform(90, 210)),
-                                                                  rng.uniform(90, 140) / sprite.span))
+                clutter.lay(
+                    scene,
+                    sprite.pixels,
+                    clutter.placing(
+                        sprite.centre, (rng.uniform(90, 310), rng.uniform(90, 210)), rng.uniform(90, 140) / sprite.span
+                    ),
+                )
                 reading = stills.read(photograph(rng, scene, 1), kind)
                 correct = reading.values == (LETTERS.get(die.value(face)) or int(die.value(face)),)
                 right, wrong = right + (reading.sure and correct), wrong + (reading.sure and not correct)
-            print(f"{shape:8} {'plain' if plain else 'any finish':11} right and sure {right / STILLS:.1%}, sure and wrong {wrong / STILLS:.1%}")
+            print(
+                f"{shape:8} {'plain' if plain else 'any finish':11} "
+                f"right and sure {right / STILLS:.1%}, sure and wrong {wrong / STILLS:.1%}"
+            )
 
 
 if __name__ == "__main__":

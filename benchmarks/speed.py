@@ -40,14 +40,22 @@ def main() -> None:
     times: dict[str, list[float]] = defaultdict(list)
     for seed, (kind, count) in enumerate((("d13", 1), ("d6", 2))):
         dice = DiceFilm(np.random.default_rng(seed), kind, count, SIZE, 90)
-        _watch(dice, Want(kind, count), [*(dice.throw() for _ in range(7)), dice.rest(3)], f"a throw of {count} {kind}", times)
+        _watch(
+            dice,
+            Want(kind, count),
+            [*(dice.throw() for _ in range(7)), dice.rest(3)],
+            f"a throw of {count} {kind}",
+            times,
+        )
     cards = CardFilm(np.random.default_rng(2), SIZE, 260)
     _watch(cards, Want("cards"), [cards.lay(trump=True), *(cards.lay() for _ in range(6))], "a newly laid card", times)
     for photo in photos.listed(args.photos):
         if photo.expect == "cards" or len(photo.values) == 1:
             image, started = photo.image(), time.perf_counter()
             stills.read(image, photo.expect)
-            times["a still of cards" if photo.expect == "cards" else "a still of one die"].append(time.perf_counter() - started)
+            times["a still of cards" if photo.expect == "cards" else "a still of one die"].append(
+                time.perf_counter() - started
+            )
     print(f"yardstick: {yardstick} ms\n{'':28}median  9 in 10")
     for name, taken in times.items():
         print(f"{name:28}" + "".join(f"{ms / yardstick:6.2f}   " for ms in np.percentile(taken, (50, 90)) * 1000))

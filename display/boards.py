@@ -25,7 +25,7 @@ def _seats(canvas: Canvas, board: Board, room: int, first: bool = False) -> list
     active = [seat for seat in seats if seat[0] == (board.view.focus or board.turn)] * (room > 1)
     others, each = [seat for seat in seats if seat not in active], room - len(active)
     start = min(canvas.page(-(-len(others) // each)) * each, len(others) - each)
-    return [seat for seat in seats if seat in active + others[start:start + each]]
+    return [seat for seat in seats if seat in active + others[start : start + each]]
 
 
 def _seat(canvas: Canvas, area: Rect, board: Board, name: str, coins: int) -> None:
@@ -79,10 +79,12 @@ def _trick(canvas: Canvas, area: Rect, board: Board) -> None:
         top, area = split(area, top=ROW)
         if len(board.pots) > 1:
             piles = "  ".join(f"{name.capitalize()} {coins}" for name, coins in board.pots.items())
-            top, line = split(top, left=-canvas.width(piles) - 8) if area.width > 600 else (top, split(area, top=ROW)[0])
+            top, line = (
+                split(top, left=-canvas.width(piles) - 8) if area.width > 600 else (top, split(area, top=ROW)[0])
+            )
             area = area if area.width > 600 else split(area, top=ROW)[1]
             canvas.text(piles, line, GOLD, "right")
-        best = view.ranking[:7 if area.width > 600 else 4]
+        best = view.ranking[: 7 if area.width > 600 else 4]
         if view.trump:
             pieces.row(canvas, top.inflate(0, -4), ["Trumps", *(("›", *best, "…") if best else (view.trump,))], "")
     if len(board.purses) <= area.width // 190 and area.height > 170:
@@ -102,8 +104,9 @@ def _trick(canvas: Canvas, area: Rect, board: Board) -> None:
     down = max(1, area.height // 40)
     seats = _seats(canvas, board, across * down)
     down = -(-len(seats) // across)
-    for line, (name, coins) in zip([line for column in columns(area, across) for line in _lines(column, down, 52)], seats,
-                                   strict=False):
+    for line, (name, coins) in zip(
+        [line for column in columns(area, across) for line in _lines(column, down, 52)], seats, strict=False
+    ):
         row = view.rows.get(name, Row())
         seat, rest = split(line, left=-132)
         face, note = split(rest, left=74)
@@ -168,7 +171,11 @@ def _dublets(canvas: Canvas, area: Rect, board: Board) -> None:
         for column, stacked, men in zip(columns(field, 6), *board.view.men.get(name, ((), ())), strict=False):
             edge = column.top + 6 if way > 0 else column.bottom - 6
             for man in range(men):  # those not yet played down lean on the first
-                x, step = (column.centerx + (man - men + stacked + 1) * 9, 0) if man >= men - stacked else (column.centerx, man)
+                x, step = (
+                    (column.centerx + (man - men + stacked + 1) * 9, 0)
+                    if man >= men - stacked
+                    else (column.centerx, man)
+                )
                 pieces.coin(canvas, (x, edge + way * (size * step + size // 2)), size, PAPER if way > 0 else GOLD)
 
 

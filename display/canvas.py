@@ -55,7 +55,7 @@ class Canvas:
         kept, cut = len(text), text
         while kept > 1 and self.width(cut, size) > width:
             kept -= 1
-            cut = text[:kept - kept // 3].rstrip() + "…" + text[len(text) - kept // 3:].lstrip()
+            cut = text[: kept - kept // 3].rstrip() + "…" + text[len(text) - kept // 3 :].lstrip()
         return cut
 
     def wrapped(self, text: str, width: int) -> list[str]:
@@ -82,14 +82,18 @@ class Canvas:
         if fill:
             pygame.draw.rect(self.surface, fill, self.pixels(rect), border_radius=radius)
         if edge:
-            pygame.draw.rect(self.surface, edge, self.pixels(rect), max(1, round(weight * self.unit)), border_radius=radius)
+            pygame.draw.rect(
+                self.surface, edge, self.pixels(rect), max(1, round(weight * self.unit)), border_radius=radius
+            )
 
     def bar(self, rect: Rect, colour: Colour) -> None:
         self.surface.fill(colour, self.pixels(rect))
 
     def image(self, image: pygame.Surface, rect: Rect) -> None:
         room = self.pixels(rect)
-        self.surface.blit(image if image.get_size() == room.size else pygame.transform.smoothscale(image, room.size), room)
+        self.surface.blit(
+            image if image.get_size() == room.size else pygame.transform.smoothscale(image, room.size), room
+        )
 
 
 def columns(area: Rect, count: int) -> list[Rect]:

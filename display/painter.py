@@ -25,7 +25,12 @@ def paint(surface: pygame.Surface, page: Page, beat: int = 0) -> Canvas:
         place = place.inflate(-6, -2)
         canvas.box(place, WOOD if label.live else None, GOLD if label.live else EDGE, 2 if label.live else 1)
         tap, hold = rows(place.inflate(-6, -4), 2)
-        canvas.text(label.tap if label.live else "—", tap if label.hold else tap.union(hold), INK if label.live else FADED, "centerx")
+        canvas.text(
+            label.tap if label.live else "—",
+            tap if label.hold else tap.union(hold),
+            INK if label.live else FADED,
+            "centerx",
+        )
         canvas.text(label.hold and f"hold: {label.hold}", hold, FADED, "centerx")
     area = _header(canvas, split(canvas.area, top=places[0].top - 2)[0], page)
     area = _words(canvas, area.inflate(-16, 0), page).inflate(0, -6)
@@ -51,7 +56,11 @@ def _header(canvas: Canvas, area: Rect, page: Page) -> Rect:
     canvas.bar(header, WOOD)
     canvas.bar(Rect(header.x, header.bottom - 2, header.width, 2), EDGE)
     line = header.inflate(-20, -2)
-    title, status = rows(line, 2) if narrow else split(line, left=-max(canvas.width(page.camera), 230) - canvas.width(page.pot) - 50)
+    title, status = (
+        rows(line, 2)
+        if narrow
+        else split(line, left=-max(canvas.width(page.camera), 230) - canvas.width(page.pot) - 50)
+    )
     canvas.text(page.title, title, GOLD)
     canvas.text(page.pot, status.move(0 if narrow else 16, 0), INK)
     canvas.text(page.camera, status, FADED, "right")
@@ -63,7 +72,7 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
     narrow = area.width < 600
     prompt, news = canvas.wrapped(page.prompt, area.width - 12), canvas.wrapped(page.news, area.width - 12)
     most = 4 if narrow else 3
-    prompt = prompt if len(prompt) <= most else [*prompt[:most - 1], " ".join(prompt[most - 1:])]
+    prompt = prompt if len(prompt) <= most else [*prompt[: most - 1], " ".join(prompt[most - 1 :])]
     room = max(1, (5 if narrow else 3) - len(prompt))
     if len(news) > room:
         start = canvas.page(-(-len(news) // room)) * room
@@ -73,11 +82,11 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
     if not count:
         return area
     above, below = split(area, top=-count * LINE - 2)
-    lines = rows(below, count)[count - len(news) - len(prompt):]
+    lines = rows(below, count)[count - len(news) - len(prompt) :]
     if news and page.urgent:
-        canvas.box(lines[0].unionall(lines[:len(news)]), GOLD)
+        canvas.box(lines[0].unionall(lines[: len(news)]), GOLD)
     for line, words in zip(lines, news, strict=False):
         canvas.text(words, line, BLACK if page.urgent else INK, "centerx")
-    for line, words in zip(lines[len(news):], prompt, strict=True):
+    for line, words in zip(lines[len(news) :], prompt, strict=True):
         canvas.text(words, line, GOLD, "centerx")
     return above

@@ -14,7 +14,7 @@ ITEM = 44
 def menu(canvas: Canvas, area: Rect, body: Menu) -> None:
     room = max(1, area.height // ITEM)
     first = max(0, min(body.cursor - room // 2, len(body.items) - room))
-    for place, item in enumerate(body.items[first:first + room]):
+    for place, item in enumerate(body.items[first : first + room]):
         line, chosen = Rect(area.x, area.y + place * ITEM, area.width - 16, ITEM), first + place == body.cursor
         if chosen:
             canvas.box(line, WOOD, GOLD)
@@ -58,8 +58,17 @@ def large_pieces(canvas: Canvas, area: Rect, body: Pieces) -> None:
         canvas.box(place.inflate(6, 6), None, EDGE, 4)
         if body.area:
             left, top, right, bottom = body.area
-            canvas.box(Rect(place.x + left * place.w, place.y + top * place.h, (right - left) * place.w,
-                            (bottom - top) * place.h), None, GOLD, 4)
+            canvas.box(
+                Rect(
+                    place.x + left * place.w,
+                    place.y + top * place.h,
+                    (right - left) * place.w,
+                    (bottom - top) * place.h,
+                ),
+                None,
+                GOLD,
+                4,
+            )
     pieces.row(canvas, area.inflate(-8, -28), body.items, body.die, True, body.cursor)
 
 
@@ -84,9 +93,13 @@ def chart(canvas: Canvas, area: Rect, body: Audit) -> None:
     low, high = (bars.bottom - round(count * scale) for count in body.band)
     canvas.bar(Rect(bars.x, high, bars.width, low - high), WOOD)
     every = 1 + (max(map(canvas.width, body.faces)) + 6) * len(body.faces) // bars.width
-    for place, (column, count, face) in enumerate(zip(columns(bars, len(body.counts)), body.counts, body.faces, strict=True)):
+    for place, (column, count, face) in enumerate(
+        zip(columns(bars, len(body.counts)), body.counts, body.faces, strict=True)
+    ):
         height, outside = round(count * scale), not body.band[0] <= count <= body.band[1]
-        canvas.bar(Rect(column.x + column.w // 5, bars.bottom - height, column.w * 3 // 5, height), GOLD if outside else FADED)
+        canvas.bar(
+            Rect(column.x + column.w // 5, bars.bottom - height, column.w * 3 // 5, height), GOLD if outside else FADED
+        )
         if place % every == 0:
             canvas.text(face, Rect(column.x - 30, labels.y, column.w + 60, LINE), GOLD if outside else INK, "centerx")
     for y in (low, high):

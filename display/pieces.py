@@ -30,15 +30,29 @@ def _sprite(shape: str, pips: int, pixels: int, colour: Colour) -> pygame.Surfac
     elif shape == "d6":
         pygame.draw.rect(image, colour, image.get_rect().inflate(-side // 12, -side // 12), border_radius=side // 6)
         for pip in PIPS[pips]:
-            pygame.draw.circle(image, BLACK, (half + (pip % 3 - 1) * side / 4.1, half + (pip // 3 - 1) * side / 4.1), side / 11.5)
+            pygame.draw.circle(
+                image, BLACK, (half + (pip % 3 - 1) * side / 4.1, half + (pip // 3 - 1) * side / 4.1), side / 11.5
+            )
     else:
         count = CORNERS.get(shape, 13)
         outline = [(half + half * sin(2 * pi * i / count), half - half * cos(2 * pi * i / count)) for i in range(count)]
         if shape == "d4":
             outline = [(half * 0.7, 0), (half * 1.3, 0), (side, side * 0.9), (0, side * 0.9)]
         elif shape == "dreidel":
-            outline = [(side * x, side * y) for x, y in ((0.45, 0), (0.55, 0), (0.55, 0.18), (0.84, 0.18), (0.84, 0.76),
-                                                        (0.5, 1), (0.16, 0.76), (0.16, 0.18), (0.45, 0.18))]
+            outline = [
+                (side * x, side * y)
+                for x, y in (
+                    (0.45, 0),
+                    (0.55, 0),
+                    (0.55, 0.18),
+                    (0.84, 0.18),
+                    (0.84, 0.76),
+                    (0.5, 1),
+                    (0.16, 0.76),
+                    (0.16, 0.18),
+                    (0.45, 0.18),
+                )
+            ]
         pygame.draw.polygon(image, colour, outline)
     return pygame.transform.smoothscale(image, (pixels, pixels))
 
@@ -56,8 +70,13 @@ def die(canvas: Canvas, rect: Rect, value: int, kind: str) -> None:
     _draw(canvas, rect, kind, value * (kind == "d6"))
     if kind != "d6":
         sign = LETTERS[value - 1] if kind == "dreidel" and 1 <= value <= 4 else str(value)
-        canvas.text(sign, rect.inflate(40, 0).move(0, -rect.height // 14 * (kind == "dreidel")), BLACK, "centerx",
-                    max(EM, rect.height * 5 // 9))
+        canvas.text(
+            sign,
+            rect.inflate(40, 0).move(0, -rect.height // 14 * (kind == "dreidel")),
+            BLACK,
+            "centerx",
+            max(EM, rect.height * 5 // 9),
+        )
 
 
 def card(canvas: Canvas, rect: Rect, name: str) -> None:
@@ -88,9 +107,17 @@ def _width(canvas: Canvas, item: int | str, height: int) -> int:
     return canvas.width(item) + 8
 
 
-def row(canvas: Canvas, area: Rect, items: Sequence[int | str], kind: str, centred: bool = False,
-        cursor: int | None = None, tallest: int = 150) -> None:
+def row(
+    canvas: Canvas,
+    area: Rect,
+    items: Sequence[int | str],
+    kind: str,
+    centred: bool = False,
+    cursor: int | None = None,
+    tallest: int = 150,
+) -> None:
     """Pieces side by side, as large as fit. When even the smallest do not, the earliest give way to "…"."""
+
     def needed(height: int) -> int:
         return sum(_width(canvas, item, height) + GAP for item in items)
 

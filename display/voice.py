@@ -21,7 +21,11 @@ BACKLOG = 6  # lines
 def _chime() -> bytes:
     """Two falling bell notes, as a WAV file."""
     rate, data = 16000, io.BytesIO()
-    samples = [int(9000 * math.exp(-i / 900) * math.sin(2 * math.pi * pitch * i / rate)) for pitch in (1319, 988) for i in range(3000)]
+    samples = [
+        int(9000 * math.exp(-i / 900) * math.sin(2 * math.pi * pitch * i / rate))
+        for pitch in (1319, 988)
+        for i in range(3000)
+    ]
     with wave.open(data, "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
         file.writeframes(struct.pack(f"<{len(samples)}h", *samples))
@@ -92,15 +96,20 @@ class Voice:
                     sound.write(_chime())
                     sound.flush()
                 else:
-                    self._run(["piper", "--model", str(Path(self._model).resolve()), "--output_file", sound.name], text, hushes)
+                    self._run(
+                        ["piper", "--model", str(Path(self._model).resolve()), "--output_file", sound.name],
+                        text,
+                        hushes,
+                    )
                 self._run([player, sound.name], b"", hushes)
 
     def _run(self, command: list[str], text: bytes, hushes: int) -> None:
         with self._changed:
             if hushes != self._hushes:
                 return
-            process = self._speaking = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
-                                                        stderr=subprocess.DEVNULL)
+            process = self._speaking = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
         try:
             process.communicate(text, LONGEST)
         except subprocess.TimeoutExpired:

@@ -14,8 +14,13 @@ from display.painter import button_places, paint
 
 BEAT = 3.0  # seconds for which each page of a long message or list is shown
 UNSEEN = ("offscreen", "dummy")
-KEYS = {key: button for button, keys in enumerate(((pygame.K_1, pygame.K_s), (pygame.K_2, pygame.K_t),
-                                                   (pygame.K_3, pygame.K_p), (pygame.K_4, pygame.K_b))) for key in keys}
+KEYS = {
+    key: button
+    for button, keys in enumerate(
+        ((pygame.K_1, pygame.K_s), (pygame.K_2, pygame.K_t), (pygame.K_3, pygame.K_p), (pygame.K_4, pygame.K_b))
+    )
+    for key in keys
+}
 
 
 class NoScreen(Exception):
@@ -64,8 +69,10 @@ class Window:
         self.driver, self.closed, self._rotation = pygame.display.get_driver(), False, rotation
         console = self.driver.lower() == "kmsdrm"
         try:
-            pygame.display.set_mode((0, 0) if console else (800, 480) if rotation % 180 == 0 else (480, 800),
-                                    pygame.FULLSCREEN if console else pygame.RESIZABLE)
+            pygame.display.set_mode(
+                (0, 0) if console else (800, 480) if rotation % 180 == 0 else (480, 800),
+                pygame.FULLSCREEN if console else pygame.RESIZABLE,
+            )
         except pygame.error as error:
             pygame.display.quit()
             raise NoScreen(f"the display would not open: {error}") from None
@@ -77,7 +84,7 @@ class Window:
 
     def _upright(self) -> pygame.Surface:
         width, height = pygame.display.get_surface().get_size()
-        return pygame.Surface((max(width, 80), max(height, 80))[::-1 if self._rotation % 180 else 1])
+        return pygame.Surface((max(width, 80), max(height, 80))[:: -1 if self._rotation % 180 else 1])
 
     def show(self, page: Page, now: float) -> bool:
         """Draws a page, unless it would look as the screen already does. Returns whether it drew."""

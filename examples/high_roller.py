@@ -23,5 +23,10 @@ def play(table: Round) -> Play:
         table.result(f"A tie on {best}. The pot stays.")
 
 
-GAME = Game(key="high-roller", title="High Roller", seats=(2, 6), play=play,
-            text="Everyone stakes and throws two dice.\nYou may pay a stake to throw once more.\nThe highest takes the pot.")
+GAME = Game(
+    key="high-roller",
+    title="High Roller",
+    seats=(2, 6),
+    play=play,
+    text="Everyone stakes and throws two dice.\nYou may pay a stake to throw once more.\nThe highest takes the pot.",
+)

@@ -74,7 +74,9 @@ def to_data(action: Action) -> dict[str, Any]:
 
 
 def from_data(data: dict[str, Any]) -> Action:
-    fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in data.items() if key != "do"}
+    fields: dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in data.items() if key != "do"
+    }
     action: Action = _TYPES[data["do"]](**fields)
     return action
 

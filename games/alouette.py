@@ -51,5 +51,11 @@ def play(table: Round) -> Play:
             table.result(f"{taker} wins {words.count(table.take(taker, pot=prize), 'coin')} with {reason}.")
 
 
-GAME = Game(key="alouette", title="Alouette", seats=(4, 4), play=play, text=TEXT,
-            house_rules={"prize": ("both", "tricks", "three")})
+GAME = Game(
+    key="alouette",
+    title="Alouette",
+    seats=(4, 4),
+    play=play,
+    text=TEXT,
+    house_rules={"prize": ("both", "tricks", "three")},
+)

@@ -39,10 +39,15 @@ def play(table: Round) -> Play:
             taken[leader] += trick.values()
         for player, played in hand.played.items():
             king = player if "K" + trumps in played else king
-            triolets[player] = max(triolets[player], _triolet(played if table.rules["triolet"] == "dealt" else taken[player]))
+            triolets[player] = max(
+                triolets[player], _triolet(played if table.rules["triolet"] == "dealt" else taken[player])
+            )
     three = cards.RANK_WORDS[cards.RANKS[max(triolets.values())]].replace("six", "sixe") + "s"
-    for pile, taker, reason in (("play", sole_best(won), words.count(max(won.values()), "trick")),
-                                ("king", king, "the king of trumps"), ("triolet", sole_best(triolets), f"three {three}")):
+    for pile, taker, reason in (
+        ("play", sole_best(won), words.count(max(won.values()), "trick")),
+        ("king", king, "the king of trumps"),
+        ("triolet", sole_best(triolets), f"three {three}"),
+    ):
         if taker:
             table.result(f"{taker} wins {words.count(table.take(taker, pot=pile), 'coin')} with {reason}.")
         else:

@@ -93,7 +93,9 @@ class _Turn:
                     return "stick"
                 barred = self._barred(hand)
                 calls = [call for call in ("stick", "twist", "split", "burn") if call not in barred]
-                call = yield from self.table.call(self.player, calls, why_not=barred, odds=partial(_odds, hand, self.ace))
+                call = yield from self.table.call(
+                    self.player, calls, why_not=barred, odds=partial(_odds, hand, self.ace)
+                )
         return call
 
     def _barred(self, hand: list[int]) -> dict[str, str]:
@@ -137,5 +139,11 @@ def play(table: Round) -> Play:
         table.result(f"{winners[0]} wins {words.count(table.take(winners[0]), 'coin')} with {reason}.")
 
 
-GAME = Game(key="blackjack", title="Black Jack", seats=(3, 8), play=play, text=TEXT,
-            house_rules={"ace": ("11", "1"), "dealer": ("stay", "rotate")})
+GAME = Game(
+    key="blackjack",
+    title="Black Jack",
+    seats=(3, 8),
+    play=play,
+    text=TEXT,
+    house_rules={"ace": ("11", "1"), "dealer": ("stay", "rotate")},
+)

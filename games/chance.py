@@ -28,7 +28,7 @@ def illegal_answers(question: Question) -> list[Answer]:
         wrong += [Roll((SIDES[question.die] + 1,) * question.count), Roll((1,) * (question.count + 1))]
     if isinstance(question, Lay):
         gone = [card for card in question.seen if card not in question.holding]
-        wrong += [Cards((card, *question.unseen[:question.count - 1])) for card in gone[:1]]
+        wrong += [Cards((card, *question.unseen[: question.count - 1])) for card in gone[:1]]
     return wrong
 
 

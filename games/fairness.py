@@ -15,8 +15,11 @@ STRENGTHS = (1, 8, 64)  # of the priors, in throws a face: gross, plain and slig
 
 def _log_marginal(counts: Sequence[int], prior: Sequence[float]) -> float:
     """The log chance of a sequence with these counts, when the faces' chances are drawn from a Dirichlet prior."""
-    return (sum(lgamma(a + c) - lgamma(a) for a, c in zip(prior, counts, strict=True))
-            + lgamma(sum(prior)) - lgamma(sum(prior) + sum(counts)))
+    return (
+        sum(lgamma(a + c) - lgamma(a) for a, c in zip(prior, counts, strict=True))
+        + lgamma(sum(prior))
+        - lgamma(sum(prior) + sum(counts))
+    )
 
 
 def _log_mean(logs: Sequence[float]) -> float:
@@ -61,7 +64,9 @@ def fair_band(throws: int, sides: int) -> tuple[int, int]:
         inside = round(throws / sides)
         while abs(inside - outside) > 1:
             middle = (inside + outside) // 2
-            inside, outside = (inside, middle) if _face_excluded(middle, throws, sides, 1 / sides) else (middle, outside)
+            inside, outside = (
+                (inside, middle) if _face_excluded(middle, throws, sides, 1 / sides) else (middle, outside)
+            )
         ends.append(inside)
     return ends[0], ends[1]
 
@@ -81,7 +86,9 @@ def audit(counts: Sequence[int], faces: Sequence[str]) -> Audit:
     if dodgy:
         worst = max(range(sides), key=lambda face: abs(counts[face] - throws / sides))
         way = "often" if counts[worst] > throws / sides else "seldom"
-        verdict = f"Dodgy: {faces[worst]} comes up too {way}, {counts[worst] / throws:.0%} where {1 / sides:.0%} is fair."
+        verdict = (
+            f"Dodgy: {faces[worst]} comes up too {way}, {counts[worst] / throws:.0%} where {1 / sides:.0%} is fair."
+        )
     elif throws:
         ranges = [chance_range(hits, throws, sides) for hits in counts]
         low, high = min(low for low, _ in ranges), max(high for _, high in ranges)

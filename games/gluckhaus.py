@@ -29,8 +29,10 @@ def gain(table: Round, total: int) -> int:
 
 def _odds(table: Round) -> str:
     gains = [gain(table, a + b) for a, b in product(range(1, 7), repeat=2)]
-    return (f"Of 36 throws, {sum(g > 0 for g in gains)} win up to {max(gains)}"
-            f" and {sum(g < 0 for g in gains)} cost {table.stake}.")
+    return (
+        f"Of 36 throws, {sum(g > 0 for g in gains)} win up to {max(gains)}"
+        f" and {sum(g < 0 for g in gains)} cost {table.stake}."
+    )
 
 
 def play(table: Round) -> Play:

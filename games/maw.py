@@ -7,13 +7,15 @@ from games.tricks import Hand, turn_up
 
 TEXT = """\
 You need 52 cards. Everyone stakes and is dealt five. The next card is turned up for trumps.
-The best trumps are the five, the jack, the ace of hearts, then ace, king and queen. The ace of hearts is always a trump.
+The best trumps are the five, the jack, the ace of hearts, then ace, king and queen.
+The ace of hearts is always a trump.
 Below the court cards, red suits run from 10 down, and black suits from 2 up. A plain red ace is lowest; \
 a plain black ace comes just under the jack.
 Follow suit if you can, and if you cannot, trump if you can. The three best trumps need never be played.
 Three tricks take the pot. If nobody takes three, it stays.
 Take the first three, and you may stick with the pot or twist for all five.
-Lose the fourth and you still take the pot. Lose the fifth and you must match it. Take all five for a second stake from everyone."""
+Lose the fourth and you still take the pot. Lose the fifth and you must match it.
+Take all five for a second stake from everyone."""
 _NUMBERS = cards.RANKS[1:10]
 
 
@@ -50,8 +52,10 @@ def play(table: Round) -> Play:
         leader, _ = yield from hand.trick(leader)
         if hand.won[leader] == 3:
             prompt = f"{leader}: take the pot, or play for all five?"
-            if number == 3 and (yield from table.call(leader, {"stick": "Take pot", "twist": "Play on"},
-                                                      prompt=prompt)) == "twist":
+            if (
+                number == 3
+                and (yield from table.call(leader, {"stick": "Take pot", "twist": "Play on"}, prompt=prompt)) == "twist"
+            ):
                 yield from _play_on(table, hand, leader)
             else:
                 table.result(f"{leader} wins {words.count(table.take(leader), 'coin')} with three tricks.")

@@ -37,8 +37,14 @@ class _Play:
 
     def __init__(self, game: Game, standing: Standing) -> None:
         self.game = game
-        self.round = Round(standing.players, standing.dealer, standing.stake, settle_rules(game, standing.rules),
-                           dict(standing.purses), dict(standing.pots.get(game.key, {})))
+        self.round = Round(
+            standing.players,
+            standing.dealer,
+            standing.stake,
+            settle_rules(game, standing.rules),
+            dict(standing.purses),
+            dict(standing.pots.get(game.key, {})),
+        )
         self.question: Question | None = None
         self.send(None)
 
@@ -100,13 +106,16 @@ class Night:
         if isinstance(action, Roll | Cards | Call):
             return self._answer(action)
         standing, said = self._rearranged(action)
-        self.steps.append(Step(action, standing.purses, standing.pots, standing, said=(said,),
-                               reneges=tuple(standing.reneges)))
+        self.steps.append(
+            Step(action, standing.purses, standing.pots, standing, said=(said,), reneges=tuple(standing.reneges))
+        )
         self._begin(standing)
         return self.steps[-1]
 
     def undo(self) -> Step:
-        if len(self.steps) < 2 or (isinstance(self.steps[-2].action, Open) and isinstance(self.steps[-1].action, Choose)):
+        if len(self.steps) < 2 or (
+            isinstance(self.steps[-2].action, Open) and isinstance(self.steps[-1].action, Choose)
+        ):
             raise Refused("there is nothing to undo")
         step = self.steps.pop()
         self._replay()
@@ -131,7 +140,7 @@ class Night:
         standing = self.steps[start].standing
         assert standing is not None
         self._begin(standing)
-        for step in self.steps[start + 1:]:
+        for step in self.steps[start + 1 :]:
             try:
                 assert isinstance(step.action, Roll | Cards | Call)
                 again = self._run(step.action)
@@ -171,11 +180,27 @@ class Night:
         purses, pots = dict(table._purses), start.pots | {start.game: dict(table._pots)}
         reneges, standing, result = sorted({*start.reneges, *table._reneges}), None, ""
         if play.question is None:
-            standing = replace(start, purses=purses, pots=pots, dealers=start.dealers | {start.game: table.next_dealer},
-                               rounds=start.rounds + 1, reneges=reneges, before=replace(start, before=None))
+            standing = replace(
+                start,
+                purses=purses,
+                pots=pots,
+                dealers=start.dealers | {start.game: table.next_dealer},
+                rounds=start.rounds + 1,
+                reneges=reneges,
+                before=replace(start, before=None),
+            )
             result = " ".join(table._results) or "The round is over."
-        return Step(answer, purses, pots, standing, question.player, question.die if isinstance(question, Throw) else "",
-                    tuple(table._said), result, tuple(reneges))
+        return Step(
+            answer,
+            purses,
+            pots,
+            standing,
+            question.player,
+            question.die if isinstance(question, Throw) else "",
+            tuple(table._said),
+            result,
+            tuple(reneges),
+        )
 
     def _rearranged(self, action: Open | Choose | Seat | Void | Close) -> tuple[Standing, str]:
         now = replace(self.standing, reneges=list(self.steps[-1].reneges))
@@ -188,8 +213,14 @@ class Night:
             start = now if self.in_round else now.before
             if start is None:
                 raise Refused("there is no round to void")
-            return replace(now, purses=now.purses | start.purses, pots=start.pots, dealers=start.dealers,
-                           rounds=start.rounds, before=None), "The round is void."
+            return replace(
+                now,
+                purses=now.purses | start.purses,
+                pots=start.pots,
+                dealers=start.dealers,
+                rounds=start.rounds,
+                before=None,
+            ), "The round is void."
         if isinstance(action, Open):
             raise Refused("the night is already open")
         if self.in_round:
@@ -200,5 +231,7 @@ class Night:
         game = self._game(action.game)
         standings.check_coins("stake", action.stake, 1)
         check_seats(game, len(now.players))
-        return (replace(now, game=game.key, stake=action.stake, rules=settle_rules(game, action.rules)),
-                f"{game.title}, for {words.count(action.stake, 'coin')}.")
+        return (
+            replace(now, game=game.key, stake=action.stake, rules=settle_rules(game, action.rules)),
+            f"{game.title}, for {words.count(action.stake, 'coin')}.",
+        )

@@ -18,8 +18,15 @@ class Round:
     Names with an underscore are shared within this package, and are no part of a house game's interface.
     """
 
-    def __init__(self, players: tuple[str, ...], dealer: str, stake: int, rules: Mapping[str, str],
-                 purses: dict[str, int], pots: dict[str, int]) -> None:
+    def __init__(
+        self,
+        players: tuple[str, ...],
+        dealer: str,
+        stake: int,
+        rules: Mapping[str, str],
+        purses: dict[str, int],
+        pots: dict[str, int],
+    ) -> None:
         self.players, self.dealer, self.stake, self.rules = players, dealer, stake, rules
         self.next_dealer = self.left_of(dealer)
         self._purses, self._pots = purses, pots
@@ -83,8 +90,9 @@ class Round:
         """Every card may be seen again."""
         self._seen = {}
 
-    def throw(self, player: str, die: str, count: int = 1, *, prompt: str = "",
-              odds: Callable[[], str] | None = None) -> Asking[tuple[int, ...]]:
+    def throw(
+        self, player: str, die: str, count: int = 1, *, prompt: str = "", odds: Callable[[], str] | None = None
+    ) -> Asking[tuple[int, ...]]:
         if die not in SIDES or not 1 <= count <= 10:
             raise ValueError(f"a throw is 1 to 10 of one of {', '.join(SIDES)}, not {count} of {die!r}")
         dice = f"the {die}" if count == 1 else f"{count} dice"
@@ -92,8 +100,15 @@ class Round:
         assert isinstance(answer, Roll)
         return answer.values
 
-    def call(self, player: str, calls: Iterable[str], *, prompt: str = "", why_not: Mapping[str, str] | None = None,
-             odds: Callable[[], str] | None = None) -> Asking[str]:
+    def call(
+        self,
+        player: str,
+        calls: Iterable[str],
+        *,
+        prompt: str = "",
+        why_not: Mapping[str, str] | None = None,
+        odds: Callable[[], str] | None = None,
+    ) -> Asking[str]:
         """`calls` may be a mapping from each call to its button's label."""
         labels = {call: str(calls[call]) if isinstance(calls, Mapping) else call.capitalize() for call in calls}
         if not labels or not set(labels) <= set(CALLS) or {"split", "show"} <= set(labels):
@@ -108,11 +123,19 @@ class Round:
         question = Lay(player, str(prompt) or f"{player}, play a card.", 1, deck, dict(self._seen))
         return (yield from self._lay(question, when or f"{player} played it"))[0]
 
-    def hand(self, player: str, count: int, *, prompt: str = "", holding: tuple[str, ...] = (),
-             sizes: range | None = None) -> Asking[tuple[str, ...]]:
+    def hand(
+        self, player: str, count: int, *, prompt: str = "", holding: tuple[str, ...] = (), sizes: range | None = None
+    ) -> Asking[tuple[str, ...]]:
         """A hand laid face up, which must include `holding`. The table may correct its size to any of `sizes`."""
-        question = Lay(player, str(prompt) or f"{player}, show your {count} cards.", count, cards.DECK, dict(self._seen),
-                       holding, sizes)
+        question = Lay(
+            player,
+            str(prompt) or f"{player}, show your {count} cards.",
+            count,
+            cards.DECK,
+            dict(self._seen),
+            holding,
+            sizes,
+        )
         return (yield from self._lay(question, f"{player} showed it"))
 
     def _lay(self, question: Lay, when: str) -> Asking[tuple[str, ...]]:

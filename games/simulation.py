@@ -58,7 +58,7 @@ class Players:
             self._hands[player] = self._draw(3, cards.DECK)
         hand = self._hands[question.player]
         if isinstance(question, Lay):
-            return Cards(tuple(hand[:question.count]))
+            return Cards(tuple(hand[: question.count]))
         assert isinstance(question, Choice)
         if count(tuple(hand)) < STICK_AT[self._night.standing.game] and "twist" in question.labels:
             hand += self._draw(1, cards.DECK)
@@ -85,8 +85,14 @@ class Players:
         return card
 
 
-def simulate(game: Game, seats: int, choice: Choose, rounds: int, random: Random,
-             progress: Callable[[int], None] = lambda done: None) -> Outcome:
+def simulate(
+    game: Game,
+    seats: int,
+    choice: Choose,
+    rounds: int,
+    random: Random,
+    progress: Callable[[int], None] = lambda done: None,
+) -> Outcome:
     """Places are counted from whoever deals or throws first, since the deal's rotation evens out fixed seats."""
     night = Night.open({game.key: game}, Open(tuple(f"Seat {seat + 1}" for seat in range(seats))))
     night.apply(choice)
@@ -106,6 +112,8 @@ def simulate(game: Game, seats: int, choice: Choose, rounds: int, random: Random
         rollovers += standing.total(night.pots) > 0
         del night.steps[:-1]
         progress(done)
-    winnings = [(total / rounds, sqrt(max(square - total * total / rounds, 0) / max(rounds - 1, 1) / rounds))
-                for total, square in zip(sums, squares, strict=True)]
+    winnings = [
+        (total / rounds, sqrt(max(square - total * total / rounds, 0) / max(rounds - 1, 1) / rounds))
+        for total, square in zip(sums, squares, strict=True)
+    ]
     return Outcome(rounds, winnings, inputs / rounds, throws / rounds, rollovers / rounds)

@@ -12,10 +12,13 @@ A shown 31 wins at once. If all the others are out, the dealer wins.
 Otherwise every hand is shown, and the best up to 31 takes the pot. A tie goes to the one nearer the dealer's left.
 Winning with exactly 31 earns a second stake from everyone."""
 ONE_AND_THIRTY_TEXT = "You need 52 cards. Everyone stakes and is dealt three cards face down.\n" + _PLAY
-BONE_ACE_TEXT = """\
+BONE_ACE_TEXT = (
+    """\
 You need 52 cards. Everyone stakes on the bone and on the game, and is dealt two cards face down and one face up.
 The highest face-up card takes the bone. The ace of hearts is best, then the other aces, then king down to two.
-""" + _PLAY
+"""
+    + _PLAY
+)
 
 
 def count(hand: tuple[str, ...]) -> int:
@@ -78,7 +81,9 @@ class _Hands:
 
     def _show(self, player: str) -> Asking[None]:
         size = self.sizes[player]
-        hand = yield from self.table.hand(player, size, holding=self._known(player), sizes=range(3, size + self.stock + 1))
+        hand = yield from self.table.hand(
+            player, size, holding=self._known(player), sizes=range(3, size + self.stock + 1)
+        )
         self.sizes[player], self.shown[player] = len(hand), count(hand)
         worth = f"{count(hand)}, out" if count(hand) > 31 else str(count(hand))
         self.table.show(player, hand, worth)
@@ -105,8 +110,9 @@ def bone_ace(table: Round) -> Play:
     table.stake_all()
     face_up = {}
     for player in table.seats_from(table.left_of(table.dealer)):
-        face_up[player] = yield from table.card(player, prompt=f"{player}, lay your face-up card.",
-                                                when=f"it is {player}'s face-up card")
+        face_up[player] = yield from table.card(
+            player, prompt=f"{player}, lay your face-up card.", when=f"it is {player}'s face-up card"
+        )
         table.show(player, [FACE_DOWN, FACE_DOWN, face_up[player]])
     best = max(face_up, key=lambda player: (face_up[player] == "AH", cards.ACE_HIGH.index(cards.rank(face_up[player]))))
     coins = words.count(table.take(best, pot="bone"), "coin")
@@ -114,6 +120,7 @@ def bone_ace(table: Round) -> Play:
     yield from _Hands(table, face_up).play()
 
 
-ONE_AND_THIRTY = Game(key="one-and-thirty", title="One and Thirty", seats=(2, 10), play=one_and_thirty,
-                      text=ONE_AND_THIRTY_TEXT)
+ONE_AND_THIRTY = Game(
+    key="one-and-thirty", title="One and Thirty", seats=(2, 10), play=one_and_thirty, text=ONE_AND_THIRTY_TEXT
+)
 BONE_ACE = Game(key="bone-ace", title="Bone-ace", seats=(2, 8), play=bone_ace, text=BONE_ACE_TEXT)

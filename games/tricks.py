@@ -12,8 +12,9 @@ Trick = dict[str, str]  # each player's card, in the order played
 def turn_up(table: Round) -> Asking[str]:
     """The suit of trumps."""
     table._view.layout = "trick"
-    card = yield from table.card(table.dealer, prompt=f"{table.dealer}, deal and turn up trumps.",
-                                 when="it was turned up for trumps")
+    card = yield from table.card(
+        table.dealer, prompt=f"{table.dealer}, deal and turn up trumps.", when="it was turned up for trumps"
+    )
     table._view.trump = card
     for player in table.players:
         table.show(player)
@@ -29,8 +30,15 @@ def sole_best(scores: Mapping[str, int]) -> str | None:
 class Hand:
     """One deal's tricks. As it stands: follow suit if you can, and the highest trump or card of the suit led wins."""
 
-    def __init__(self, table: Round, trumps: str, ranks: tuple[str, ...], won: Counter[str] | None = None,
-                 note: Callable[[str], str] | None = None, deck: tuple[str, ...] = cards.DECK) -> None:
+    def __init__(
+        self,
+        table: Round,
+        trumps: str,
+        ranks: tuple[str, ...],
+        won: Counter[str] | None = None,
+        note: Callable[[str], str] | None = None,
+        deck: tuple[str, ...] = cards.DECK,
+    ) -> None:
         self.table, self.trumps, self._ranks, self._deck = table, trumps, ranks, deck
         self.won: Counter[str] = Counter() if won is None else won
         self.played: dict[str, list[str]] = {player: [] for player in table.players}
@@ -58,14 +66,20 @@ class Hand:
 
     def winner(self, trick: Trick) -> str | None:
         led = self.suit(next(iter(trick.values())))
-        return max(trick, key=lambda p: (self.suit(trick[p]) == self.trumps, self.suit(trick[p]) == led, self.power(trick[p])))
+        return max(
+            trick, key=lambda p: (self.suit(trick[p]) == self.trumps, self.suit(trick[p]) == led, self.power(trick[p]))
+        )
 
     def cards_from(self, leader: str) -> Asking[Trick]:
         trick: Trick = {}
         for player in self.table.seats_from(leader):
             number = len(self.played[player]) + 1
-            card = yield from self.table.card(player, prompt=f"{player}, {'play' if trick else 'lead'} a card.",
-                                              when=f"{player} played it to trick {number}", deck=self._deck)
+            card = yield from self.table.card(
+                player,
+                prompt=f"{player}, {'play' if trick else 'lead'} a card.",
+                when=f"{player} played it to trick {number}",
+                deck=self._deck,
+            )
             trick[player] = card
             self.played[player].append(card)
             self._watch(player, card, self.suit(trick[leader]))
@@ -97,7 +111,9 @@ class Hand:
             earlier = denied.pop(self.suit(card))
             self.table._reneges.append(player)
             self.table._view.renege = (player, earlier, card)
-            self.table.say(f"Renege! {player} played the {cards.spoken(earlier)} while holding the {cards.spoken(card)}.")
+            self.table.say(
+                f"Renege! {player} played the {cards.spoken(earlier)} while holding the {cards.spoken(card)}."
+            )
         for duty in self.duties(led):
             if self.suit(card) == duty:
                 break

@@ -16,8 +16,9 @@ Tag = TypeVar("Tag")
 class Panel:
     """gpiozero's buttons and LEDs. `edge(button, down)` is called on gpiozero's thread, and must only enqueue."""
 
-    def __init__(self, factory: Any, pins: Sequence[int], lamp_pins: Sequence[int],
-                 edge: Callable[[int, bool], None]) -> None:
+    def __init__(
+        self, factory: Any, pins: Sequence[int], lamp_pins: Sequence[int], edge: Callable[[int, bool], None]
+    ) -> None:
         from gpiozero import LED, Button
 
         self._buttons: list[Any] = []
@@ -31,7 +32,9 @@ class Panel:
                 self._lamps.append(LED(pin, pin_factory=factory))
         except Exception as error:  # lgpio's own errors come through gpiozero unwrapped
             self.close()
-            raise PinError(f"GPIO{pin} cannot be used ({error}). If the potboy service is running, it has the pins.") from error
+            raise PinError(
+                f"GPIO{pin} cannot be used ({error}). If the potboy service is running, it has the pins."
+            ) from error
 
     def held_down(self) -> list[bool]:
         return [bool(button.is_pressed) for button in self._buttons]
@@ -74,7 +77,9 @@ class Presses(Generic[Tag]):
 
     def holds(self, t: float, really_down: Callable[[int], bool]) -> list[Press[Tag]]:
         """Presses that have lasted long enough. One whose release was lost is the tap that it really was."""
-        due = [(button, since, tag) for button, (since, tag, told) in self._down.items() if not told and t - since >= HOLD]
+        due = [
+            (button, since, tag) for button, (since, tag, told) in self._down.items() if not told and t - since >= HOLD
+        ]
         for button, since, tag in due:
             self._down[button] = since, tag, True
         return [Press(button, really_down(button), tag) for button, _, tag in due]

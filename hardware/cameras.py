@@ -14,7 +14,11 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # each failure gets one l
 
 
 def is_live(name: str) -> bool:
-    return name in ("auto", "picamera") or name.isdecimal() or (name.startswith("/dev/") and not name.startswith("/dev/shm/"))
+    return (
+        name in ("auto", "picamera")
+        or name.isdecimal()
+        or (name.startswith("/dev/") and not name.startswith("/dev/shm/"))
+    )
 
 
 def open_source(name: str, load: Loader, width: int = 1280, mains: int = 50) -> Source:
@@ -30,7 +34,9 @@ def open_source(name: str, load: Loader, width: int = 1280, mains: int = 50) -> 
         if path.is_dir():
             return Folder(path, load)
         if not path.is_file():
-            raise CameraError(f"{name}: no such file or folder; a camera is `picamera`, a webcam's number or its device")
+            raise CameraError(
+                f"{name}: no such file or folder; a camera is `picamera`, a webcam's number or its device"
+            )
     except OSError as error:
         raise CameraError(f"{name}: {error.strerror}") from None
     return VideoFile(path)

@@ -23,14 +23,17 @@ def library() -> Any:
     try:
         return importlib.import_module("picamera2")
     except ValueError as error:
-        raise CameraError("picamera2 clashes with this numpy: pip has put numpy 2 over the system's. "
-                          "Run Potboy's installer again, which uses only apt's libraries.") from error
+        raise CameraError(
+            "picamera2 clashes with this numpy: pip has put numpy 2 over the system's. "
+            "Run Potboy's installer again, which uses only apt's libraries."
+        ) from error
     except ImportError as error:
         raise CameraError("picamera2 is not installed: `sudo apt install python3-picamera2`.") from error
 
 
 def full_view_mode(modes: list[Mode], width: int) -> Mode:
     """The smallest mode that sees the whole sensor and is at least this wide."""
+
     def seen(mode: Mode) -> int:
         return int(mode["crop_limits"][2] * mode["crop_limits"][3])
 
@@ -74,13 +77,22 @@ class PiCamera:
         camera.start(show_preview=False)
 
     def _set(self, **controls: Any) -> None:
-        self._camera.set_controls({name: value for name, value in controls.items() if name in self._camera.camera_controls})
+        self._camera.set_controls(
+            {name: value for name, value in controls.items() if name in self._camera.camera_controls}
+        )
 
     def _unlock(self) -> None:
         self._settling = 1
         # picamera2 takes a zero exposure or gain to mean automatic.
-        self._set(AeEnable=True, AwbEnable=True, ExposureTime=0, AnalogueGain=0, AeFlickerMode=1,
-                  AeFlickerPeriod=self._period, AfMode=CONTINUOUS)
+        self._set(
+            AeEnable=True,
+            AwbEnable=True,
+            ExposureTime=0,
+            AnalogueGain=0,
+            AeFlickerMode=1,
+            AeFlickerPeriod=self._period,
+            AfMode=CONTINUOUS,
+        )
 
     def _lock(self, metadata: dict[str, Any]) -> None:
         self._settling, self._locked_at = 0, self._brightness
@@ -105,7 +117,7 @@ class PiCamera:
             request.release()
         if image.ndim == 2:  # the format was adjusted to YUV
             code = cv2.COLOR_YUV2BGR_NV12 if self._main["format"] == "NV12" else cv2.COLOR_YUV2BGR_I420
-            image = cv2.cvtColor(image, code)[:, :self._main["size"][0]]
+            image = cv2.cvtColor(image, code)[:, : self._main["size"][0]]
         self._brightness = float(image[::16, ::16].mean()) + 2
         if self._settling:
             self._settling += 1

@@ -51,7 +51,9 @@ class Folder:
     def __init__(self, path: Path, load: Loader, frames: list[tuple[str, float]] | None = None) -> None:
         if frames is None:
             files = [p for p in path.iterdir() if p.suffix.lower() in SUFFIXES and not p.name.startswith(".")]
-            frames = [(file.name, number / FRAME_RATE) for number, file in enumerate(sorted(files, key=_in_number_order))]
+            frames = [
+                (file.name, number / FRAME_RATE) for number, file in enumerate(sorted(files, key=_in_number_order))
+            ]
         if not frames:
             raise CameraError(f"{path}: the folder holds no pictures")
         self._frames = (Frame(load(path / name), t) for name, t in frames)

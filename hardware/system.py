@@ -20,7 +20,9 @@ def power_off() -> str:
     if os.environ.get("POTBOY_APPLIANCE") != "1":
         return "only the installed service may switch the machine off"
     try:
-        done = subprocess.run(["systemctl", "--no-ask-password", "poweroff"], capture_output=True, text=True, timeout=10)
+        done = subprocess.run(
+            ["systemctl", "--no-ask-password", "poweroff"], capture_output=True, text=True, timeout=10
+        )
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
     return (done.stderr.strip() or "systemctl refused") if done.returncode else ""

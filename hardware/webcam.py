@@ -19,8 +19,12 @@ class Webcam:
 
     live = True
 
-    def __init__(self, device: int | str, size: tuple[int, int],
-                 capture: Callable[[int | str, int], cv2.VideoCapture] = cv2.VideoCapture) -> None:
+    def __init__(
+        self,
+        device: int | str,
+        size: tuple[int, int],
+        capture: Callable[[int | str, int], cv2.VideoCapture] = cv2.VideoCapture,
+    ) -> None:
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
         self._name = f"webcam {device}"
         self._capture = capture(device, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)

@@ -38,7 +38,10 @@ def _between(least: int, most: int) -> Callable[[str], int]:
 
 FLAGS: dict[str, dict[str, Any]] = {
     "--json": {"action": "store_true", "help": "print JSON"},
-    "--camera": {"metavar": "SOURCE", "help": "picamera, a webcam's number or device, a video, a folder of frames, or none"},
+    "--camera": {
+        "metavar": "SOURCE",
+        "help": "picamera, a webcam's number or device, a video, a folder of frames, or none",
+    },
     "--journal": {"type": Path, "metavar": "FILE", "help": "in place of the journal in the data folder"},
     "--settings": {"type": Path, "metavar": "FILE", "help": "in place of the settings in the data folder"},
     "--taught": {"type": Path, "metavar": "FILE", "help": "a file of taught dice and cards"},
@@ -93,8 +96,15 @@ def _parser() -> argparse.ArgumentParser:
     add("--die", required=True, choices=list(SIDES), type=str.lower, metavar="KIND", help=", ".join(SIDES))
     add("--changed", action="store_true", help="the table has a new die: start its count again")
     add("script", nargs="?", metavar="SCRIPT", help="or - for standard input; without it, the journal's throws")
-    add = command("simulate", "play many rounds, to see how a game treats each seat", "--stake", "--rule", "--seed",
-                  "--json", "--settings")
+    add = command(
+        "simulate",
+        "play many rounds, to see how a game treats each seat",
+        "--stake",
+        "--rule",
+        "--seed",
+        "--json",
+        "--settings",
+    )
     add("game")
     add("--players", metavar="N", help="how many (4, where the game allows), or their names")
     add("--rounds", type=_between(1, 10_000_000), default=2000, metavar="N", help="(2000)")

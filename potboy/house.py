@@ -53,7 +53,8 @@ def _from_file(path: Path) -> object:
 def load(folder: Path) -> tuple[dict[str, Game], list[str]]:
     """Every game that can be played, and a line for each that cannot."""
     sources: list[tuple[str, Callable[[], object]]] = [
-        (str(path), partial(_from_file, path)) for path in sorted(folder.glob("[!._]*.py"))]
+        (str(path), partial(_from_file, path)) for path in sorted(folder.glob("[!._]*.py"))
+    ]
     sources += [(point.value, point.load) for point in entry_points(group=GROUP)]
     games, faults = dict(GAMES), []
     for name, source in sources:

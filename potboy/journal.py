@@ -34,8 +34,10 @@ def party(game: str, players: tuple[str, ...]) -> str:
 
 
 def _dump(step: Step) -> str:
-    return json.dumps({**vars(step), "action": actions.to_data(step.action),
-                       "standing": step.standing and asdict(step.standing)}, separators=(",", ":"))
+    return json.dumps(
+        {**vars(step), "action": actions.to_data(step.action), "standing": step.standing and asdict(step.standing)},
+        separators=(",", ":"),
+    )
 
 
 def _standing(data: dict[str, Any] | None) -> Standing | None:
@@ -46,8 +48,15 @@ def _load(text: str, checksum: int) -> Step:
     if zlib.crc32(text.encode()) != checksum:  # SQLite does not notice a changed digit
         raise sqlite3.DatabaseError
     data = json.loads(text)
-    return Step(**data | {"action": actions.from_data(data["action"]), "standing": _standing(data["standing"]),
-                          "said": tuple(data["said"]), "reneges": tuple(data["reneges"])})
+    return Step(
+        **data
+        | {
+            "action": actions.from_data(data["action"]),
+            "standing": _standing(data["standing"]),
+            "said": tuple(data["said"]),
+            "reneges": tuple(data["reneges"]),
+        }
+    )
 
 
 def _now() -> str:
@@ -95,11 +104,21 @@ class Journal:
         return night
 
     def unfinished_night(self, game: str, players: tuple[str, ...]) -> int | None:
-        night: int | None = self._one("SELECT id FROM nights WHERE party = ? ORDER BY latest DESC LIMIT 1", party(game, players))
+        night: int | None = self._one(
+            "SELECT id FROM nights WHERE party = ? ORDER BY latest DESC LIMIT 1", party(game, players)
+        )
         return night
 
-    def write(self, night: int | None, standing: Standing, entries: list[Entry], *, strike: int = 0, why: str = "",
-              picture: bytes | None = None) -> tuple[int, list[Entry]]:
+    def write(
+        self,
+        night: int | None,
+        standing: Standing,
+        entries: list[Entry],
+        *,
+        strike: int = 0,
+        why: str = "",
+        picture: bytes | None = None,
+    ) -> tuple[int, list[Entry]]:
         """In one transaction, strikes out a night's last inputs and adds others. None begins a night.
 
         The picture goes with the first entry. Returns the night, and the entries with their origins.
@@ -110,21 +129,30 @@ class Journal:
             assert night is not None
             self._strike(night, strike, why)
             stored = [self._insert(night, entry) for entry in entries]
-            db.execute("UPDATE nights SET party = ?, latest = (SELECT max(latest) + 1 FROM nights) WHERE id = ?",
-                       (None if standing.closed else party(standing.game, standing.players), night))
+            db.execute(
+                "UPDATE nights SET party = ?, latest = (SELECT max(latest) + 1 FROM nights) WHERE id = ?",
+                (None if standing.closed else party(standing.game, standing.players), night),
+            )
             if picture and len(picture) <= LARGEST_PICTURE:
-                row = db.execute("INSERT OR REPLACE INTO pictures (origin, jpeg) VALUES (?, ?)", (stored[0].origin, picture))
+                row = db.execute(
+                    "INSERT OR REPLACE INTO pictures (origin, jpeg) VALUES (?, ?)", (stored[0].origin, picture)
+                )
                 db.execute("DELETE FROM pictures WHERE id <= ? - ?", (row.lastrowid, MOST_PICTURES))
         return night, stored
 
     def _strike(self, night: int, count: int, why: str) -> None:
-        self._db.execute("UPDATE steps SET struck = ? WHERE id IN "
-                         "(SELECT id FROM steps WHERE night = ? AND struck = '' ORDER BY id DESC LIMIT ?)", (why, night, count))
+        self._db.execute(
+            "UPDATE steps SET struck = ? WHERE id IN "
+            "(SELECT id FROM steps WHERE night = ? AND struck = '' ORDER BY id DESC LIMIT ?)",
+            (why, night, count),
+        )
 
     def _insert(self, night: int, entry: Entry) -> Entry:
         row, text = self._last_row() + 1, _dump(entry.step)
-        self._db.execute("INSERT INTO steps VALUES (?, ?, ?, '', ?, ?, ?, ?)",
-                         (row, night, _now(), entry.origin or row, entry.step.die, text, zlib.crc32(text.encode())))
+        self._db.execute(
+            "INSERT INTO steps VALUES (?, ?, ?, '', ?, ?, ?, ?)",
+            (row, night, _now(), entry.origin or row, entry.step.die, text, zlib.crc32(text.encode())),
+        )
         return Entry(entry.step, entry.origin or row)
 
     def _last_row(self) -> int:
@@ -134,8 +162,11 @@ class Journal:
         """A night's inputs back to the last that ended between rounds, leaving out the newest `skip`."""
         entries = []
         with self._guard():
-            rows = self._db.execute("SELECT step, sum, origin FROM steps WHERE night = ? AND struck = '' "
-                                    "ORDER BY id DESC LIMIT -1 OFFSET ?", (night, skip))
+            rows = self._db.execute(
+                "SELECT step, sum, origin FROM steps WHERE night = ? AND struck = '' "
+                "ORDER BY id DESC LIMIT -1 OFFSET ?",
+                (night, skip),
+            )
             for text, checksum, origin in rows:
                 entries.append(Entry(_load(text, checksum), origin))
                 if entries[-1].step.standing:
@@ -152,7 +183,8 @@ class Journal:
         """All of a night, oldest first, each input with why it was struck out, if it was."""
         with self._guard():
             for text, checksum, origin, struck in self._db.execute(
-                    "SELECT step, sum, origin, struck FROM steps WHERE night = ? ORDER BY id", (night,)):
+                "SELECT step, sum, origin, struck FROM steps WHERE night = ? ORDER BY id", (night,)
+            ):
                 yield Entry(_load(text, checksum), origin), struck
 
     def picture(self, origin: int) -> bytes | None:
@@ -187,8 +219,9 @@ class Journal:
         counts, since = [0] * SIDES[die], self.note(f"changed {die}", 0)
         with self._guard():
             for value, count in self._db.execute(
-                    "SELECT face.value, count(*) FROM steps, json_each(step, '$.action.values') AS face "
-                    "WHERE steps.id > :since AND origin > :since AND die IN (:die, :twin) AND struck = '' GROUP BY 1",
-                    {"since": since, "die": die, "twin": TWINS.get(die)}):
+                "SELECT face.value, count(*) FROM steps, json_each(step, '$.action.values') AS face "
+                "WHERE steps.id > :since AND origin > :since AND die IN (:die, :twin) AND struck = '' GROUP BY 1",
+                {"since": since, "die": die, "twin": TWINS.get(die)},
+            ):
                 counts[value - 1] = count
         return counts

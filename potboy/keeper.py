@@ -62,7 +62,9 @@ class Keeper:
     def open(self, opening: Open, choice: Choose) -> Step:
         night = Night.open(self.games, opening)
         night.apply(choice)
-        self.number, entries = self.stored(lambda journal: journal.write(None, night.standing, list(map(Entry, night.steps))))
+        self.number, entries = self.stored(
+            lambda journal: journal.write(None, night.standing, list(map(Entry, night.steps)))
+        )
         self._adopt(entries)
         return entries[-1].step
 
@@ -124,7 +126,7 @@ class Keeper:
         self.stored(partial(Journal.set_note, name=name, value=value))
 
     def stored(self, use: Callable[[Journal], T]) -> T:
-        """Uses the journal. If that fails and the keeper is lenient, the night moves to memory and it is tried there."""
+        """Uses the journal. If that fails, a lenient keeper moves the night to memory and tries there."""
         try:
             return use(self.journal)
         except JournalError as error:
@@ -133,7 +135,9 @@ class Keeper:
             self.journal.close()
             self.journal, self.trouble = Journal(), f"{error}. Play goes on, but nothing more is saved."
         if self.night is not None:
-            self.number, entries = self.journal.write(None, self.night.standing, [Entry(e.step) for e in self._entries()])
+            self.number, entries = self.journal.write(
+                None, self.night.standing, [Entry(e.step) for e in self._entries()]
+            )
             self._origins = [entry.origin for entry in entries]
         return use(self.journal)
 
@@ -154,8 +158,14 @@ class Keeper:
 def _again(night: Night, step: Step) -> Step | None:
     """Plays an input again, unless it was meant for another question: another player's call, or another die."""
     question = night.question
-    if question and (getattr(question, "die", step.die) != step.die
-                     or (isinstance(step.action, Call) and question.player != step.player)) and step.player:
+    if (
+        question
+        and (
+            getattr(question, "die", step.die) != step.die
+            or (isinstance(step.action, Call) and question.player != step.player)
+        )
+        and step.player
+    ):
         return None
     try:
         return night.apply(step.action)

@@ -14,7 +14,12 @@ from potboy.journal import Journal
 
 def summary(step: Step, state: Standing) -> dict[str, object]:
     """The JSON object of `play` and `ledger`."""
-    return {"purses": step.purses, "pot": standing.total(step.pots), "rounds": state.rounds, "reneges": list(step.reneges)}
+    return {
+        "purses": step.purses,
+        "pot": standing.total(step.pots),
+        "rounds": state.rounds,
+        "reneges": list(step.reneges),
+    }
 
 
 def told(step: Step) -> str:
@@ -51,8 +56,12 @@ class Ledger:
                     corrections.append(f"A round of {game} was voided: {result}")
                 rounds = step.standing.rounds
         assert tail[0].step.standing is not None
-        return cls(tail[-1].step, tail[0].step.standing, results,
-                   corrections + [f"{told(step)} was taken back." for step in struck.values()])
+        return cls(
+            tail[-1].step,
+            tail[0].step.standing,
+            results,
+            corrections + [f"{told(step)} was taken back." for step in struck.values()],
+        )
 
     @property
     def payments(self) -> list[tuple[str, str, int]]:
@@ -77,7 +86,12 @@ class Ledger:
     def csv(self) -> str:
         rows: list[tuple[object, ...]] = [("record", "name", "to", "coins", "note")]
         rows += [("purse", name, "", coins, "") for name, coins in self.last.purses.items()]
-        rows += [("pot", game, "", coins, pot) for game, pots in self.last.pots.items() for pot, coins in pots.items() if coins]
+        rows += [
+            ("pot", game, "", coins, pot)
+            for game, pots in self.last.pots.items()
+            for pot, coins in pots.items()
+            if coins
+        ]
         rows += [("payment", *payment, "") for payment in self.payments]
         rows += [("round", game, "", "", result) for game, result in self.results]
         rows += [("correction", "", "", "", correction) for correction in self.corrections]

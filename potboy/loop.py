@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 @contextmanager
 def stopping_on_signals(table: Table) -> Iterator[None]:
     """Must be in place before SDL starts, which would otherwise turn SIGTERM into an event."""
+
     def stop(number: int, frame: object) -> None:
         table.leaving = "quit"
 
@@ -38,8 +39,9 @@ def stopping_on_signals(table: Table) -> Iterator[None]:
 class Loop:
     """`listener` is told of each press and each reading, in the order in which the table takes them."""
 
-    def __init__(self, table: Table, open_window: Callable[[], Window] | None = None,
-                 clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, table: Table, open_window: Callable[[], Window] | None = None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self.table, self._open_window, self._clock = table, open_window, clock
         self.window: Window | None = None
         self.listener: Callable[[Press[int] | Seen], None] = lambda event: None

@@ -52,8 +52,11 @@ class Pupil:
             suspects = [thing for thing in reading.things if thing.value in wrong]
             plain = wrong.total() == 1 and (len(suspects) == 1 or kind == "cards")
             doubted = [(thing, next(iter(right))) for thing in suspects] if plain else []
-        self._learnt[origin] = [self.taught.add(kind, value, "index" if kind == "cards" else "die", thing.crop, "play")
-                                for thing, value in doubted if thing.crop is not None and value in values]
+        self._learnt[origin] = [
+            self.taught.add(kind, value, "index" if kind == "cards" else "die", thing.crop, "play")
+            for thing, value in doubted
+            if thing.crop is not None and value in values
+        ]
         if self._learnt[origin]:
             self.save()
 

@@ -1,6 +1,6 @@
 """Saves a table's frames and presses, and plays them back exactly.
 
-A recording is a folder: JPEG frames, `log.jsonl`, and the journal, settings and taught pictures as they were at its start.
+A recording is a folder: JPEG frames, `log.jsonl`, and the journal, settings and taught pictures at its start.
 """
 
 import json
@@ -50,7 +50,9 @@ class Recorder:
             return frame
         jpeg, name = images.encode(frame.image, quality=90), f"{self._frames:06}.jpg"
         self._frames, self._bytes = self._frames + 1, self._bytes + len(jpeg)
-        self._write({"frame": name, "t": frame.t, "want": asdict(orders.want), "tag": orders.tag, "afresh": afresh}, jpeg)
+        self._write(
+            {"frame": name, "t": frame.t, "want": asdict(orders.want), "tag": orders.tag, "afresh": afresh}, jpeg
+        )
         saved = images.decode(jpeg)
         return frame if saved is None else Frame(saved, frame.t)
 

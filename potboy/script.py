@@ -59,7 +59,9 @@ def _parse(line: str, folder: Path) -> Action | Photo | Undo | None:
             raise UserError(f"nothing may follow {verb}")
         return Undo() if verb == "undo" else Void()
     if verb not in ("roll", "cards", "recount", "call", "photo"):
-        raise UserError(f"{words[0][:40]!r} is not an input: a line starts with roll, cards, call, photo, undo, recount or void")
+        raise UserError(
+            f"{words[0][:40]!r} is not an input: a line starts with roll, cards, call, photo, undo, recount or void"
+        )
     if not rest:
         raise UserError(f"{verb} needs something after it")
     if verb == "roll":

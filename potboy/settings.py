@@ -52,24 +52,41 @@ def _one_of(*values: object) -> Allowed:
 
 
 def _text(least: int, most: int) -> Allowed:
-    return f"text in quotes, of {least} to {most} letters", lambda got: (
-        isinstance(got, str) and least <= len(got.strip()) <= most and got.isprintable())
+    return (
+        f"text in quotes, of {least} to {most} letters",
+        lambda got: isinstance(got, str) and least <= len(got.strip()) <= most and got.isprintable(),
+    )
 
 
 def _four_pins(got: Any) -> bool:
-    return isinstance(got, list) and all(type(pin) is int and 2 <= pin <= 27 for pin in got) and len(set(got)) == len(got) == 4
+    return (
+        isinstance(got, list)
+        and all(type(pin) is int and 2 <= pin <= 27 for pin in got)
+        and len(set(got)) == len(got) == 4
+    )
 
 
 KEYS: dict[str, dict[str, Allowed]] = {
-    "camera": {"source": ('"auto", "picamera", "none", a webcam\'s number or a path',
-                          lambda got: (type(got) is int and got >= 0) or _text(1, 4096)[1](got)),
-               "width": ("an even number from 320 to 4096", lambda got: type(got) is int and got in range(320, 4097, 2)),
-               "mains": _one_of(50, 60)},
-    "buttons": {"pins": ("four different GPIO numbers from 2 to 27", _four_pins),
-                "lamps": ("[] or four different GPIO numbers from 2 to 27", lambda got: got == [] or _four_pins(got))},
+    "camera": {
+        "source": (
+            '"auto", "picamera", "none", a webcam\'s number or a path',
+            lambda got: (type(got) is int and got >= 0) or _text(1, 4096)[1](got),
+        ),
+        "width": ("an even number from 320 to 4096", lambda got: type(got) is int and got in range(320, 4097, 2)),
+        "mains": _one_of(50, 60),
+    },
+    "buttons": {
+        "pins": ("four different GPIO numbers from 2 to 27", _four_pins),
+        "lamps": ("[] or four different GPIO numbers from 2 to 27", lambda got: got == [] or _four_pins(got)),
+    },
     "screen": {"rotation": _one_of(0, 90, 180, 270)},
     "voice": {"engine": _one_of("auto", "piper", "espeak-ng", "off"), "piper_model": _text(0, 4096)},
-    "table": {"coin": _text(1, 20), "coins": _text(0, 20), "d13": _one_of("d13", "d14", "d20"), "odds": _one_of(True, False)},
+    "table": {
+        "coin": _text(1, 20),
+        "coins": _text(0, 20),
+        "d13": _one_of("d13", "d14", "d20"),
+        "odds": _one_of(True, False),
+    },
 }
 
 
@@ -96,7 +113,9 @@ def _settings(data: dict[str, Any], games: Mapping[str, Game]) -> Settings:
     chosen: dict[str, Any] = {}
     for section, entries in data.items():
         if section not in (*KEYS, "rules") or not isinstance(entries, dict):
-            raise UserError(f"{section!r} is not a section: there are {words.listed(f'[{s}]' for s in (*KEYS, 'rules'))}")
+            raise UserError(
+                f"{section!r} is not a section: there are {words.listed(f'[{s}]' for s in (*KEYS, 'rules'))}"
+            )
         if section == "rules":
             chosen["rules"] = {key: _rules(games, key, rules) for key, rules in entries.items()}
             continue

@@ -31,7 +31,7 @@ def compose(pieces: Sequence[Piece]) -> Array:
         image = _picture(name)
         reach = int(np.hypot(*image.shape[:2]) / 2)
         left, top = max(0, int(x) - reach), max(0, int(y) - reach)
-        part = frame[top:max(0, int(y) + reach), left:max(0, int(x) + reach)]
+        part = frame[top : max(0, int(y) + reach), left : max(0, int(x) + reach)]
         if part.size:
             place = cv2.getRotationMatrix2D((image.shape[1] / 2, image.shape[0] / 2), turn, 1)
             place[:, 2] += x - left - image.shape[1] / 2, y - top - image.shape[0] / 2
@@ -67,10 +67,19 @@ class Stage:
     def throw(self, die: str, values: Sequence[int]) -> None:
         self.sweep()
         chance, faces = self._chance, sorted(path.stem for path in PACK.glob(f"{die}-*"))
-        ends = [(f"{die}-{value}", 250 + 130 * (place % 5) + chance.uniform(0, 20) + 90 * (len(values) < 3) * place,
-                 250 + 200 * (place // 5) + chance.uniform(-40, 40), chance.uniform(0, 360)) for place, value in enumerate(values)]
+        ends = [
+            (
+                f"{die}-{value}",
+                250 + 130 * (place % 5) + chance.uniform(0, 20) + 90 * (len(values) < 3) * place,
+                250 + 200 * (place // 5) + chance.uniform(-40, 40),
+                chance.uniform(0, 360),
+            )
+            for place, value in enumerate(values)
+        ]
         for left in (0.8, 0.5, 0.25, 0.1):
-            self._film.append([(chance.choice(faces), x - 200 * left, y + 330 * left, turn + 300 * left) for _, x, y, turn in ends])
+            self._film.append(
+                [(chance.choice(faces), x - 200 * left, y + 330 * left, turn + 300 * left) for _, x, y, turn in ends]
+            )
         self.lying = ends
         self.rest(0.5)
 
@@ -79,8 +88,13 @@ class Stage:
         if used + len(cards) > len(SLOTS):
             self.sweep()
             used = 0
-        places = [TRUMP] if trump else SLOTS[used:] if len(cards) <= len(SLOTS) else [
-            (130.0 + 60 * (i % 11), 210.0 + 250 * (i // 11)) for i in range(len(cards))]
+        places = (
+            [TRUMP]
+            if trump
+            else SLOTS[used:]
+            if len(cards) <= len(SLOTS)
+            else [(130.0 + 60 * (i % 11), 210.0 + 250 * (i // 11)) for i in range(len(cards))]
+        )
         ends = [(card, x, y, self._chance.uniform(-5, 5)) for card, (x, y) in zip(cards, places, strict=False)]
         for left in (0.5, 0.15):
             self._film.append(self.lying + [(card, x, y + 160 * left, turn + 20 * left) for card, x, y, turn in ends])

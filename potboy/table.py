@@ -31,7 +31,9 @@ class Speaker(Protocol):
 
 
 class Table:
-    def __init__(self, keeper: Keeper, eye: Eye, pupil: Pupil, settings: Settings, voice: Speaker | None = None) -> None:
+    def __init__(
+        self, keeper: Keeper, eye: Eye, pupil: Pupil, settings: Settings, voice: Speaker | None = None
+    ) -> None:
         self.keeper, self.eye, self.pupil, self.settings, self._voice = keeper, eye, pupil, settings, voice
         self.screen = 0  # changes whenever the buttons' meanings may have
         self.asked = 0  # changes with every new question
@@ -103,8 +105,12 @@ class Table:
         labels = tuple(Label(key.label, key.hold_label, key.tap is not None) for key in dialog.keys())
         page = dialog.page(labels)
         unsaved = self.keeper.trouble and self.keeper.journal.path is None
-        return replace(page, news=self.settings.in_coin(notice or page.news), urgent=bool(notice) or page.urgent,
-                       camera="Not saving! " * bool(unsaved) + self.eye.state.capitalize())
+        return replace(
+            page,
+            news=self.settings.in_coin(notice or page.news),
+            urgent=bool(notice) or page.urgent,
+            camera="Not saving! " * bool(unsaved) + self.eye.state.capitalize(),
+        )
 
     def warn(self, text: str) -> None:
         self._notice, self._notice_until = text, self._now + NOTICE
@@ -172,5 +178,7 @@ class Table:
     def _remember_party(self) -> None:
         now = self.keeper.current.standing
         self.keeper.set_note("names", list(dict.fromkeys([*now.seats, *self.keeper.note("names", [])]))[:40])
-        self.keeper.set_note("party", {"players": now.players, "buy_in": now.buy_in, "game": now.game,
-                                       "stake": now.stake, "rules": now.rules})
+        self.keeper.set_note(
+            "party",
+            {"players": now.players, "buy_in": now.buy_in, "game": now.game, "stake": now.stake, "rules": now.rules},
+        )

@@ -24,7 +24,7 @@ def _encoding(start: bytes) -> str:
 def lines(name: str) -> Iterator[tuple[int, str]]:
     """Numbered lines of a file, or of standard input for "-", each as soon as it arrives."""
     try:
-        with (open(sys.stdin.fileno(), "rb", closefd=False) if name == "-" else Path(name).open("rb")) as raw:
+        with open(sys.stdin.fileno(), "rb", closefd=False) if name == "-" else Path(name).open("rb") as raw:
             encoding = _encoding(raw.peek(4)[:4])
             text = io.TextIOWrapper(raw, encoding, errors="surrogateescape" if encoding == "utf-8" else "replace")
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):

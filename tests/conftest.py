@@ -15,6 +15,7 @@ def isolated(tmp_path, monkeypatch):
 @pytest.fixture
 def potboy(capfd):
     """Runs a command, and returns its status, output and errors."""
+
     def run(*arguments):
         status = cli.main([str(argument) for argument in arguments])
         return status, *capfd.readouterr()
@@ -25,6 +26,7 @@ def potboy(capfd):
 @pytest.fixture
 def refused(potboy):
     """Runs a command that must exit 2 with one line, and returns that line."""
+
     def run(*arguments):
         status, _, errors = potboy(*arguments)
         assert status == 2 and len(errors.splitlines()) == 1, errors

@@ -26,7 +26,9 @@ FIXTURES, SHARED = ROOT / "fixtures", ROOT.parent / "shared"
 POTBOY = [sys.executable, "-m", "potboy"]
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon")
 STICK, TWIST, SPLIT, BURN = range(4)
-needs_shared = pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="the real photos are not beside the checkout")
+needs_shared = pytest.mark.skipif(
+    not (SHARED / "photos").is_dir(), reason="the real photos are not beside the checkout"
+)
 
 
 def environment(**more):

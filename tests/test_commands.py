@@ -15,14 +15,23 @@ from vision import samples
 @pytest.mark.parametrize("key", GAMES)
 def test_the_demo_plays_a_round_of_every_game_and_each_has_its_rules(potboy, key):
     status, out, _ = potboy("demo", key, "--auto", "--seed", 1)
-    assert status == 0 and "no display" in out and any(word in out.splitlines()[-1] for word in ("wins", "stays", "rolls over"))
+    assert (
+        status == 0
+        and "no display" in out
+        and any(word in out.splitlines()[-1] for word in ("wins", "stays", "rolls over"))
+    )
     assert potboy("rules", key)[1].startswith(GAMES[key].title) and key in potboy("rules")[1]
 
 
 def test_with_no_display_the_demo_takes_calls_in_the_terminal_and_saves_screenshots(tmp_path):
     env = {name: value for name, value in environment().items() if name != "SDL_VIDEODRIVER"}
-    done = subprocess.run([*POTBOY, "demo", "--seed", "2", "--screenshots", tmp_path / "shots"], input="stick\n" * 4, env=env,
-                          capture_output=True, text=True)
+    done = subprocess.run(
+        [*POTBOY, "demo", "--seed", "2", "--screenshots", tmp_path / "shots"],
+        input="stick\n" * 4,
+        env=env,
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 0 and ": stick." in done.stdout and "twist." not in done.stdout
     assert len(list((tmp_path / "shots").glob("*.png"))) >= 16
 
@@ -30,14 +39,18 @@ def test_with_no_display_the_demo_takes_calls_in_the_terminal_and_saves_screensh
 def test_simulate_reports_each_seat(potboy, refused):
     outcome = json.loads(potboy("simulate", "blackjack", "--players", 3, "--rounds", 200, "--seed", 1, "--json")[1])
     assert len(outcome["seats"]) == 3 and 0 < outcome["rollovers"] < 0.5
-    assert "Seat 2" in potboy("simulate", "dublets", "--rounds", 5)[1] and "--rounds" in refused("simulate", "maw", "--rounds", 0)
+    assert "Seat 2" in potboy("simulate", "dublets", "--rounds", 5)[1] and "--rounds" in refused(
+        "simulate", "maw", "--rounds", 0
+    )
 
 
 def test_the_doctor_checks_each_part_and_says_how_to_mend_it(potboy, monkeypatch):
     monkeypatch.setenv("PATH", "")
     status, out, _ = potboy("doctor", "--camera", FIXTURES / "films" / "hands.mp4")
     found = {line.split()[1]: line for line in out.splitlines()}
-    assert status == 1 and all(found[part].startswith("ok") for part in ("settings", "camera", "light", "storage", "reader"))
+    assert status == 1 and all(
+        found[part].startswith("ok") for part in ("settings", "camera", "light", "storage", "reader")
+    )
     assert "apt install espeak-ng" in found["sound"] and found["screen"].startswith("FAIL")
 
 
@@ -55,7 +68,11 @@ def test_a_recording_replays_exactly(potboy, tmp_path):
         bench.key("Split")
         recorder.close()
         page = bench.page
-    assert potboy("replay", tmp_path / "take")[1].splitlines()[-1] == f"[Black Jack] {page.prompt}" == "[Black Jack] Ann, throw the d13 for Cat."
+    assert (
+        potboy("replay", tmp_path / "take")[1].splitlines()[-1]
+        == f"[Black Jack] {page.prompt}"
+        == "[Black Jack] Ann, throw the d13 for Cat."
+    )
     assert len(potboy("watch", "--expect", "d13", tmp_path / "take")[1].splitlines()) == 3
 
 
@@ -63,11 +80,22 @@ def test_the_settings_template_holds_the_defaults():
     assert settings.load(settings.TEMPLATE, GAMES) == Settings()
 
 
-@pytest.mark.parametrize(("text", "allowed"), [
-    ("[camera]\nmains = 55", "50 or 60"), ("[camera]\nsorce = 1", "source, width and mains"), ("[cameras]", "[camera], "),
-    ("[buttons]\npins = [5, 5, 6, 7]", "four different"), ("[buttons]\nlamps = [5, 12, 13, 17]", "GPIO5 is in both"),
-    ("[screen]\nrotation = false", "0, 90, 180 or 270"), ("[table]\nodds = 'yes'", "true or false"), ("version = 2", "version 1"),
-    ("[rules.blackjack]\nace = 2", "11 or 1"), ("[rules.poker]", "blackjack, dreidel"), ("[table", "not valid TOML")])
+@pytest.mark.parametrize(
+    ("text", "allowed"),
+    [
+        ("[camera]\nmains = 55", "50 or 60"),
+        ("[camera]\nsorce = 1", "source, width and mains"),
+        ("[cameras]", "[camera], "),
+        ("[buttons]\npins = [5, 5, 6, 7]", "four different"),
+        ("[buttons]\nlamps = [5, 12, 13, 17]", "GPIO5 is in both"),
+        ("[screen]\nrotation = false", "0, 90, 180 or 270"),
+        ("[table]\nodds = 'yes'", "true or false"),
+        ("version = 2", "version 1"),
+        ("[rules.blackjack]\nace = 2", "11 or 1"),
+        ("[rules.poker]", "blackjack, dreidel"),
+        ("[table", "not valid TOML"),
+    ],
+)
 def test_a_wrong_setting_is_named_with_what_is_allowed(refused, tmp_path, text, allowed):
     (tmp_path / "s.toml").write_text(text)
     error = refused("simulate", "maw", "--settings", tmp_path / "s.toml")
@@ -78,28 +106,55 @@ def test_a_wrong_setting_is_named_with_what_is_allowed(refused, tmp_path, text, 
 def test_settings_name_the_coin_and_set_house_rules(potboy, tmp_path, encoding):
     (tmp_path / "s.toml").write_text('[table]\r\ncoin = "écu"\r\n[rules.dreidel]\r\nshin = 1', encoding)
     (tmp_path / "n.txt").write_text("roll 3\nroll 4")
-    out = potboy("play", "dreidel", "--players", "A,B", "--settings", tmp_path / "s.toml", "--script", tmp_path / "n.txt")[1]
+    out = potboy(
+        "play", "dreidel", "--players", "A,B", "--settings", tmp_path / "s.toml", "--script", tmp_path / "n.txt"
+    )[1]
     assert "pays in 1 écu." in out and "wins 3 écus" in out
 
 
 def test_what_format_1_stored_opens_whole(potboy, tmp_path):
     stored = shutil.copytree(FIXTURES / "formats" / "1", tmp_path / "1")
     assert json.loads(potboy("ledger", "--journal", stored / "journal.db", "--json", "--detail")[1]) == json.loads(
-        (stored / "ledger.json").read_text())
+        (stored / "ledger.json").read_text()
+    )
     with Bench(stored / "journal.db") as bench:
         assert bench.page.prompt == "Zoë, play a card." and bench.keeper.note("party")["game"] == "maw"
         while len(bench.keeper.recent(3)) > 2:
             bench.keeper.undo()
         assert set(bench.night.purses.values()) == {10}
     assert settings.load(stored / "settings.toml", GAMES) == Settings(
-        "0", 960, 60, (17, 4, 12, 13), (5, 6, 16, 26), 180, "off", "voice.onnx", "penny", "pence", "d20", True, {"blackjack": {"ace": "1"}})
+        "0",
+        960,
+        60,
+        (17, 4, 12, 13),
+        (5, 6, 16, 26),
+        180,
+        "off",
+        "voice.onnx",
+        "penny",
+        "pence",
+        "d20",
+        True,
+        {"blackjack": {"ace": "1"}},
+    )
     assert {(s.kind, s.value, s.part) for s in samples.load(stored / "taught.zip")} == {
-        ("d8", 3, "die"), ("cards", "QH", "face"), ("cards", "QH", "index")}
+        ("d8", 3, "die"),
+        ("cards", "QH", "face"),
+        ("cards", "QH", "index"),
+    }
     assert json.loads(potboy("replay", stored / "recording", "--json")[1])["purses"] == {"Ann": 1, "Bob": -1}
 
 
-@pytest.mark.parametrize(("package", "may_use"), [("games", ()), ("vision", ()), ("hardware", ()), ("display", ("games",)),
-                                                 ("potboy", ("games", "vision", "hardware", "display"))])
+@pytest.mark.parametrize(
+    ("package", "may_use"),
+    [
+        ("games", ()),
+        ("vision", ()),
+        ("hardware", ()),
+        ("display", ("games",)),
+        ("potboy", ("games", "vision", "hardware", "display")),
+    ],
+)
 def test_each_package_imports_only_what_it_may(package, may_use):
     used = set()
     for node in (node for path in (ROOT / package).rglob("*.py") for node in ast.walk(ast.parse(path.read_text()))):
@@ -110,5 +165,7 @@ def test_each_package_imports_only_what_it_may(package, may_use):
 
 
 def test_a_game_plays_from_a_film_and_ends_with_it(potboy):
-    out = potboy("play", "gluckhaus", "--players", "A,B,C", "--camera", FIXTURES / "films" / "light-and-knocks.mp4", "--json")[1]
+    out = potboy(
+        "play", "gluckhaus", "--players", "A,B,C", "--camera", FIXTURES / "films" / "light-and-knocks.mp4", "--json"
+    )[1]
     assert json.loads(out) == {"purses": {"A": -2, "B": -1, "C": -1}, "pot": 4, "rounds": 0, "reneges": []}

@@ -19,8 +19,18 @@ from games.simulation import Players
 from potboy.dialogs.base import picture
 from potboy.loop import Loop
 
-LONG = ("Æthelflæd of Mercia", "Bartholomew the Elder", "Bartholomew the Younger", "Françoise-Hélène", "Łukasz Żółć",
-        "Guðríður Þorbjarnardóttir", "Nguyễn Thị Minh", "Ярослава", "Zoë 🎲", "W" * 40)
+LONG = (
+    "Æthelflæd of Mercia",
+    "Bartholomew the Elder",
+    "Bartholomew the Younger",
+    "Françoise-Hélène",
+    "Łukasz Żółć",
+    "Guðríður Þorbjarnardóttir",
+    "Nguyễn Thị Minh",
+    "Ярослава",
+    "Zoë 🎲",
+    "W" * 40,
+)
 PAGE = Page("Title", Text(("Words",)), (Label("Tap", "Hold"),) * 4)
 
 
@@ -32,15 +42,18 @@ def assert_legible(page, size):
     for (a, here, _), (b, there, _) in combinations(written, 2):
         overlap = here.clip(there)
         assert min(overlap.size) <= 3 * min(size) / 480, (a, b, page)
-    assert not any("…" in text for text, place, _ in written if place.top > button_places(surface.get_rect())[0].top > 390
-                   and size == (800, 480)), page.labels
+    assert not any(
+        "…" in text
+        for text, place, _ in written
+        if place.top > button_places(surface.get_rect())[0].top > 390 and size == (800, 480)
+    ), page.labels
 
 
 @pytest.mark.parametrize("size", [(800, 480), (1920, 1080), (480, 800)])
 @pytest.mark.parametrize("key", GAMES)
 def test_every_game_is_legible_with_a_full_table_of_long_names(key, size):
     with Bench(camera=False) as bench:
-        players = Players(bench.begin(key, LONG[:GAMES[key].seats[1]]).night, Random(0))
+        players = Players(bench.begin(key, LONG[: GAMES[key].seats[1]]).night, Random(0))
         while not bench.night.standing.rounds:
             bench.table.play(players.answer(bench.night.question))
             if len(bench.night.steps) % 9 == 0 or bench.night.standing.rounds:
@@ -64,16 +77,22 @@ def test_every_menu_is_legible(size):
 def test_every_purse_comes_round_when_they_do_not_all_fit():
     with Bench(camera=False) as bench:
         page = bench.begin("dreidel", "ABCDEFGHIJ").page
-    assert {text for beat in range(3) for text, _, _ in paint(pygame.Surface((800, 480)), page, beat).written} >= set("ABCDEFGHIJ")
+    assert {text for beat in range(3) for text, _, _ in paint(pygame.Surface((800, 480)), page, beat).written} >= set(
+        "ABCDEFGHIJ"
+    )
 
 
 def luminance(colour):
-    return sum(weight * (c / 255 / 12.92 if c < 11 else ((c / 255 + 0.055) / 1.055) ** 2.4)
-               for weight, c in zip((0.2126, 0.7152, 0.0722), colour, strict=True))
+    return sum(
+        weight * (c / 255 / 12.92 if c < 11 else ((c / 255 + 0.055) / 1.055) ** 2.4)
+        for weight, c in zip((0.2126, 0.7152, 0.0722), colour, strict=True)
+    )
 
 
 def test_all_type_has_seven_to_one_contrast():
-    pairs = [(ink, ground) for ink in (canvas.INK, canvas.GOLD, canvas.FADED) for ground in (canvas.GROUND, canvas.WOOD)]
+    pairs = [
+        (ink, ground) for ink in (canvas.INK, canvas.GOLD, canvas.FADED) for ground in (canvas.GROUND, canvas.WOOD)
+    ]
     for light, dark in [*pairs, (canvas.PAPER, canvas.RED), (canvas.PAPER, canvas.BLACK), (canvas.GOLD, canvas.BLACK)]:
         assert (luminance(light) + 0.05) / (luminance(dark) + 0.05) >= 7
 
@@ -87,13 +106,21 @@ def test_a_red_picture_is_red_on_the_screen():
 
 def test_an_unchanged_screen_is_not_redrawn():
     screen = Window()
-    assert [screen.show(page, now) for page, now in ((PAGE, 0), (PAGE, 100), (Page("New", PAGE.body, PAGE.labels), 101))] == [
-        True, False, True]
+    assert [
+        screen.show(page, now) for page, now in ((PAGE, 0), (PAGE, 100), (Page("New", PAGE.body, PAGE.labels), 101))
+    ] == [True, False, True]
     screen.close()
 
 
-@pytest.mark.parametrize(("rotation", "tap", "hold"), [
-    (0, (300, 420), (300, 465)), (90, (60, 300), (15, 300)), (180, (500, 60), (500, 15)), (270, (420, 500), (465, 500))])
+@pytest.mark.parametrize(
+    ("rotation", "tap", "hold"),
+    [
+        (0, (300, 420), (300, 465)),
+        (90, (60, 300), (15, 300)),
+        (180, (500, 60), (500, 15)),
+        (270, (420, 500), (465, 500)),
+    ],
+)
 def test_keys_and_touches_on_a_rotated_screen(rotation, tap, hold):
     screen = Window(rotation)
     screen.show(PAGE, 0)
@@ -138,16 +165,31 @@ def test_a_missing_screen_is_reported_once_and_retried(caplog):
 
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
 def test_the_table_runs_in_a_real_window(tmp_path):
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "800x480x24", "-nolisten", "tcp"], stdout=subprocess.PIPE,
-                          stderr=subprocess.DEVNULL, text=True) as server:
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "800x480x24", "-nolisten", "tcp"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    ) as server:
         env = environment(DISPLAY=":" + server.stdout.readline().strip(), SDL_VIDEODRIVER="x11")
-        table = subprocess.Popen([*POTBOY, "play", "dreidel", "--players", "Ann,Bob", "--camera", "none", "--json"], env=env,
-                                 stdout=subprocess.PIPE, text=True)
+        table = subprocess.Popen(
+            [*POTBOY, "play", "dreidel", "--players", "Ann,Bob", "--camera", "none", "--json"],
+            env=env,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
         try:
             # A click on By hand, then the keys for Less and Enter: a gimel.
-            subprocess.run("xdotool search --sync --onlyvisible --class . sleep 1 "
-                           "mousemove --window %1 500 420 sleep 0.5 click 1 sleep 1".split(), env=env, check=True, timeout=60)
-            subprocess.run("xdotool key 3 sleep 0.5 key 1 sleep 0.5 key Escape".split(), env=env, check=True, timeout=60)
+            subprocess.run(
+                "xdotool search --sync --onlyvisible --class . sleep 1 "
+                "mousemove --window %1 500 420 sleep 0.5 click 1 sleep 1".split(),
+                env=env,
+                check=True,
+                timeout=60,
+            )
+            subprocess.run(
+                "xdotool key 3 sleep 0.5 key 1 sleep 0.5 key Escape".split(), env=env, check=True, timeout=60
+            )
             assert '"purses": {"Ann": 1, "Bob": -1}' in table.communicate(timeout=30)[0]
         finally:
             table.kill()

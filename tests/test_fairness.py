@@ -13,8 +13,10 @@ from games.actions import Roll
 def test_the_evidence_averages_one_under_a_fair_die():
     """That is what makes it safe to look after every throw."""
     for sides, throws in ((4, 5), (6, 3)):
-        evidence = [exp(fairness.log_evidence([run.count(face) for face in range(sides)]))
-                    for run in product(range(sides), repeat=throws)]
+        evidence = [
+            exp(fairness.log_evidence([run.count(face) for face in range(sides)]))
+            for run in product(range(sides), repeat=throws)
+        ]
         assert sum(evidence) / len(evidence) == pytest.approx(1)
 
 
@@ -32,14 +34,21 @@ def test_fair_dice_watched_after_every_throw_are_seldom_accused():
 
 def test_nemiroffs_wooden_dreidel_is_caught(potboy, tmp_path):
     script = tmp_path / "spins.txt"
-    script.write_text("roll gimel\n" * 109 + "roll nun\n" * 302 + "roll shin\n" * 134 + "roll heh\n" * 255 + "roll 1\nundo\n")
+    script.write_text(
+        "roll gimel\n" * 109 + "roll nun\n" * 302 + "roll shin\n" * 134 + "roll heh\n" * 255 + "roll 1\nundo\n"
+    )
     assert json.loads(potboy("audit", "--die", "dreidel", script, "--json")[1]) == {
-        "throws": 800, "counts": [302, 255, 134, 109], "dodgy": True}
+        "throws": 800,
+        "counts": [302, 255, 134, 109],
+        "dodgy": True,
+    }
     assert "Dodgy: nun comes up too often" in potboy("audit", "--die", "dreidel", script)[1]
 
 
 def test_nothing_proven_says_how_large_a_bias_could_hide():
-    assert fairness.audit([1000] * 6, "123456").verdict == "Nothing proven. A face could still be 15% to 19%; 17% is fair."
+    assert (
+        fairness.audit([1000] * 6, "123456").verdict == "Nothing proven. A face could still be 15% to 19%; 17% is fair."
+    )
 
 
 def test_the_journal_counts_final_values_test_throws_and_a_changed_die(potboy, tmp_path):

@@ -30,17 +30,34 @@ def modes(*rows):
     return [{"size": size, "bit_depth": depth, "crop_limits": (0, 0, *seen)} for size, depth, seen in rows]
 
 
-V2 = modes(((640, 480), 10, (1280, 960)), ((1640, 1232), 8, (3280, 2464)), ((1640, 1232), 10, (3280, 2464)),
-           ((1920, 1080), 10, (1920, 1080)), ((3280, 2464), 10, (3280, 2464)))
+V2 = modes(
+    ((640, 480), 10, (1280, 960)),
+    ((1640, 1232), 8, (3280, 2464)),
+    ((1640, 1232), 10, (3280, 2464)),
+    ((1920, 1080), 10, (1920, 1080)),
+    ((3280, 2464), 10, (3280, 2464)),
+)
 V3 = modes(((1536, 864), 10, (3072, 1728)), ((2304, 1296), 10, (4608, 2592)), ((4608, 2592), 10, (4608, 2592)))
-HQ = modes(((1332, 990), 10, (2664, 1980)), ((2028, 1080), 12, (4056, 2160)), ((2028, 1520), 12, (4056, 3040)),
-           ((4056, 3040), 12, (4056, 3040)))
+HQ = modes(
+    ((1332, 990), 10, (2664, 1980)),
+    ((2028, 1080), 12, (4056, 2160)),
+    ((2028, 1520), 12, (4056, 3040)),
+    ((4056, 3040), 12, (4056, 3040)),
+)
 
 
 class FakePicamera2:
     def __init__(self, sensor_modes=V2, cameras=({"Id": "/base/soc/i2c0/imx219"},), busy=False):
         self.sensor_modes, self.cameras, self.busy = sensor_modes, cameras, busy
-        names = ["AeEnable", "AwbEnable", "ExposureTime", "AnalogueGain", "ColourGains", "AeFlickerMode", "AeFlickerPeriod"]
+        names = [
+            "AeEnable",
+            "AwbEnable",
+            "ExposureTime",
+            "AnalogueGain",
+            "ColourGains",
+            "AeFlickerMode",
+            "AeFlickerPeriod",
+        ]
         self.camera_controls = dict.fromkeys(names + ["AfMode", "LensPosition"] * (sensor_modes is V3))
         self.controls, self.calls, self.stalled, self.unreleased, self.image = {}, [], False, 0, RED
         self.Picamera2 = self
@@ -88,8 +105,14 @@ class FakePicamera2:
         self.calls.append("close")
 
 
-@pytest.mark.parametrize(("listed", "sensor", "main"), [
-    (V2, ((1640, 1232), 10), (1280, 962)), (V3, ((2304, 1296), 10), (1280, 720)), (HQ, ((2028, 1520), 12), (1280, 960))])
+@pytest.mark.parametrize(
+    ("listed", "sensor", "main"),
+    [
+        (V2, ((1640, 1232), 10), (1280, 962)),
+        (V3, ((2304, 1296), 10), (1280, 720)),
+        (HQ, ((2028, 1520), 12), (1280, 960)),
+    ],
+)
 def test_each_camera_module_gets_its_full_view_and_red_stays_red(listed, sensor, main):
     fake = FakePicamera2(listed)
     assert tuple(PiCamera(1280, 50, fake).read().image[0, 0]) == (0, 0, 255) and fake.unreleased == 0
@@ -103,7 +126,9 @@ def test_exposure_locks_to_whole_flickers_and_settles_again_when_the_light_chang
     for _ in range(25):
         camera.read()
     camera.settle()
-    assert fake.controls["ExposureTime"] == exposure and fake.controls["AnalogueGain"] == pytest.approx(54000 / exposure)
+    assert fake.controls["ExposureTime"] == exposure and fake.controls["AnalogueGain"] == pytest.approx(
+        54000 / exposure
+    )
     assert fake.controls["AwbEnable"] is False and fake.controls.get("LensPosition") == (3.0 if listed is V3 else None)
     fake.image = RED // 4
     camera.read()
@@ -112,9 +137,14 @@ def test_exposure_locks_to_whole_flickers_and_settles_again_when_the_light_chang
     assert fake.controls["ExposureTime"] == 0 and fake.controls["AwbEnable"]
 
 
-@pytest.mark.parametrize(("fake", "cause"), [
-    (FakePicamera2(cameras=[]), "No Pi camera"), (FakePicamera2(cameras=[{"Id": "/base/usb@0"}]), "No Pi camera"),
-    (FakePicamera2(busy=True), "systemctl stop potboy")])
+@pytest.mark.parametrize(
+    ("fake", "cause"),
+    [
+        (FakePicamera2(cameras=[]), "No Pi camera"),
+        (FakePicamera2(cameras=[{"Id": "/base/usb@0"}]), "No Pi camera"),
+        (FakePicamera2(busy=True), "systemctl stop potboy"),
+    ],
+)
 def test_a_missing_or_busy_camera_is_explained(fake, cause):
     with pytest.raises(CameraError, match=cause):
         PiCamera(1280, 50, fake)
@@ -142,7 +172,11 @@ def test_a_stalled_camera_shows_play_goes_on_and_it_returns_by_itself():
         bench.table.eye._open = lambda: PiCamera(1280, 50, fake)
         fake.stalled = True
         bench.wait(0.1)
-        assert "stopped sending" in bench.screen() and bench.page.camera == "No camera" and fake.calls[:2] == ["flush", "close"]
+        assert (
+            "stopped sending" in bench.screen()
+            and bench.page.camera == "No camera"
+            and fake.calls[:2] == ["flush", "close"]
+        )
         bench.press(SPLIT, STICK)
         assert bench.night.in_round
         fake.stalled = False
@@ -151,12 +185,16 @@ def test_a_stalled_camera_shows_play_goes_on_and_it_returns_by_itself():
 
 
 def test_systemd_hears_from_the_main_loop_and_sigterm_ends_it_during_a_stall():
-    code = ("import sys, time; from hardware import cameras; from potboy import cli; "
-            "cameras.open_source = lambda *a: time.sleep(600); sys.exit(cli.main([]))")
+    code = (
+        "import sys, time; from hardware import cameras; from potboy import cli; "
+        "cameras.open_source = lambda *a: time.sleep(600); sys.exit(cli.main([]))"
+    )
     with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(f"{folder}/notify")
         systemd.settimeout(60)
-        with subprocess.Popen([sys.executable, "-c", code], cwd="/", env=environment(NOTIFY_SOCKET=f"{folder}/notify")) as table:
+        with subprocess.Popen(
+            [sys.executable, "-c", code], cwd="/", env=environment(NOTIFY_SOCKET=f"{folder}/notify")
+        ) as table:
             try:
                 assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
                 table.send_signal(signal.SIGTERM)
@@ -225,8 +263,12 @@ def test_a_video_and_a_folder_keep_their_colour_order_and_time(tmp_path):
 @pytest.mark.parametrize("header", [0, 4, 15])
 def test_the_header_is_found_by_label(header):
     opened = []
-    lgpio = SimpleNamespace(error=OSError, gpiochip_open=lambda n: opened.append(n) or n, gpiochip_close=opened.remove,
-                            gpio_get_chip_info=lambda n: [0, 54, f"gpiochip{n}", "pinctrl-rp1" if n == header else "gpio-brcmstb"])
+    lgpio = SimpleNamespace(
+        error=OSError,
+        gpiochip_open=lambda n: opened.append(n) or n,
+        gpiochip_close=opened.remove,
+        gpio_get_chip_info=lambda n: [0, 54, f"gpiochip{n}", "pinctrl-rp1" if n == header else "gpio-brcmstb"],
+    )
     assert pins.header_chip(lgpio, range(16)) == header and not opened
 
 
@@ -240,12 +282,16 @@ def test_lgpio_is_imported_somewhere_writable(tmp_path, monkeypatch):
     del sys.modules["lgpio"]
 
 
-@pytest.mark.parametrize(("edges", "taps"), [
-    ([(0, True), (0.1, False), (0.11, True), (0.12, False)], 1),  # chatter
-    ([(0, True), (0.001, False), (0.002, True), (0.1, False)], 1),
-    ([(0, True), (0.03, False), (0.15, True), (0.18, False)], 2),  # quick taps
-    ([(0, True), (0.4, True), (0.5, False)], 1),  # a lost release
-    ([(0, False)], 0)])
+@pytest.mark.parametrize(
+    ("edges", "taps"),
+    [
+        ([(0, True), (0.1, False), (0.11, True), (0.12, False)], 1),  # chatter
+        ([(0, True), (0.001, False), (0.002, True), (0.1, False)], 1),
+        ([(0, True), (0.03, False), (0.15, True), (0.18, False)], 2),  # quick taps
+        ([(0, True), (0.4, True), (0.5, False)], 1),  # a lost release
+        ([(0, False)], 0),
+    ],
+)
 def test_bounces_neither_double_nor_lose_a_press(edges, taps):
     presses = Presses()
     made = [press for t, down in edges if (press := presses.edge(0, down, t, None))]
@@ -274,5 +320,7 @@ def test_a_knocked_camera_is_noticed_once_and_moved_pieces_are_not():
 
 
 def test_no_window_is_ever_opened_through_opencv_or_qt():
-    source = "".join(path.read_text() for name in ("vision", "hardware", "display", "potboy") for path in (ROOT / name).rglob("*.py"))
+    source = "".join(
+        path.read_text() for name in ("vision", "hardware", "display", "potboy") for path in (ROOT / name).rglob("*.py")
+    )
     assert not any(call in source for call in ("imshow", "namedWindow", "start_preview", "QtGl"))

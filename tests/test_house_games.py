@@ -48,12 +48,21 @@ def test_an_entry_point_adds_a_game(folder, tmp_path, monkeypatch):
     assert "high-roller" in house.load(folder)[0]
 
 
-@pytest.mark.parametrize(("old", "new", "cause"), [
-    ("def play", "def play(", "line"), ("GAME =", "OTHER =", "sets no GAME"), ("high-roller", "maw", "is taken"),
-    ("table.stake_all()", "raise SystemExit", "SystemExit"), ("table.stake_all()", "while True: pass", "ran for over"),
-    ("table.put(player, table.stake)", "table.put(player, 0.5)", "whole coins"), ("yield from table.call", "yield table.call", "yield from"),
-    ("table.stake_all()", "table._purses[table.dealer] += 1", "coins appeared"), ('"d6"', '"d7"', "d7"),
-    ("best = max", "import random; table.say(str(random.random())); best = max", "different result")])
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("def play", "def play(", "line"),
+        ("GAME =", "OTHER =", "sets no GAME"),
+        ("high-roller", "maw", "is taken"),
+        ("table.stake_all()", "raise SystemExit", "SystemExit"),
+        ("table.stake_all()", "while True: pass", "ran for over"),
+        ("table.put(player, table.stake)", "table.put(player, 0.5)", "whole coins"),
+        ("yield from table.call", "yield table.call", "yield from"),
+        ("table.stake_all()", "table._purses[table.dealer] += 1", "coins appeared"),
+        ('"d6"', '"d7"', "d7"),
+        ("best = max", "import random; table.say(str(random.random())); best = max", "different result"),
+    ],
+)
 def test_a_broken_game_is_reported_and_skipped(folder, potboy, monkeypatch, old, new, cause):
     monkeypatch.setattr(house, "PATIENCE", 0.2 if "while" in new else 60)
     (folder / "broken.py").write_text(EXAMPLE.read_text().replace(old, new))

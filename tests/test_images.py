@@ -25,10 +25,18 @@ def hidden_under_alpha():
     return images.encode(image, ".png")
 
 
-@pytest.mark.parametrize("make", [
-    turned_by_exif, hidden_under_alpha, lambda: images.encode(cv2.cvtColor(DIE, cv2.COLOR_BGR2GRAY)),
-    lambda: images.encode(cv2.resize(DIE, (8160, 6120))), lambda: images.encode(DIE.astype(np.uint16) * 257, ".png"),
-    lambda: images.encode(DIE) + b"a phone's trailer", *(lambda s=s: images.encode(DIE, s) for s in (".webp", ".bmp", ".tif"))])
+@pytest.mark.parametrize(
+    "make",
+    [
+        turned_by_exif,
+        hidden_under_alpha,
+        lambda: images.encode(cv2.cvtColor(DIE, cv2.COLOR_BGR2GRAY)),
+        lambda: images.encode(cv2.resize(DIE, (8160, 6120))),
+        lambda: images.encode(DIE.astype(np.uint16) * 257, ".png"),
+        lambda: images.encode(DIE) + b"a phone's trailer",
+        *(lambda s=s: images.encode(DIE, s) for s in (".webp", ".bmp", ".tif")),
+    ],
+)
 def test_phone_photos_are_read(potboy, tmp_path, make):
     path = tmp_path / "骰子 ünï.jpg"
     path.write_bytes(make())
@@ -46,10 +54,21 @@ def huge_png():
     return b"\x89PNG\r\n\x1a\n\0\0\0\r" + header + struct.pack(">I", zlib.crc32(header))
 
 
-@pytest.mark.parametrize(("content", "cause"), [
-    (None, "no such file"), (b"", "empty"), (b"just some words", "not a JPEG"), (huge_png(), "100 megapixels"),
-    *((images.encode(DIE, suffix)[:cut], "truncated") for suffix in (".jpg", ".png", ".webp", ".bmp") for cut in (20, 9000))],
-    ids=range(12))
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "no such file"),
+        (b"", "empty"),
+        (b"just some words", "not a JPEG"),
+        (huge_png(), "100 megapixels"),
+        *(
+            (images.encode(DIE, suffix)[:cut], "truncated")
+            for suffix in (".jpg", ".png", ".webp", ".bmp")
+            for cut in (20, 9000)
+        ),
+    ],
+    ids=range(12),
+)
 def test_a_bad_file_gets_one_line(refused, tmp_path, content, cause):
     if content is not None:
         (tmp_path / "bad.jpg").write_bytes(content)
@@ -68,4 +87,9 @@ def test_a_bad_file_does_not_stop_the_rest_and_annotating_overwrites_no_photo(po
     good = photo(tmp_path / "good.png", "d6-4")
     before = good.read_bytes()
     status, out, _ = potboy("read", "--expect", "d6", "--annotate", tmp_path, tmp_path / "gone.jpg", good)
-    assert status == 2 and out.endswith("good.png: 4\n") and good.read_bytes() == before and (tmp_path / "good-read.png").exists()
+    assert (
+        status == 2
+        and out.endswith("good.png: 4\n")
+        and good.read_bytes() == before
+        and (tmp_path / "good-read.png").exists()
+    )

@@ -34,7 +34,9 @@ def write(path, inputs, game="dreidel", players=NAMES[:3]):
 
 
 def test_two_hundred_kills_lose_nothing(path):
-    done = subprocess.run([sys.executable, ROOT / "tests" / "kills.py", path, "200"], env=environment(), capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, ROOT / "tests" / "kills.py", path, "200"], env=environment(), capture_output=True, text=True
+    )
     assert done.stdout.strip() == "200 kills survived", done.stderr
 
 
@@ -82,8 +84,15 @@ def make_newer(path):
         db.execute("PRAGMA user_version = 99")
 
 
-@pytest.mark.parametrize(("spoil", "cause"), [
-    (damage, "damaged"), (alter_a_digit, "damaged"), (make_newer, "newer Potboy"), (lambda p: p.write_text("notes" * 99), "damaged")])
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (damage, "damaged"),
+        (alter_a_digit, "damaged"),
+        (make_newer, "newer Potboy"),
+        (lambda p: p.write_text("notes" * 99), "damaged"),
+    ],
+)
 def test_an_unreadable_journal_is_kept_and_play_goes_on_in_a_spare(path, refused, spoil, cause):
     write(path, ["3"])
     spoil(path)

@@ -52,9 +52,15 @@ def test_a_gluckhaus_round_averages_36_throws():
 
 
 def most_groups(gains):
-    return max((1 + most_groups([g for i, g in enumerate(gains) if i and i not in others])
-                for size in range(len(gains)) for others in combinations(range(1, len(gains)), size)
-                if gains[0] + sum(gains[i] for i in others) == 0), default=0)
+    return max(
+        (
+            1 + most_groups([g for i, g in enumerate(gains) if i and i not in others])
+            for size in range(len(gains))
+            for others in combinations(range(1, len(gains)), size)
+            if gains[0] + sum(gains[i] for i in others) == 0
+        ),
+        default=0,
+    )
 
 
 def test_payments_settle_everyone_and_are_the_fewest():

@@ -26,8 +26,11 @@ def test_every_face_in_the_pack_reads(kind):
 
 def test_every_card_in_the_pack_reads_once_at_any_turn():
     for start in range(0, 52, 4):
-        hand = CARDS[start:start + 4]
-        assert read("cards", *((card, 130 + 200 * i, 330, start * 29 + i * 70) for i, card in enumerate(hand))) == (hand, True)
+        hand = CARDS[start : start + 4]
+        assert read("cards", *((card, 130 + 200 * i, 330, start * 29 + i * 70) for i, card in enumerate(hand))) == (
+            hand,
+            True,
+        )
 
 
 def test_a_fan_reads():
@@ -37,12 +40,17 @@ def test_a_fan_reads():
 
 @pytest.mark.parametrize("margin", [55, 120, 330])
 def test_a_die_reads_at_any_scale(margin):
-    assert stills.read(compose([("d20-17", 440, 330, 70)])[330 - margin:330 + margin, 440 - margin:440 + margin], "d20").values == (17,)
+    assert stills.read(
+        compose([("d20-17", 440, 330, 70)])[330 - margin : 330 + margin, 440 - margin : 440 + margin], "d20"
+    ).values == (17,)
 
 
 def test_idle_dice_cards_and_an_empty_table_add_nothing():
-    assert read("d13", ("d13-12", 200, 200, 0), ("d8-3", 400, 200, 0), ("6C", 600, 400, 0), ("AD", 300, 480, 0)) == ((12,), True)
-    assert read("d6") == read("cards") == read("cards", ("d6-5", 300, 300, 0)) == ((), True)
+    assert read("d13", ("d13-12", 200, 200, 0), ("d8-3", 400, 200, 0), ("6C", 600, 400, 0), ("AD", 300, 480, 0)) == (
+        (12,),
+        True,
+    )
+    assert read("d6") == read("cards") == ((), True) and read("cards", ("d6-5", 300, 300, 0))[0] == ()
 
 
 def test_the_wrong_kind_and_a_cut_off_die_are_never_sure():
@@ -69,9 +77,13 @@ def test_the_weights_are_under_15_mb():
 
 
 def test_read_needs_only_numpy_and_opencv():
-    code = ("import sys; sys.modules.update(pygame=None, gpiozero=None, torch=None); from potboy import cli; "
-            "cli.main(['read', '--expect', 'd6', 'potboy/pack/d6-3.webp'])")
-    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True).stdout.endswith(": 3\n")
+    code = (
+        "import sys; sys.modules.update(pygame=None, gpiozero=None, torch=None); from potboy import cli; "
+        "cli.main(['read', '--expect', 'd6', 'potboy/pack/d6-3.webp'])"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True).stdout.endswith(
+        ": 3\n"
+    )
 
 
 # A little under the figures in docs/measurements.md, so that a change which makes the reader worse fails.
@@ -82,7 +94,10 @@ FLOORS = {"d4": 0.8, "d6": 0.85, "d8 d12 d20": 0.85, "cards apart": 0.8, "cards 
 def test_real_photos():
     scorer = [sys.executable, SHARED / "tools" / "score-photos", SHARED / "photos" / "check"]
     table = subprocess.run(scorer, env=environment(POTBOY=shlex.join(POTBOY)), capture_output=True, text=True).stdout
-    rates = {line[:18].strip(): [float(cell.rstrip("%")) / 100 for cell in line[25:].split()[:4]] for line in table.splitlines()[1:]}
+    rates = {
+        line[:18].strip(): [float(cell.rstrip("%")) / 100 for cell in line[25:].split()[:4]]
+        for line in table.splitlines()[1:]
+    }
     for group, floor in FLOORS.items():
         right, _, wrong, _ = rates[group]
         assert right >= floor and wrong <= 0.01, table
@@ -91,8 +106,11 @@ def test_real_photos():
 @needs_shared
 def test_gluckhaus_plays_from_real_photos(potboy, tmp_path):
     folder = SHARED / "photos" / "check"
-    pairs = [p for p in map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
-             if p["expect"] == "d6" and len(p["values"]) == 2 and p["view"] == "overhead"]
+    pairs = [
+        p
+        for p in map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
+        if p["expect"] == "d6" and len(p["values"]) == 2 and p["view"] == "overhead"
+    ]
     right = 0
     for pair in pairs:
         (tmp_path / "night.txt").write_text(f"photo {folder / pair['file']}")

@@ -19,9 +19,17 @@ def refusal(night, text):
     return str(caught.value)
 
 
-@pytest.mark.parametrize(("hand", "ace", "totals"), [
-    ([11, 3], 11, (4, 14)), ([11, 11], 11, (2, 12)), ([12, 13], 11, (20, 20)), ([1, 10], 11, (11, 11)),
-    ([1, 11], 1, (11, 21)), ([11, 10, 5], 11, (16, 16))])
+@pytest.mark.parametrize(
+    ("hand", "ace", "totals"),
+    [
+        ([11, 3], 11, (4, 14)),
+        ([11, 11], 11, (2, 12)),
+        ([12, 13], 11, (20, 20)),
+        ([1, 10], 11, (11, 11)),
+        ([1, 11], 1, (11, 21)),
+        ([11, 10, 5], 11, (16, 16)),
+    ],
+)
 def test_blackjack_totals(hand, ace, totals):
     assert blackjack.totals(hand, ace) == totals
 
@@ -32,9 +40,17 @@ def test_blackjack_settles_the_highest_tie_wholly_first():
     assert night.steps[-1].said == ("The order is Eve, Cat, Dan and Bob.",)
 
 
-@pytest.mark.parametrize(("throws", "calls"), [
-    ("7,7", "stick twist split burn"), ("12,13", "stick twist"), ("11,3", "stick twist burn"), ("11,10", "stick twist"),
-    ("7,7,split,7", "stick twist"), ("8,6,burn,9,9", "stick twist split")])
+@pytest.mark.parametrize(
+    ("throws", "calls"),
+    [
+        ("7,7", "stick twist split burn"),
+        ("12,13", "stick twist"),
+        ("11,3", "stick twist burn"),
+        ("11,10", "stick twist"),
+        ("7,7,split,7", "stick twist"),
+        ("8,6,burn,9,9", "stick twist split"),
+    ],
+)
 def test_blackjack_offers_only_legal_calls(throws, calls):
     assert list(played("blackjack", 3, "8,1," + throws).question.labels) == calls.split()
 
@@ -55,17 +71,24 @@ def test_blackjack_own_halves_do_not_draw_and_the_dealer_may_not_split():
 def test_the_chance_of_going_bust_matches_enumeration(ace):
     for hand in product(range(1, 14), repeat=2):
         opening = f"8,1,{hand[0]},{hand[1]}"
-        busts = sum("bust" in played("blackjack", 3, f"{opening},twist,{throw}", ace=str(ace)).view.rows["Bob"].note
-                    for throw in range(1, 14))
+        busts = sum(
+            "bust" in played("blackjack", 3, f"{opening},twist,{throw}", ace=str(ace)).view.rows["Bob"].note
+            for throw in range(1, 14)
+        )
         assert blackjack.bust_chance(list(hand), ace) == Fraction(busts, 13)
-        assert (f"{busts} times in 13" if busts else "cannot") in played("blackjack", 3, opening, ace=str(ace)).question.odds()
+        assert (f"{busts} times in 13" if busts else "cannot") in played(
+            "blackjack", 3, opening, ace=str(ace)
+        ).question.odds()
 
 
 def test_gluckhaus_and_dreidel_odds_match_enumeration():
     before = "1 2, 4 4, 5 6"
-    gains = [played("gluckhaus", 3, f"{before}, {a} {b}", 2).purses["Ann"] + 4 for a, b in product(range(1, 7), repeat=2)]
+    gains = [
+        played("gluckhaus", 3, f"{before}, {a} {b}", 2).purses["Ann"] + 4 for a, b in product(range(1, 7), repeat=2)
+    ]
     assert played("gluckhaus", 3, before, 2).question.odds() == (
-        f"Of 36 throws, {sum(g > 0 for g in gains)} win up to {max(gains)} and {sum(g < 0 for g in gains)} cost 2.")
+        f"Of 36 throws, {sum(g > 0 for g in gains)} win up to {max(gains)} and {sum(g < 0 for g in gains)} cost 2."
+    )
     _, heh, shin, gimel = (played("dreidel", 3, f"3,{face}").purses["Bob"] + 1 for face in (1, 2, 3, 4))
     assert played("dreidel", 3, "3").question.odds() == f"1 in 4 each: win {gimel}, win {heh}, nothing, pay {-shin}."
 
@@ -123,16 +146,31 @@ def test_maw_ranking():
     assert maw.ranking("D", "C")[-2:] == ["2D", "AD"] and maw.ranking("S", "C")[2:5] == ["JS", "AS", "2S"]
 
 
-@pytest.mark.parametrize(("tricks", "caught"), [
-    ("KS,2D, KD,3S", True), ("KS,2D, KD,3C", True), ("KS,2D, KD,5C", False), ("KC,2D, KD,AH", False),
-    ("KH,2D, KD,AH", False), ("KS,5C, 3S", True)])
+@pytest.mark.parametrize(
+    ("tricks", "caught"),
+    [
+        ("KS,2D, KD,3S", True),
+        ("KS,2D, KD,3C", True),
+        ("KS,2D, KD,5C", False),
+        ("KC,2D, KD,AH", False),
+        ("KH,2D, KD,AH", False),
+        ("KS,5C, 3S", True),
+    ],
+)
 def test_maw_reneges(tricks, caught):
     night = played("maw", 2, "9C," + tricks)
     assert night.steps[-1].reneges == (("Ann",) if caught else ()) and purses(night) == [-1, -1]
 
 
-@pytest.mark.parametrize(("ending", "after"), [
-    ("stick", [-1, 1]), ("twist, 2D,3D", [-1, 1]), ("twist, 3D,2D, 4D,6D", [-1, -3]), ("twist, 3D,2D, 6D,4D", [-2, 2])])
+@pytest.mark.parametrize(
+    ("ending", "after"),
+    [
+        ("stick", [-1, 1]),
+        ("twist, 2D,3D", [-1, 1]),
+        ("twist, 3D,2D, 4D,6D", [-1, -3]),
+        ("twist, 3D,2D, 6D,4D", [-2, 2]),
+    ],
+)
 def test_maw_after_the_first_three_tricks(ending, after):
     assert purses(played("maw", 2, "9C, KS,2S, QS,3S, JS,4S," + ending)) == after
 

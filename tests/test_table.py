@@ -34,7 +34,12 @@ def test_the_guilds_game_from_pictures_and_pins_to_the_announcement():
             bench.throw(*line.input.values) if isinstance(line.input, Roll) else bench.press(BUTTONS[line.input.name])
         assert bench.night.purses == {"Janin": -1, "Thye": -1, "Freatury": 3, "Yurig": -1}
         assert "Freatury wins 4 coins with 21 in 4 throws." in bench.screen()
-        assert bench.voice.lines[-4:] == ["8.", "Janin has 22, bust.", bench.night.steps[-1].result, "Thye, throw the d8."]
+        assert bench.voice.lines[-4:] == [
+            "8.",
+            "Janin has 22, bust.",
+            bench.night.steps[-1].result,
+            "Thye, throw the d8.",
+        ]
 
 
 @pytest.mark.parametrize("key", ["one-and-thirty", "bone-ace", "alouette", "maw", "ruff", "beast"])
@@ -85,7 +90,9 @@ def first_half_of_a_night(journal):
 def test_a_night_of_three_games_with_a_correction_a_newcomer_a_kill_and_the_reckoning(tmp_path, potboy):
     journal = tmp_path / "journal.db"
     code = "import sys, pathlib, test_table; test_table.first_half_of_a_night(pathlib.Path(sys.argv[1]))"
-    first = subprocess.run([sys.executable, "-c", code, journal], cwd=ROOT / "tests", env=environment(), capture_output=True)
+    first = subprocess.run(
+        [sys.executable, "-c", code, journal], cwd=ROOT / "tests", env=environment(), capture_output=True
+    )
     assert first.returncode == -signal.SIGKILL, first.stderr.decode()
     with Bench(journal) as bench:
         assert bench.page.prompt == "Bob, throw 2 dice."
@@ -99,7 +106,11 @@ def test_a_night_of_three_games_with_a_correction_a_newcomer_a_kill_and_the_reck
         bench.key("Yes")
         assert "Ann pays Bob 8 coins. Ann pays Cat 6 coins." in bench.screen()
     assert json.loads(potboy("ledger", "--journal", journal, "--json")[1]) == {
-        "purses": {"Ann": -14, "Bob": 8, "Cat": 6}, "pot": 0, "rounds": 3, "reneges": []}
+        "purses": {"Ann": -14, "Bob": 8, "Cat": 6},
+        "pot": 0,
+        "rounds": 3,
+        "reneges": [],
+    }
     with Bench(journal) as bench:
         bench.press(STICK, STICK)  # a returning party
         assert bench.page.title == "One and Thirty" and bench.night.purses == {"Ann": 0, "Bob": 0, "Cat": 0}
@@ -123,20 +134,20 @@ def test_mashing_the_buttons_100000_times_breaks_nothing():
                 assert len(table._dialogs) == 1
             if number % 4000 == 0:
                 key = list(GAMES)[number // 4000 % 10]
-                bench.begin(key, NAMES[:GAMES[key].seats[1]])
+                bench.begin(key, NAMES[: GAMES[key].seats[1]])
     assert {"The reckoning", "Mend", "A new name", "Players", *(game.title for game in GAMES.values())} <= titles
 
 
 @pytest.mark.parametrize("key", GAMES)
 def test_every_game_plays_by_hand_with_no_camera(key):
     with Bench(camera=False) as bench:
-        table, players = bench.begin(key, NAMES[:GAMES[key].seats[0]]).table, Players(bench.night, Random(1))
+        table, players = bench.begin(key, NAMES[: GAMES[key].seats[0]]).table, Players(bench.night, Random(1))
         while not bench.night.standing.rounds:
             question, action = table.question, players.answer(table.question)
             table.press(BUTTONS[action.name] if isinstance(action, Call) else SPLIT)
             if isinstance(question, Lay) and question.sizes:
                 table.press(STICK)
-            for value in getattr(action, "values", ())[len(getattr(question, "holding", ())):]:
+            for value in getattr(action, "values", ())[len(getattr(question, "holding", ())) :]:
                 body = bench.page.body
                 while body.items[body.cursor] != (value if isinstance(question, Throw) else value[:-1] + "?"):
                     table.press(TWIST)

@@ -28,14 +28,16 @@ def test_taught_faces_overrule_the_reader_and_can_be_listed_and_forgotten(potboy
 def test_teaching_one_face_never_claims_another():
     taught = Taught()
     teaching.teach(taught, "d6", 5, compose([("d6-5", 400, 300, 0)]))
-    assert [stills.read(compose([(f"d6-{v}", 300, 300, 33)]), "d6", taught).values for v in range(1, 7)] == [(v,) for v in range(1, 7)]
+    assert [stills.read(compose([(f"d6-{v}", 300, 300, 33)]), "d6", taught).values for v in range(1, 7)] == [
+        (v,) for v in range(1, 7)
+    ]
 
 
 def without_indices(card, x, y, turn):
     image = compose([(card, 440, 330, 0)])
     for left in (383, 472):
         for top in (248, 368):
-            image[top:top + 46, left:left + 25] = image[330, 388]
+            image[top : top + 46, left : left + 25] = image[330, 388]
     place = cv2.getRotationMatrix2D((440, 330), turn, 1)
     place[:, 2] += x - 440, y - 330
     return cv2.warpAffine(image, place, (880, 660), borderMode=cv2.BORDER_REFLECT)
@@ -89,7 +91,10 @@ def test_pictures_from_play_never_push_out_taught_ones():
 def test_a_bad_folder_or_file_is_named_and_changes_nothing(refused, tmp_path):
     path = tmp_path / "taught.zip"
     photo(tmp_path / "faces" / "9" / "a.jpg", "d8-1")
-    assert "a d8 has no 9" in refused("teach", "--expect", "d8", "--taught", path, tmp_path / "faces") and not path.exists()
+    assert (
+        "a d8 has no 9" in refused("teach", "--expect", "d8", "--taught", path, tmp_path / "faces")
+        and not path.exists()
+    )
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("manifest.json", '{"format": "potboy-taught", "version": 2}')
     assert "newer Potboy" in refused("teach", "--expect", "d12", "--taught", path, tmp_path / "faces")

@@ -15,7 +15,10 @@ NOTES = {"short": "Only 1 of the 2", "cocked": "cocked", "cut off": "", "wrong k
 @pytest.mark.parametrize("film", sorted(FIXTURES.glob("films/*.mp4")), ids=lambda path: path.stem)
 def test_a_film_reports_each_throw_or_card_once(potboy, film):
     truth = json.loads(film.with_suffix(".json").read_text())
-    seen = map(json.loads, potboy("watch", "--expect", truth["expect"], "--count", truth["count"], "--json", film)[1].splitlines())
+    seen = map(
+        json.loads,
+        potboy("watch", "--expect", truth["expect"], "--count", truth["count"], "--json", film)[1].splitlines(),
+    )
     for event in truth["events"]:
         lines = [next(seen) for _ in (event["values"] if truth["expect"] == "cards" else [0])]
         if event["fault"]:
@@ -28,7 +31,9 @@ def test_a_film_reports_each_throw_or_card_once(potboy, film):
 
 def watched(want, frames):
     watcher = watcher_for(want, None)
-    return [(r.values, r.sure) for number, frame in enumerate(frames) if (r := watcher.feed(frame, number / 15))], watcher
+    return [
+        (r.values, r.sure) for number, frame in enumerate(frames) if (r := watcher.feed(frame, number / 15))
+    ], watcher
 
 
 def test_the_very_same_picture_counts_again_after_an_empty_tray():
@@ -40,7 +45,16 @@ def test_a_flame_in_view_does_not_hold_up_a_throw():
     random, frames = np.random.default_rng(0), []
     for number in range(70):
         frames.append(compose([("d6-2", 500, 400, 0)] * (number > 60)))
-        cv2.ellipse(frames[-1], (150, 150), (10, int(random.integers(10, 30))), random.uniform(-40, 40), 0, 360, (150, 230, 255), -1)
+        cv2.ellipse(
+            frames[-1],
+            (150, 150),
+            (10, int(random.integers(10, 30))),
+            random.uniform(-40, 40),
+            0,
+            360,
+            (150, 230, 255),
+            -1,
+        )
     assert watched(Want("d6"), frames)[0] == [((2,), True)]
 
 
@@ -61,7 +75,9 @@ def test_a_hand_is_taken_only_when_complete():
     assert watched(Want("cards", 3), frames)[0] == [(("2S", "9H", "KD"), True)]
 
 
-@pytest.mark.parametrize(("name", "cause"), [("gone.mp4", "no such file"), ("words.mp4", "not a video"), ("bare", "no pictures")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("gone.mp4", "no such file"), ("words.mp4", "not a video"), ("bare", "no pictures")]
+)
 def test_a_bad_source_gets_one_line(refused, tmp_path, name, cause):
     (tmp_path / "words.mp4").write_text("not a film")
     (tmp_path / "bare").mkdir()

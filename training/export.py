@@ -21,8 +21,15 @@ def export(name: str, work: Path) -> None:
     free = {0: "n", 2: "height", 3: "width"} if name.endswith("finder") else {0: "n"}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the tracing exporter is deprecated, but it alone writes opset 13
-        torch.onnx.export(network, (example,), model, input_names=["image"], opset_version=13,  # type: ignore[arg-type]
-                          dynamic_axes={"image": free}, dynamo=False)
+        torch.onnx.export(
+            network,
+            (example,),
+            model,
+            input_names=["image"],
+            opset_version=13,  # type: ignore[arg-type]
+            dynamic_axes={"image": free},
+            dynamo=False,
+        )
     check = cv2.dnn.readNetFromONNX(np.frombuffer(model.getvalue(), np.uint8))
     check.setInput(example.numpy())
     np.testing.assert_allclose(check.forward(), network(example).detach().numpy(), atol=0.02, rtol=0.01)

@@ -14,8 +14,16 @@ FOLDER = Path(__file__).parent.parent / "fixtures" / "films"
 DICE: dict[str, tuple[str, int, Callable[[DiceFilm], list[Frames]]]] = {
     "same-face-again": ("d13", 1, lambda f: [f.throw(), *(f.throw(again=True) for _ in range(4))]),
     "hands": ("d8", 1, lambda f: [f.throw(), f.hand_passes(), f.hand_rests(), f.nudge(), f.held(), f.throw()]),
-    "light-and-knocks": ("d6", 2, lambda f: [f.throw(), f.knock(), f.shadow(), f.flicker(), f.lights(), f.coin(), f.throw()]),
-    "spoilt": ("d6", 2, lambda f: [*(f.throw(fault) for fault in ("short", "cocked", "cut off", "wrong kind")), f.throw()]),
+    "light-and-knocks": (
+        "d6",
+        2,
+        lambda f: [f.throw(), f.knock(), f.shadow(), f.flicker(), f.lights(), f.coin(), f.throw()],
+    ),
+    "spoilt": (
+        "d6",
+        2,
+        lambda f: [*(f.throw(fault) for fault in ("short", "cocked", "cut off", "wrong kind")), f.throw()],
+    ),
 }
 
 
@@ -34,8 +42,22 @@ def main() -> None:
         dice = DiceFilm(np.random.default_rng(seed), kind, count)
         _save(name, kind, count, dice, acts(dice))
     cards = CardFilm(np.random.default_rng(2))
-    _save("trick", "cards", 1, cards, [cards.lay(trump=True), cards.lay(), cards.lay(), cards.nudge(), cards.lay(),
-                                       cards.hand_rests(), cards.sweep(), cards.lay(count=2)])
+    _save(
+        "trick",
+        "cards",
+        1,
+        cards,
+        [
+            cards.lay(trump=True),
+            cards.lay(),
+            cards.lay(),
+            cards.nudge(),
+            cards.lay(),
+            cards.hand_rests(),
+            cards.sweep(),
+            cards.lay(count=2),
+        ],
+    )
 
 
 if __name__ == "__main__":

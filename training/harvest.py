@@ -26,8 +26,11 @@ def _close_up(photo: Photo, sighting: Sighting, value: int | None) -> Scene | No
     chances = dice.mark_chances(sighting) @ dice.meaning(photo.expect)
     value = value or int(chances[0].argmax()) + 1
     label = MARKS.index(("pips" if photo.pips else "") + str(value))
-    rows = [(x, y, sighting.extent, label, 1, share) for (x, y, share), each in zip(sighting.marks, chances, strict=True)
-            if each[value - 1] > 0.2 and share > 0.04]
+    rows = [
+        (x, y, sighting.extent, label, 1, share)
+        for (x, y, share), each in zip(sighting.marks, chances, strict=True)
+        if each[value - 1] > 0.2 and share > 0.04
+    ]
     if photo.expect != "d4":
         rows = rows[:1]
         if not rows and sighting.marks[0][2] > 0.9 and chances[0].max() < 0.7:  # plainly this face, but hard to read
@@ -45,8 +48,10 @@ def _tables(rng: np.random.Generator, image: Array, spots: list[Spot]) -> list[S
         small = crops.shrink(image, zoom)
         pad = np.maximum(0, 150 - np.array(small.shape[1::-1])) // 2
         small = cv2.copyMakeBorder(small, pad[1], pad[1], pad[0], pad[0], cv2.BORDER_REPLICATE)
-        rows = [(0, (s.x + 0.5) * zoom - 0.5 + pad[0], (s.y + 0.5) * zoom - 0.5 + pad[1], s.size * zoom, 0, 0, 1)
-                for s in spots]
+        rows = [
+            (0, (s.x + 0.5) * zoom - 0.5 + pad[0], (s.y + 0.5) * zoom - 0.5 + pad[1], s.size * zoom, 0, 0, 1)
+            for s in spots
+        ]
         scenes.append(Scene(encode(small), np.array(rows, np.float32).reshape(-1, 7)))
     return scenes
 
@@ -57,11 +62,17 @@ def harvest_dice(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
     count = 0 if photo.expect == "cards" else len(photo.values)
     sightings = pointing.sight(image, pointing.centre(image, pointing.centre(image, spots))) if count else []
     found = dice.separate(sightings)[:count]
-    if any(b.is_die > 0.5 and a.spot.size * 1.6 < b.spot.size > 2 * a.spot.distance(b.spot) for a in found for b in sightings):
+    if any(
+        b.is_die > 0.5 and a.spot.size * 1.6 < b.spot.size > 2 * a.spot.distance(b.spot)
+        for a in found
+        for b in sightings
+    ):
         return  # what was found may be only a part of the die
     if len(found) < count or any(one.spot.heat < 0.35 for one in found):
         return
-    if count > 1 and sorted(dice.read_die(one, photo.expect, image.shape).chances.argmax() + 1 for one in found) != sorted(photo.values):
+    if count > 1 and sorted(
+        dice.read_die(one, photo.expect, image.shape).chances.argmax() + 1 for one in found
+    ) != sorted(photo.values):
         return
     places = [one.spot for one in found]
     for one in found if photo.expect != "d10" else ():
@@ -74,8 +85,12 @@ def harvest_dice(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
     if count == 1 and places[0].size < 0.45 * min(image.shape[:2]) and rng.random() < 0.25:
         spot, (h, w) = places[0], image.shape[:2]
         reach = spot.size * 0.75
-        sides = (image[:max(0, int(spot.y - reach))], image[int(spot.y + reach):h],
-                 image[:, :max(0, int(spot.x - reach))], image[:, int(spot.x + reach):w])
+        sides = (
+            image[: max(0, int(spot.y - reach))],
+            image[int(spot.y + reach) : h],
+            image[:, : max(0, int(spot.x - reach))],
+            image[:, int(spot.x + reach) : w],
+        )
         bare = max(sides, key=lambda side: side.size)
         if min(bare.shape[:2]) > 80:
             out["baredice"].append(Scene(encode(crops.shrink(bare, min(1, 640 / max(bare.shape))))))
@@ -90,7 +105,9 @@ def harvest_cards(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
     for index in read:
         best, s = allowed[int(index.chances[allowed].argmax())], index.spot
         chance = index.chances[best]
-        if chance > 0.8 or (len(allowed) < 9 and chance > 0.05 and chance > 0.9 * index.chances[allowed].sum() and s.heat > 0.4):
+        if chance > 0.8 or (
+            len(allowed) < 9 and chance > 0.05 and chance > 0.9 * index.chances[allowed].sum() and s.heat > 0.4
+        ):
             rows.append((INDEX, s.x, s.y, s.size, s.turn, best, 1))
         elif s.heat > 0.35:
             rows.append((INDEX, s.x, s.y, s.size, s.turn, best, 0.8))  # counts neither way
@@ -110,8 +127,11 @@ def harvest_cards(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
                 out["art"].append(Scene(encode(cv2.convertScaleAbs(art * (250 / np.percentile(art, 92, (0, 1)))))))
         elif face.heat > 0.25:
             rows.append((FACE, face.x, face.y, face.size, face.turn, 0, 0.6))
-    rows += [(DECOY, s.x, s.y, s.size, s.turn, 0, 1) for s in spots
-             if not any(np.hypot(s.x - row[1], s.y - row[2]) < 0.6 * row[3] for row in rows if row[0] == INDEX)]
+    rows += [
+        (DECOY, s.x, s.y, s.size, s.turn, 0, 1)
+        for s in spots
+        if not any(np.hypot(s.x - row[1], s.y - row[2]) < 0.6 * row[3] for row in rows if row[0] == INDEX)
+    ]
     size = float(np.median([s.size for s in good])) if good else max(image.shape) / 14
     for span in (6, 15, 20, 27, 36, 48) if good else (rng.uniform(15, 48),):
         if (zoom := span / size) < 1.3 and (good or rows):
@@ -128,7 +148,9 @@ def main() -> None:
     args = parser.parse_args()
     cv2.setNumThreads(1)
     rng = np.random.default_rng(0)
-    out: Harvest = {name: [] for name in (("realdie", "realdice", "baredice") if args.what == "dice" else ("realcards", "art"))}
+    out: Harvest = {
+        name: [] for name in (("realdie", "realdice", "baredice") if args.what == "dice" else ("realcards", "art"))
+    }
     for photo in photos.listed(args.photos):
         if not photo.held_out and (args.what == "dice" or photo.expect == "cards" or rng.random() < 0.15):
             (harvest_dice if args.what == "dice" else harvest_cards)(rng, photo, out)

@@ -55,12 +55,13 @@ def _pointer_examples(rng: Generator, scene: Scene) -> Examples:
     if rng.random() < 0.05:  # half out of the picture
         turned, edge = np.rot90(image, int(rng.integers(4))), int(rng.integers(30, 68))
         turned[:edge] = turned[edge]
-    patch, place = crops.cut(image, MIDDLE + dx, MIDDLE + dy, zoom, (POINTER_SIZE,) * 2, turn,
-                             _skew(rng, 0.025, rng.random() < 0.5))
+    patch, place = crops.cut(
+        image, MIDDLE + dx, MIDDLE + dy, zoom, (POINTER_SIZE,) * 2, turn, _skew(rng, 0.025, rng.random() < 0.5)
+    )
     heat, cells, extent = np.zeros((CELLS, CELLS)), np.arange(CELLS) * 4 + 1.5, 30.0
     for x, y, size, _, _, weight in scene.marks[scene.marks[:, 5] > 0]:
         x, y = place @ (x, y, 1)
-        heat += weight * np.exp(-((cells - x) ** 2 + (cells[:, None] - y) ** 2) / (2 * 2.3 ** 2))
+        heat += weight * np.exp(-((cells - x) ** 2 + (cells[:, None] - y) ** 2) / (2 * 2.3**2))
         extent = size
     heat /= heat.sum() + 1e-9
     x, y = (place @ (MIDDLE, MIDDLE, 1) - (POINTER_SIZE - 1) / 2) / 8
@@ -69,17 +70,19 @@ def _pointer_examples(rng: Generator, scene: Scene) -> Examples:
 
 
 def _pointer_loss(out: Tensor, target: Tensor) -> Tensor:
-    n = CELLS ** 2
+    n = CELLS**2
     heat, shape = target[:, :n], target[:, n].long()
     pointing = (torch.xlogy(heat, heat) - heat * out[:, :n].log_softmax(1)).sum(1).mean()
     known = (shape > 0)[:, None] * torch.ones(5)
     known[:, 3:] *= heat.sum(1, keepdim=True) > 0.5
-    fit = (functional.smooth_l1_loss(out[:, -5:], target[:, n + 1:], reduction="none", beta=0.2) * known).mean()
-    return pointing + 0.6 * functional.cross_entropy(out[:, n:n + len(SHAPES)], shape) + 1.5 * fit
+    fit = (functional.smooth_l1_loss(out[:, -5:], target[:, n + 1 :], reduction="none", beta=0.2) * known).mean()
+    return pointing + 0.6 * functional.cross_entropy(out[:, n : n + len(SHAPES)], shape) + 1.5 * fit
 
 
 def _mark_examples(rng: Generator, scene: Scene) -> Examples:
-    chosen = [m for m in scene.marks if (m[5] > 0.05 and rng.random() < 0.4 + m[5]) or (m[4] > 0.6 and rng.random() < 0.15)]
+    chosen = [
+        m for m in scene.marks if (m[5] > 0.05 and rng.random() < 0.4 + m[5]) or (m[4] > 0.6 and rng.random() < 0.15)
+    ]
     if not len(scene.marks) and not scene.shape and rng.random() < 0.25:
         chosen = [np.array([*rng.uniform(30, 98, 2), rng.uniform(25, 70), NO_MARK])]
     image = scene.image() if chosen else np.zeros(0)
@@ -87,27 +90,41 @@ def _mark_examples(rng: Generator, scene: Scene) -> Examples:
         dx, dy = rng.normal(0, 0.045 * extent, 2)
         zoom = MARK_SIZE / extent * np.exp(rng.normal(0, 0.11))
         pips = MARKS[int(label)].startswith("pips")
-        patch, _ = crops.cut(image, x + dx, y + dy, zoom, (MARK_SIZE,) * 2, rng.uniform(0, 7),
-                             _skew(rng, 0.05, pips and rng.random() < 0.5))
+        patch, _ = crops.cut(
+            image,
+            x + dx,
+            y + dy,
+            zoom,
+            (MARK_SIZE,) * 2,
+            rng.uniform(0, 7),
+            _skew(rng, 0.05, pips and rng.random() < 0.5),
+        )
         patch = _recolour(rng, patch, True)
         yield (255 - patch if rng.random() < 0.15 else patch), np.array([label], np.float32)
 
 
 def _mark_loss(out: Tensor, target: Tensor) -> Tensor:
-    return functional.cross_entropy(out[:, :len(MARKS)], target[:, 0].long(), label_smoothing=0.005)
+    return functional.cross_entropy(out[:, : len(MARKS)], target[:, 0].long(), label_smoothing=0.005)
 
 
 def _index_examples(rng: Generator, scene: Scene) -> Examples:
     image, things = scene.image(), scene.things
     indices = things[things[:, 0] == INDEX]
     for _, x, y, size, turn, label, visible in indices:
-        if size < 13 or 0.7 < visible < 0.87 or (visible <= 0.7 and rng.random() < 0.5) or rng.random() > size / 25:
+        if size < 13 or 0.7 < visible < 0.81 or (visible <= 0.7 and rng.random() < 0.5) or rng.random() > size / 25:
             continue
         rough = 1.0 if rng.random() < 0.5 else 0.4
         (dx, dy), scale = rng.normal(0, 0.075 * size * rough, 2), rng.normal(0, 0.14 * rough)
         twist = rng.normal(0, 0.22 * rough)
-        patch, place = crops.cut(image, x + dx, y + dy, INDEX_SPAN / size * np.exp(scale), INDEX_SHAPE, turn - twist,
-                                 np.diag([np.exp(rng.normal(0, 0.08)), 1]))
+        patch, place = crops.cut(
+            image,
+            x + dx,
+            y + dy,
+            INDEX_SPAN / size * np.exp(scale),
+            INDEX_SHAPE,
+            turn - twist,
+            np.diag([np.exp(rng.normal(0, 0.08)), 1]),
+        )
         offset = (place @ (x, y, 1) - (np.array(INDEX_SHAPE) - 1) / 2) / 4
         rank, suit = divmod(int(label), len(SUITS)) if visible > 0.7 else (len(RANKS), 0)
         yield _recolour(rng, patch, False), np.array([rank, suit, *offset, scale * 5, twist * 4], np.float32)
@@ -130,8 +147,8 @@ def _index_examples(rng: Generator, scene: Scene) -> Examples:
 
 def _index_loss(out: Tensor, target: Tensor) -> Tensor:
     rank, suit, n = target[:, 0].long(), target[:, 1].long(), len(RANKS) + 1
-    rest = functional.cross_entropy(out[:, n:n + 4], suit, reduction="none", label_smoothing=0.003)
-    rest = rest + functional.smooth_l1_loss(out[:, n + 4:n + 8], target[:, 2:], reduction="none", beta=0.2).mean(1)
+    rest = functional.cross_entropy(out[:, n : n + 4], suit, reduction="none", label_smoothing=0.003)
+    rest = rest + functional.smooth_l1_loss(out[:, n + 4 : n + 8], target[:, 2:], reduction="none", beta=0.2).mean(1)
     return functional.cross_entropy(out[:, :n], rank, label_smoothing=0.003) + (rest * (rank < len(RANKS))).mean()
 
 
@@ -146,7 +163,15 @@ def _finder_examples(classes: int, side: int, least: float, most: float) -> Call
             if classes > 1 and len(scene.things) and rng.random() < 0.6:
                 middle = (middle + scene.things[rng.integers(len(scene.things)), 1:3]) / 2
             zoom, spin = np.exp(rng.uniform(-0.3, 0.12)), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.15)
-            patch, place = crops.cut(image, middle[0], middle[1], zoom, (side, side), spin, _skew(rng, 0, classes == 1 and rng.random() < 0.5))
+            patch, place = crops.cut(
+                image,
+                middle[0],
+                middle[1],
+                zoom,
+                (side, side),
+                spin,
+                _skew(rng, 0, classes == 1 and rng.random() < 0.5),
+            )
             target = np.zeros((classes, 8, len(cells), len(cells)), np.float32)  # heat, 5 fits, fit weight, ignore
             for kind, x, y, size, turn, _, visible in scene.things[scene.things[:, 0] < classes]:
                 (x, y), size, plane = place @ (x, y, 1), size * zoom, target[int(kind)]
@@ -162,7 +187,14 @@ def _finder_examples(classes: int, side: int, least: float, most: float) -> Call
                 heat = np.exp(-(away - away.min()) / (2 * max(3.5, size * (0.08 if kind == FACE else 0.13)) ** 2))
                 own = (heat > 0.25) & (heat > plane[0])
                 angle = (turn - spin) * (2 if kind == FACE else 1)  # a face looks the same either way up
-                fits = [(x - cells) / 8, (y - cells[:, None]) / 8, np.log(size / 32) * 2, np.cos(angle), np.sin(angle), heat]
+                fits = [
+                    (x - cells) / 8,
+                    (y - cells[:, None]) / 8,
+                    np.log(size / 32) * 2,
+                    np.cos(angle),
+                    np.sin(angle),
+                    heat,
+                ]
                 for channel, fit in enumerate(fits, 1):
                     np.copyto(plane[channel], fit, where=own, casting="same_kind")
                 np.maximum(plane[0], heat, out=plane[0])
@@ -175,7 +207,10 @@ def _finder_loss(out: Tensor, target: Tensor) -> Tensor:
     out = out.unflatten(1, (-1, 6))
     logit, heat = out[:, :, 0], target[:, :, 0]
     # The quality focal loss: heat is a soft target, and cells already right count for little.
-    miss = functional.binary_cross_entropy_with_logits(logit, heat, reduction="none") * (logit.sigmoid() - heat).abs() ** 1.5
+    miss = (
+        functional.binary_cross_entropy_with_logits(logit, heat, reduction="none")
+        * (logit.sigmoid() - heat).abs() ** 1.5
+    )
     miss = miss * (1 - target[:, :, 7] * (heat < 0.1))
     fit = functional.smooth_l1_loss(out[:, :, 1:], target[:, :, 1:6], reduction="none", beta=0.15)
     fit = (fit if out.shape[1] > 1 else fit[:, :, :3]).sum(2) * target[:, :, 6]

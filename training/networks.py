@@ -8,8 +8,11 @@ from vision.labels import INDEX_SHAPE, MARK_SIZE, MARKS, POINTER_SIZE, RANKS, SH
 
 
 def conv(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Sequential:
-    return nn.Sequential(nn.Conv2d(before, after, size, stride, (size - 1) // 2, bias=False), nn.BatchNorm2d(after),
-                         nn.ReLU(inplace=True))
+    return nn.Sequential(
+        nn.Conv2d(before, after, size, stride, (size - 1) // 2, bias=False),
+        nn.BatchNorm2d(after),
+        nn.ReLU(inplace=True),
+    )
 
 
 class Skip(nn.Module):
@@ -81,8 +84,14 @@ class PatchReader(nn.Module):
     def __init__(self, shape: tuple[int, int], outputs: int, stride: int) -> None:
         super().__init__()
         first = nn.Sequential(conv(3, 16), conv(16, 48, 2)) if stride == 1 else conv(3, 48, 2, 4)
-        self.body = nn.Sequential(first, Skip(48), stage(48, 96, stride % 2 + 1), stage(96, 128, 1),
-                                  conv(128, 64, size=1), dense(shape[0] * shape[1], 128))
+        self.body = nn.Sequential(
+            first,
+            Skip(48),
+            stage(48, 96, stride % 2 + 1),
+            stage(96, 128, 1),
+            conv(128, 64, size=1),
+            dense(shape[0] * shape[1], 128),
+        )
         self.head = nn.Linear(128, outputs)
 
     def forward(self, x: Tensor) -> Tensor:

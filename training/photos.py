@@ -35,5 +35,14 @@ def listed(folder: Path | None) -> list[Photo]:
     if folder is None:
         return []
     rows = map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
-    return [Photo(folder / row["file"], row["expect"], row["values"], row["view"], row.get("clip") or row["file"],
-                  row.get("marks") == "pips") for row in rows]
+    return [
+        Photo(
+            folder / row["file"],
+            row["expect"],
+            row["values"],
+            row["view"],
+            row.get("clip") or row["file"],
+            row.get("marks") == "pips",
+        )
+        for row in rows
+    ]

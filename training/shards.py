@@ -26,7 +26,11 @@ def load(work: Path, prefix: str) -> list[Scene]:
 
 def _backdrops(folder: Path | None, work: Path, sought: str) -> list[Array]:
     """Photos of cards hold no dice, and photos of dice no cards. Harvesting adds tables with the dice painted out."""
-    usable = [p for p in photos.listed(folder) if not p.held_out and (not p.values or (p.expect == "cards") != (sought == "cards"))]
+    usable = [
+        p
+        for p in photos.listed(folder)
+        if not p.held_out and (not p.values or (p.expect == "cards") != (sought == "cards"))
+    ]
     images = [p.image(640) for p in {p.clip: p for p in usable}.values()]
     return images + [scene.image() for scene in load(work, f"bare{sought}")]
 
@@ -41,9 +45,11 @@ def _with_decoys(scene: Scene, coarse: int) -> Scene:
     """Adds the places that the present finder, if there is one, wrongly takes for an index."""
     if (nets.WEIGHTS / "card_finder.onnx").exists():
         true = scene.things[scene.things[:, 0] == INDEX]
-        rows = [(DECOY, s.x, s.y, s.size, s.turn, 0, 1)
-                for s in finder.find("card_finder", scene.image(), 0.3 if coarse else 0.75, 0.17)[0]
-                if not ((np.hypot(true[:, 1] - s.x, true[:, 2] - s.y) < 0.5 * s.size) & (true[:, 3] > 0.5 * s.size)).any()]
+        rows = [
+            (DECOY, s.x, s.y, s.size, s.turn, 0, 1)
+            for s in finder.find("card_finder", scene.image(), 0.3 if coarse else 0.75, 0.17)[0]
+            if not ((np.hypot(true[:, 1] - s.x, true[:, 2] - s.y) < 0.5 * s.size) & (true[:, 3] > 0.5 * s.size)).any()
+        ]
         scene.things = np.vstack([scene.things, np.array(rows, np.float32).reshape(-1, 7)])
     return scene
 

@@ -41,8 +41,9 @@ class Muon:
             weight.mul_(1 - rate * 0.03).sub_(x.view(update.shape).movedim(-1, 1), alpha=rate)
 
 
-def batches(lesson: Lesson, renders: list[Scene], real: list[Scene], share: float,
-            seed: int) -> Iterator[tuple[Tensor, Tensor]]:
+def batches(
+    lesson: Lesson, renders: list[Scene], real: list[Scene], share: float, seed: int
+) -> Iterator[tuple[Tensor, Tensor]]:
     rng = np.random.default_rng([len(renders), seed])
     waiting: list[tuple[Array, Array]] = []
     while True:
@@ -51,8 +52,8 @@ def batches(lesson: Lesson, renders: list[Scene], real: list[Scene], share: floa
             if real and rng.random() < share:
                 waiting += lesson.examples(rng, real[rng.integers(len(real))])
             if len(waiting) >= lesson.batch:
-                patches, targets = zip(*waiting[:lesson.batch], strict=True)
-                del waiting[:lesson.batch]
+                patches, targets = zip(*waiting[: lesson.batch], strict=True)
+                del waiting[: lesson.batch]
                 yield torch.from_numpy(lesson.pack(list(patches))), torch.from_numpy(np.stack(targets))
 
 
@@ -62,7 +63,9 @@ def _work(worker: int, network: nn.Module, examples: Iterator[tuple[Tensor, Tens
     lesson = LESSONS[args.name]
     hidden = {key: p for key, p in network.named_parameters() if p.ndim > 1 and not key.startswith("hea")}
     muon = Muon(list(hidden.values()), torch.bfloat16 if args.bf16 else torch.float32)
-    adam = torch.optim.AdamW([p for key, p in network.named_parameters() if key not in hidden], weight_decay=0, fused=True)
+    adam = torch.optim.AdamW(
+        [p for key, p in network.named_parameters() if key not in hidden], weight_decay=0, fused=True
+    )
     started, saved, losses = time.monotonic(), 0.0, []
     for step, (inputs, targets) in enumerate(examples, 1):
         done = (time.monotonic() - started) / 60 / args.minutes
@@ -77,7 +80,10 @@ def _work(worker: int, network: nn.Module, examples: Iterator[tuple[Tensor, Tens
         muon.step(pace)
         losses.append(loss.item())
         if not worker and (done >= 1 or (done - saved) * args.minutes > 1):
-            print(f"{args.name} {done:.0%}: {step * lesson.batch} examples a worker, loss {np.mean(losses):.4f}", flush=True)
+            print(
+                f"{args.name} {done:.0%}: {step * lesson.batch} examples a worker, loss {np.mean(losses):.4f}",
+                flush=True,
+            )
             torch.save(network.state_dict(), args.work / f"{args.name}.pt")
             saved, losses = done, []
         if done >= 1:
@@ -92,7 +98,9 @@ def train(args: argparse.Namespace) -> None:
     renders, real = shards.load(args.work, lesson.shards), shards.load(args.work, f"real{lesson.shards}")
     if not renders:
         raise SystemExit(f"no {lesson.shards} shards in {args.work}: run training.shards first")
-    jobs = [(worker, network, batches(lesson, renders, real, args.real, worker), args) for worker in range(args.workers)]
+    jobs = [
+        (worker, network, batches(lesson, renders, real, args.real, worker), args) for worker in range(args.workers)
+    ]
     for job in jobs[1:]:
         multiprocessing.get_context("fork").Process(target=_work, args=job, daemon=True).start()
     _work(*jobs[0])

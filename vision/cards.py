@@ -25,21 +25,31 @@ def on_face(face: Spot, index: Spot) -> bool:
     """Whether an index sits at a corner of this face, the right way up."""
     across, down = offset(face, index)
     upright = np.cos(index.turn - face.turn)
-    return bool(abs(upright) > 0.85 and abs(across) < 0.48 * face.size and 0.1 < -down * np.sign(upright) / face.size < 0.55
-                and 0.08 < index.size / face.size < 0.5)
+    return bool(
+        abs(upright) > 0.85
+        and abs(across) < 0.48 * face.size
+        and 0.1 < -down * np.sign(upright) / face.size < 0.55
+        and 0.08 < index.size / face.size < 0.5
+    )
 
 
 def _opposite(a: Spot, b: Spot) -> bool:
     """Whether two indices could be the two ends of one card."""
     across, down = offset(a, b)
-    return bool(np.cos(a.turn - b.turn) < -0.9 and 1.3 * a.size < down < 7 * a.size and abs(across) < 1.3 * down
-                and 0.6 < a.size / b.size < 1.6)
+    return bool(
+        np.cos(a.turn - b.turn) < -0.9
+        and 1.3 * a.size < down < 7 * a.size
+        and abs(across) < 1.3 * down
+        and 0.6 < a.size / b.size < 1.6
+    )
 
 
 def twins(a: Spot, b: Spot, faces: list[Spot]) -> bool:
     """Whether two indices are surely of one card: they mirror each other about the middle of a face."""
-    return _opposite(a, b) and any(np.hypot((a.x + b.x) / 2 - f.x, (a.y + b.y) / 2 - f.y) < 0.06 * f.size
-                                   and on_face(f, a) and on_face(f, b) for f in faces)
+    return _opposite(a, b) and any(
+        np.hypot((a.x + b.x) / 2 - f.x, (a.y + b.y) / 2 - f.y) < 0.06 * f.size and on_face(f, a) and on_face(f, b)
+        for f in faces
+    )
 
 
 def sight_cards(image: Array, span: float | None = None, taught: Taught | None = None) -> list[Thing]:
@@ -82,7 +92,9 @@ def _judge(read: list[Index], faces: list[Spot]) -> list[Thing]:
             agreed = any(other.chances[best] > 0.5 for other in others)
             if not agreed and any(twin.chances[best] < 0.05 for twin in ends):
                 trouble = UNCLEAR
-        elif (best in named and index.chances[best] > 0.3 * index.is_index) or any(t.chances.max() >= SURE for t in ends):
+        elif (best in named and index.chances[best] > 0.3 * index.is_index) or any(
+            t.chances.max() >= SURE for t in ends
+        ):
             continue  # a poor view of a card that is read elsewhere
         elif index.chances[best] > 0.7 and any(other.chances[best] > 0.7 for other in others):
             pass  # both ends say the same
@@ -93,8 +105,9 @@ def _judge(read: list[Index], faces: list[Spot]) -> list[Thing]:
             continue
         else:
             continue
-        things.append(Thing(CARDS[best], spot.x, spot.y, spot.size, float(index.chances[best]), trouble, spot.turn,
-                            index.patch))
+        things.append(
+            Thing(CARDS[best], spot.x, spot.y, spot.size, float(index.chances[best]), trouble, spot.turn, index.patch)
+        )
     return things
 
 

@@ -6,8 +6,9 @@ import numpy as np
 from vision.labels import Array
 
 
-def cut(image: Array, x: float, y: float, zoom: float, shape: tuple[int, int], turn: float = 0,
-        stretch: Array | None = None) -> tuple[Array, Array]:
+def cut(
+    image: Array, x: float, y: float, zoom: float, shape: tuple[int, int], turn: float = 0, stretch: Array | None = None
+) -> tuple[Array, Array]:
     """A patch of `shape` (width, height) about (x, y), and the transform from the image to it.
 
     Something turned clockwise by `turn` radians comes out upright. `stretch` is a further 2x2 distortion.
@@ -23,7 +24,7 @@ def cut(image: Array, x: float, y: float, zoom: float, shape: tuple[int, int], t
     if zoom < 0.7:  # warping alone would alias, so shrink the neighbourhood first
         reach = np.hypot(*shape) / zoom * 0.6
         left, top = (int(np.clip(v - reach, 0, n - 1)) for v, n in zip((x, y), image.shape[1::-1], strict=True))
-        part = image[top:max(int(y + reach), top) + 1, left:max(int(x + reach), left) + 1]
+        part = image[top : max(int(y + reach), top) + 1, left : max(int(x + reach), left) + 1]
         image = shrink(part, min(1, zoom * 1.15))
         kx, ky = part.shape[1] / image.shape[1], part.shape[0] / image.shape[0]
         local = place @ np.array([[kx, 0, left + (kx - 1) / 2], [0, ky, top + (ky - 1) / 2], [0, 0, 1]])
@@ -43,7 +44,7 @@ def pack(patches: list[Array]) -> Array:
     batch = np.empty((len(patches), *patches[0].shape), np.float32)
     for out, patch in zip(batch, patches, strict=True):
         means, spreads = cv2.meanStdDev(patch)
-        spread = float(np.sqrt((spreads ** 2).mean() + 0.25 * means.var())) + 3
+        spread = float(np.sqrt((spreads**2).mean() + 0.25 * means.var())) + 3
         np.multiply(patch, np.float32(1 / spread), out=out)
         out -= np.float32(means.mean() / spread)
     return batch.transpose(0, 3, 1, 2)

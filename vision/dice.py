@@ -15,8 +15,16 @@ SURE = 0.9  # the least chance of a value that is acted on
 DIE, NOT_DIE = 0.75, 0.4  # between these, something may be a die and the table must ask
 # No real d13 has been photographed, so any round many-sided die passes for one.
 ROUND = ("ball", "prism", "d12", "d20")
-FITS = {"d4": ("tetra", "arch"), "d6": ("d6",), "d8": ("d8",), "d12": ("d12",), "d13": ROUND, "d14": ROUND,
-        "d20": ("d20",), "dreidel": ("dreidel", "tetra", "arch")}
+FITS = {
+    "d4": ("tetra", "arch"),
+    "d6": ("d6",),
+    "d8": ("d8",),
+    "d12": ("d12",),
+    "d13": ROUND,
+    "d14": ROUND,
+    "d20": ("d20",),
+    "dreidel": ("dreidel", "tetra", "arch"),
+}
 
 UNCLEAR = "The die is hard to read."
 COCKED = "The die is cocked."
@@ -58,9 +66,12 @@ def meaning(kind: str) -> Array:
 def mark_chances(sighting: Sighting, turns: int = 4) -> Array:
     """For each mark that may decide the die, the chance of each of MARKS, averaged over turns of its patch."""
     counts = [turns if share > 0.15 else 1 for _, _, share in sighting.marks]
-    patches = [sighting.patch(mark, (step + 0.25) * np.pi / 2, (0.95, 1.05)[step % 2])
-               for mark, count in enumerate(counts) for step in range(count)]
-    chances = nets.softmax(nets.run("mark_reader", crops.pack(patches))[:, :len(MARKS)])
+    patches = [
+        sighting.patch(mark, (step + 0.25) * np.pi / 2, (0.95, 1.05)[step % 2])
+        for mark, count in enumerate(counts)
+        for step in range(count)
+    ]
+    chances = nets.softmax(nets.run("mark_reader", crops.pack(patches))[:, : len(MARKS)])
     return np.array([part.mean(0) for part in np.split(chances, np.cumsum(counts)[:-1])])
 
 
@@ -70,14 +81,15 @@ def read_die(sighting: Sighting, kind: str, frame: tuple[int, ...], taught: Taug
     each = marks @ meaning(kind)
     shares = np.array([share for _, _, share in sighting.marks])
     weights = shares
-    tetra = SHAPES[sighting.shapes.argmax()] == "tetra"
-    if tetra:  # every copy bears one value, so a clear copy outweighs a blurred one
+    if (
+        SHAPES[sighting.shapes.argmax()] == "tetra"
+    ):  # every copy bears one value, so a clear copy outweighs a blurred one
         weights = shares * each.max(1) ** 2
     chances = weights @ each / (weights.sum() + 1e-9)
     fit = float(sum(sighting.shapes[SHAPES.index(shape)] for shape in FITS[kind]) / (sighting.is_die + 1e-9))
     is_die, known = _evidence(sighting), False
     if taught is not None:
-        chances, known = taught.revise_die(kind, sighting, chances, tetra or shares[0] > 0.8)
+        chances, known = taught.revise_die(kind, sighting, chances)
         fit, is_die = (1.0, 1.0) if known else (fit, is_die)
     x, y = (np.array(sighting.marks[0][:2]) - (DIE_CROP - 1) / 2) * spot.size / DIE_SPAN + (spot.x, spot.y)
     trouble = ""
@@ -90,9 +102,16 @@ def read_die(sighting: Sighting, kind: str, frame: tuple[int, ...], taught: Taug
         trouble = COCKED if two_faces and kind != "d4" else UNCLEAR
     elif is_die < DIE:
         trouble = DOUBTFUL
-    teachable = trouble in ("", UNCLEAR) and (tetra or shares[0] > 0.8)
-    thing = Thing(int(chances.argmax()) + 1, spot.x, spot.y, spot.size, float(chances.max()), trouble,
-                  crop=sighting.crop if teachable else None)
+    teachable = trouble in ("", UNCLEAR) and sighting.settled
+    thing = Thing(
+        int(chances.argmax()) + 1,
+        spot.x,
+        spot.y,
+        spot.size,
+        float(chances.max()),
+        trouble,
+        crop=sighting.crop if teachable else None,
+    )
     return Die(thing, fit, sighting, chances, int((weights @ marks).argmax()), known)
 
 
@@ -108,12 +127,15 @@ def _evidence(sighting: Sighting) -> float:
 
 def separate(sightings: list[Sighting]) -> list[Sighting]:
     """Drops what is no die: a tray with a die for its pip, a die's numeral, or a second sighting."""
+
     def within(part: Sighting, whole: Sighting) -> bool:
         return part.spot.size < 0.5 * whole.spot.size > part.spot.distance(whole.spot)
 
     plain = [one for one in sightings if one.is_die > DIE and one.is_die * one.spot.heat >= 0.55]
     sightings = [one for one in sightings if _evidence(one) > NOT_DIE and not any(within(die, one) for die in plain)]
-    sightings = [one for one in sightings if not any(within(one, whole) and _evidence(whole) > DIE for whole in sightings)]
+    sightings = [
+        one for one in sightings if not any(within(one, whole) and _evidence(whole) > DIE for whole in sightings)
+    ]
     kept: list[Sighting] = []
     for one in sorted(sightings, key=lambda s: -s.is_die * s.spot.heat):
         if not any(one.spot.distance(k.spot) < 0.45 * max(one.spot.size, k.spot.size) for k in kept):
@@ -126,8 +148,13 @@ def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
     dice = [read_die(sighting, kind, image.shape, taught) for sighting in sight_dice(image)]
     sizes = [die.thing.size for die in dice if not die.thing.trouble]
     # A doubtful thing is dropped when it bears no mark, or is nothing like the size of the dice that were read.
-    dice = [die for die in dice if die.taught or _evidence(die.sighting) >= DIE or (
-        die.mark != NO_MARK and (not sizes or min(sizes) / 1.8 < die.thing.size < max(sizes) * 1.8))]
+    dice = [
+        die
+        for die in dice
+        if die.taught
+        or _evidence(die.sighting) >= DIE
+        or (die.mark != NO_MARK and (not sizes or min(sizes) / 1.8 < die.thing.size < max(sizes) * 1.8))
+    ]
     if not dice:
         return Reading((), True, NO_DIE)
     wanted = [die for die in dice if die.fit > 0.02] or [max(dice, key=lambda die: die.sighting.spot.heat)]

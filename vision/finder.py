@@ -41,7 +41,9 @@ def find(network: str, image: Array, zoom: float, least_heat: float) -> list[lis
             x, y = ((cell + 0.5 + shift) * FINDER_STRIDE - margin for cell, shift in ((column, dx), (row, dy)))
             turn = np.arctan2(sin, cos) / (kind + 1)  # a card's face, the second class, reports twice its turn
             if -4 <= x <= w + 4 and -4 <= y <= h + 4:
-                spots.append(Spot(x * kx - 0.5, y * ky - 0.5, 32 * np.exp(size / 2) * kx, turn, float(heat[row, column])))
+                spots.append(
+                    Spot(x * kx - 0.5, y * ky - 0.5, 32 * np.exp(size / 2) * kx, turn, float(heat[row, column]))
+                )
         found.append(sorted(spots, key=lambda spot: -spot.heat))
     return found
 

@@ -48,15 +48,20 @@ def _patch(image: Array, spot: Spot, zoom: float = 1, turn: float = 0) -> Array:
 
 
 def _chances(output: Array) -> Array:
-    ranks, suits = nets.softmax(output[:, :_RANKS]), nets.softmax(output[:, _RANKS:_RANKS + len(SUITS)])
+    ranks, suits = nets.softmax(output[:, :_RANKS]), nets.softmax(output[:, _RANKS : _RANKS + len(SUITS)])
     return (ranks[:, :-1, None] * suits[:, None]).reshape(len(output), -1)
 
 
 def _centred(spot: Spot, row: Array) -> Spot:
-    dx, dy, scale, twist = row[_RANKS + len(SUITS):][:4].tolist()
+    dx, dy, scale, twist = row[_RANKS + len(SUITS) :][:4].tolist()
     cos, sin = np.array([np.cos(spot.turn), np.sin(spot.turn)]) * 4 * spot.size / INDEX_SPAN
-    return Spot(spot.x + dx * cos - dy * sin, spot.y + dx * sin + dy * cos, spot.size * np.exp(scale / 5),
-                spot.turn + twist / 4, spot.heat)
+    return Spot(
+        spot.x + dx * cos - dy * sin,
+        spot.y + dx * sin + dy * cos,
+        spot.size * np.exp(scale / 5),
+        spot.turn + twist / 4,
+        spot.heat,
+    )
 
 
 def read(image: Array, spots: list[Spot]) -> list[Index]:
@@ -77,4 +82,4 @@ def read(image: Array, spots: list[Spot]) -> list[Index]:
         return []
     patches = [_patch(image, spot, *view) for spot in centred for view in VIEWS]
     each = _chances(nets.run("index_reader", crops.pack(patches))).reshape(len(centred), len(VIEWS), -1).mean(1)
-    return [Index(*parts) for parts in zip(centred, each, patches[::len(VIEWS)], strict=True)]
+    return [Index(*parts) for parts in zip(centred, each, patches[:: len(VIEWS)], strict=True)]

@@ -55,32 +55,48 @@ class Laying:
         def changed(thing: Thing) -> bool:
             return bool(changes[motion.disc(thing.x, thing.y, thing.size * 0.8)].any())
 
-        left, top, part = motion.box(changes, (self._span or max(frame.shape) / 25) * 1.3, frame)
-        seen = cards.sight_cards(part, self._span, self._taught)
-        before = self._visible + self._covered
-        if self._span and not any(not t.trouble for t in seen) and not any(map(changed, before)):
-            seen = cards.sight_cards(part, None, self._taught)  # another deck, or the camera has moved
-        seen = [thing for thing in (replace(t, x=t.x + left, y=t.y + top) for t in seen)
-                if changed(thing) and not motion.hand_near(thing.x, thing.y, thing.size)]
-        if clear := [thing.size for thing in seen if not thing.trouble]:
-            self._span = float(np.median(clear))
-        untouched = [t for t in self._visible if not changed(t) or motion.hand_near(t.x, t.y, t.size * CARD / 2)]
-        self._visible = untouched + [t for t in seen if not any(t.value == u.value and _near(t, u, 0.3) for u in untouched)]
+        before, hand = self._visible + self._covered, bool(motion.hand.any())
+        seen = self._read(frame, motion, changes, expected=not any(map(changed, before)))
+        seen = [thing for thing in seen if changed(thing) and not motion.hand_near(thing.x, thing.y, thing.size)]
+        self._visible = [thing for thing in self._visible if not changed(thing)] + seen
         names = {thing.value for thing in self._visible}
         # Anything that reaches in from the edge may be an arm that has come to rest on the cards.
         arm = changes[[0, -1]].any() or changes[:, [0, -1]].any()
-        self._covered = [t for t in before if t.value and t.value not in names and (
-            motion.hand.any() or (self._in_play(t) and (arm or not changed(t) or any(_near(t, s, CARD * 1.1) for s in seen))))]
-        self._fresh = [t for t in self._fresh if t.value in names and not (t.trouble and changed(t))]
-        new = [t for t in seen if self._is_new(t, before)]
-        self._fresh += new
+
+        def may_be_covered(thing: Thing) -> bool:
+            under = arm or not changed(thing) or any(_near(thing, other, CARD * 1.1) for other in seen)
+            return hand or bool(under and self._in_play(thing))
+
+        self._covered = [t for t in before if t.value and t.value not in names and may_be_covered(t)]
+        present = names | {thing.value for thing in self._covered if hand}
+        new = self._newcomers(seen, before)
+        self._fresh = [t for t in self._fresh if t.value in present and not (t.trouble and changed(t))] + new
         self._news |= bool(new) or (self._want.count > 1 and bool(self._fresh))
+
+    def _read(self, frame: Array, motion: Motion, changes: Array, expected: bool) -> list[Thing]:
+        """Cards where the table has changed. When none of the usual size is there and one is `expected`, any size."""
+        left, top, part = motion.box(changes, (self._span or max(frame.shape) / 25) * 1.3, frame)
+        seen = cards.sight_cards(part, self._span, self._taught)
+        if self._span and expected and all(thing.trouble for thing in seen):
+            seen = cards.sight_cards(part, None, self._taught)
+        if clear := [thing.size for thing in seen if not thing.trouble]:
+            self._span = float(np.median(clear))
+        return [replace(thing, x=thing.x + left, y=thing.y + top) for thing in seen]
+
+    def _newcomers(self, seen: list[Thing], before: list[Thing]) -> list[Thing]:
+        """Covering part of an old card can spoil its index, even into another's. That is no second new card."""
+        new = [thing for thing in seen if self._is_new(thing, before)]
+        if all(thing.trouble for thing in new):
+            return new
+        apart = [t for t in new if not any(_near(t, old, CARD * 0.6 if t.trouble else 0.5) for old in before)]
+        names = {t.value for t in apart if not t.trouble} or {t.value for t in new if not t.trouble}
+        return [t for t in new if t in apart or (t.value in names and not t.trouble)]
 
     def _is_new(self, thing: Thing, before: list[Thing]) -> bool:
         if self._want.count > 1 and not thing.trouble and thing.value not in (self._want.gone or ()):
             if any(t.trouble and t.value == thing.value for t in before):
                 return True  # an unclear card of this hand, now laid clear
-        if thing.value and any(t.value == thing.value for t in before):
+        if thing.value and any(t.value == thing.value and (not t.trouble or _near(thing, t, CARD / 2)) for t in before):
             return False
         if thing.trouble:  # half covering an index spoils it
             return not any(_near(thing, t, 0.6) for t in before)
@@ -98,8 +114,11 @@ class Laying:
             if still < (COMPLETE if complete else SHORT):
                 return None
             if not complete and reading.sure:
-                reading = replace(reading, sure=False, note=f"Only {len(reading.values)} of {want.count} cards can be seen.")
+                reading = replace(
+                    reading, sure=False, note=f"Only {len(reading.values)} of {want.count} cards can be seen."
+                )
         else:
             self._fresh = []
         self._news = False
+        self._covered = [t for t in self._covered if any(_near(t, other, CARD * 1.5) for other in self._visible)]
         return reading

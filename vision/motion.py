@@ -32,7 +32,9 @@ def _local_change(now: Array, then: Array, least: float) -> Array:
     detail = np.abs(difference - cv2.blur(difference, (9, 9)))
     levels = detail * np.exp(np.minimum(now, then))  # noise is about even in grey levels, not in their logarithms
     noise = float(np.median(levels[::5, ::5]))
-    least += 0.4 * min(abs(float(np.median(difference[::5, ::5]))), 0.5)  # a flicker changes dark things less than light
+    least += 0.4 * min(
+        abs(float(np.median(difference[::5, ::5]))), 0.5
+    )  # a flicker changes dark things less than light
     changed = (_strength(levels * (detail > least)) > max(least * 100, 8 * noise)).view(np.uint8)
     return changed & (cv2.boxFilter(changed, -1, (3, 3), normalize=False) >= 3)
 
@@ -48,7 +50,10 @@ class Motion:
         self.hand = np.zeros(self.now.shape[:2], np.uint8)
         self.stirred = self.hand.copy()  # wherever anything has moved since it was last looked at
         self.busy = self.hand.copy()  # what never keeps still, such as a flame, or a top while it spins
-        self._restless, self._last_moved = np.zeros(self.hand.shape, np.float32), np.full(self.hand.shape, t, np.float64)
+        self._restless, self._last_moved = (
+            np.zeros(self.hand.shape, np.float32),
+            np.full(self.hand.shape, t, np.float64),
+        )
         self._t = t
         self.moved = self.table_moved = t  # when anything last moved, and anything but a hand
         self.moving_frames = 0  # since the last look
@@ -108,10 +113,18 @@ class Motion:
                 continue
             blob = (labels == label).view(np.uint8)
             inside = difference[blob > 0]
-            shadow = (inside.max(1) < 0) & (inside.min(1) > -1.1) & (np.ptp(inside, axis=1) < 0.05 - 0.2 * inside.min(1))
+            shadow = (
+                (inside.max(1) < 0) & (inside.min(1) > -1.1) & (np.ptp(inside, axis=1) < 0.05 - 0.2 * inside.min(1))
+            )
             outline = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, _GROW, borderType=cv2.BORDER_REPLICATE)
-            sharp, here, before = (cv2.mean(_edges(image), outline)[0] for image in (
-                difference, cv2.GaussianBlur(self.now, (7, 7), 0), cv2.GaussianBlur(self.reference, (7, 7), 0)))
+            sharp, here, before = (
+                cv2.mean(_edges(image), outline)[0]
+                for image in (
+                    difference,
+                    cv2.GaussianBlur(self.now, (7, 7), 0),
+                    cv2.GaussianBlur(self.reference, (7, 7), 0),
+                )
+            )
             if shadow.mean() < 0.85 and sharp > 0.12 and here > before:
                 hand |= blob
         return hand
@@ -147,7 +160,12 @@ class Motion:
         """Whether something that lay here has plainly gone: its place has changed, and nothing new is near it."""
         inner, around = self.disc(x, y, span * 0.4), self.disc(x, y, span * 1.4)
         changed = np.abs(self.difference()).max(2) > 0.12
-        if not inner.any() or changed[inner].mean() < 0.25 or changed[around].mean() > 0.5 or abs(self._light()).max() > 0.4:
+        if (
+            not inner.any()
+            or changed[inner].mean() < 0.25
+            or changed[around].mean() > 0.5
+            or abs(self._light()).max() > 0.4
+        ):
             return False
         untouched = self.now[around & ~changed]
         table = np.median(untouched, axis=0)
@@ -156,19 +174,23 @@ class Motion:
         return bool((new & changed[around]).sum() < 0.2 * inner.sum())
 
     def blobs(self, changes: Array) -> list[Spot]:
-        """Each compact patch of change, sized as the thing that would make it. One at the edge may lie partly outside."""
+        """Each compact patch of change, sized as the thing that made it. At the edge, that may lie partly outside."""
         _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changes, cv2.MORPH_CLOSE, _GROW))
         spots = []
         for x, y, w, h, area in stats[1:].tolist():
             side = max(w, h)
-            if 7 <= side < WIDTH / 3 and area > 0.2 * side ** 2:
-                left, top = x - (side - w) * (1 if x == 0 else 0 if x + w == changes.shape[1] else 0.5), \
-                    y - (side - h) * (1 if y == 0 else 0 if y + h == changes.shape[0] else 0.5)
-                spots.append(Spot((left + side / 2) / self.zoom, (top + side / 2) / self.zoom, 0.8 * side / self.zoom, 0, 0.45))
+            if 7 <= side < WIDTH / 3 and area > 0.2 * side**2:
+                left, top = (
+                    x - (side - w) * (1 if x == 0 else 0 if x + w == changes.shape[1] else 0.5),
+                    y - (side - h) * (1 if y == 0 else 0 if y + h == changes.shape[0] else 0.5),
+                )
+                spots.append(
+                    Spot((left + side / 2) / self.zoom, (top + side / 2) / self.zoom, 0.8 * side / self.zoom, 0, 0.45)
+                )
         return spots[:6]
 
     def box(self, mask: Array, margin: float, frame: Array) -> tuple[int, int, Array]:
         """The part of the frame around a mask, and its left and top."""
         x, y, w, h = (side / self.zoom for side in cv2.boundingRect(mask))
         left, top = max(0, int(x - margin)), max(0, int(y - margin))
-        return left, top, frame[top:int(y + h + margin) + 1, left:int(x + w + margin) + 1]
+        return left, top, frame[top : int(y + h + margin) + 1, left : int(x + w + margin) + 1]

@@ -26,7 +26,7 @@ def run(name: str, batch: Array, most: int = 32) -> Array:
     with _lock:
         net = load(name)
         for start in range(0, len(batch), most):
-            net.setInput(np.ascontiguousarray(batch[start:start + most]))
+            net.setInput(np.ascontiguousarray(batch[start : start + most]))
             outputs.append(net.forward().copy())
     return np.concatenate(outputs)
 

@@ -31,6 +31,11 @@ class Sighting:
     def is_die(self) -> float:
         return float(1 - self.shapes[0])
 
+    @property
+    def settled(self) -> bool:
+        """Whether it is plain which face decides. Every copy of a tetrahedron's mark does."""
+        return self.marks[0][2] > 0.85 or SHAPES[self.shapes.argmax()] == "tetra"
+
     def patch(self, mark: int, turn: float, zoom: float = 1, side: int = MARK_SIZE) -> Array:
         x, y, _ = self.marks[mark]
         return crops.cut(self.crop, x, y, side / self.extent * zoom, (side, side), turn)[0]
@@ -47,14 +52,16 @@ def search(image: Array, span: float | None = None) -> list[Spot]:
         if zooms[0] < 0.4:  # shrink a large photo once
             small = crops.shrink(image, zooms[0])
             k = image.shape[1] / small.shape[1]
-            return [Spot((s.x + 0.5) * k - 0.5, (s.y + 0.5) * k - 0.5, s.size * k, 0, s.heat) for s in
-                    _search(small, [zoom / zooms[0] for zoom in zooms])]
+            return [
+                Spot((s.x + 0.5) * k - 0.5, (s.y + 0.5) * k - 0.5, s.size * k, 0, s.heat)
+                for s in _search(small, [zoom / zooms[0] for zoom in zooms])
+            ]
     return _search(image, zooms)
 
 
 def _search(image: Array, zooms: list[float]) -> list[Spot]:
     spots = [spot for zoom in zooms for spot in finder.find("dice_finder", image, zoom, 0.2)[0]]
-    return finder.distinct(spots)[:MOST_DICE + 1]
+    return finder.distinct(spots)[: MOST_DICE + 1]
 
 
 def _crop(image: Array, spot: Spot) -> Array:
@@ -62,8 +69,15 @@ def _crop(image: Array, spot: Spot) -> Array:
 
 
 def _view(crop: Array, zoom: float, mirrored: bool, turn: float = 0) -> tuple[Array, Array]:
-    return crops.cut(crop, MIDDLE, MIDDLE, POINTER_SIZE / POINTER_SPAN * zoom, (POINTER_SIZE,) * 2, turn,
-                     stretch=np.diag([-1.0 if mirrored else 1.0, 1.0]))
+    return crops.cut(
+        crop,
+        MIDDLE,
+        MIDDLE,
+        POINTER_SIZE / POINTER_SPAN * zoom,
+        (POINTER_SIZE,) * 2,
+        turn,
+        stretch=np.diag([-1.0 if mirrored else 1.0, 1.0]),
+    )
 
 
 def centre(image: Array, spots: list[Spot]) -> list[Spot]:
@@ -72,9 +86,9 @@ def centre(image: Array, spots: list[Spot]) -> list[Spot]:
         return []
     output = nets.run("pointer", crops.pack([_view(_crop(image, spot), 1, False)[0] for spot in spots]))
     fitted = []
-    for spot, row in zip(spots, output[:, CELLS ** 2:], strict=True):
-        is_die = 1 - nets.softmax(row[:len(SHAPES)])[0]
-        dx, dy, scale = row[len(SHAPES):len(SHAPES) + 3].tolist()
+    for spot, row in zip(spots, output[:, CELLS**2 :], strict=True):
+        is_die = 1 - nets.softmax(row[: len(SHAPES)])[0]
+        dx, dy, scale = row[len(SHAPES) : len(SHAPES) + 3].tolist()
         step = 8 * POINTER_SPAN / POINTER_SIZE * spot.size / DIE_SPAN
         if is_die > 0.1 or spot.heat > 0.6:
             fitted.append(Spot(spot.x + dx * step, spot.y + dy * step, spot.size * np.exp(scale / 4), 0, spot.heat))
@@ -90,7 +104,7 @@ def sight(image: Array, spots: list[Spot], views: int = len(VIEWS)) -> list[Sigh
         output = nets.run("pointer", crops.pack(list(patches)))
         zooms = np.array([zoom for zoom, _ in VIEWS[:views]]) * POINTER_SIZE / POINTER_SPAN
         extent, tilt = float(np.mean(24 * np.exp(output[:, -2] / 4) / zooms)), float(output[:, -1].mean() / 3)
-        shapes = nets.softmax(output[:, CELLS ** 2:CELLS ** 2 + len(SHAPES)]).mean(0)
+        shapes = nets.softmax(output[:, CELLS**2 : CELLS**2 + len(SHAPES)]).mean(0)
         dx, dy = spot.x - image.shape[1] / 2, spot.y - image.shape[0] / 2
         if SHAPES[shapes.argmax()] in ("d20", "ball") and np.hypot(dx, dy) > 0.3 * max(image.shape):
             # A wide lens sees a die near the edge from the side, which can bring a neighbouring face to the front.
@@ -100,8 +114,12 @@ def sight(image: Array, spots: list[Spot], views: int = len(VIEWS)) -> list[Sigh
         heat = np.zeros((DIE_CROP // 2, DIE_CROP // 2), np.float32)
         for row, place in zip(output, places, strict=True):
             to_cells = np.hstack([place[:, :2] / 2, (place[:, 2:] - 1.5) / 4])
-            heat += cv2.warpAffine(nets.softmax(row[:CELLS ** 2]).reshape(CELLS, CELLS), to_cells, heat.shape,
-                                   flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+            heat += cv2.warpAffine(
+                nets.softmax(row[: CELLS**2]).reshape(CELLS, CELLS),
+                to_cells,
+                heat.shape,
+                flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            )
         sightings.append(Sighting(spot, crop, shapes, _peaks(heat / heat.sum(), extent), extent, tilt))
     return sightings
 
@@ -114,7 +132,7 @@ def _peaks(heat: Array, extent: float) -> list[tuple[float, float, float]]:
     while len(marks) < 3 and heat.sum() > 0.02:
         row, column = np.unravel_index(cv2.blur(heat, (5, 5)).argmax(), heat.shape)
         away = (grid - grid[column]) ** 2 + (grid[:, None] - grid[row]) ** 2
-        core, near = heat * (away < 10 ** 2), away < reach ** 2
+        core, near = heat * (away < 10**2), away < reach**2
         share = float(heat[near].sum())
         if marks and share < 0.02:
             break

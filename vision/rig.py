@@ -22,7 +22,7 @@ class Check:
 
 def playing_area(frame: Array, area: Area) -> Array:
     h, w = frame.shape[:2]
-    return frame[int(area[1] * h):max(int(area[3] * h), 1), int(area[0] * w):max(int(area[2] * w), 1)]
+    return frame[int(area[1] * h) : max(int(area[3] * h), 1), int(area[0] * w) : max(int(area[2] * w), 1)]
 
 
 def light(frame: Array) -> Check:

@@ -55,8 +55,10 @@ def load(path: Path) -> list[Sample]:
                 raise ValueError
             if manifest["version"] > VERSION:
                 raise BadTaught(f"{path}: made by a newer Potboy (format {manifest['version']}); upgrade to use it")
-            return [_checked(Sample(row["kind"], row["value"], row["part"], row["source"], archive.read(row["file"])))
-                    for row in manifest["samples"]]
+            return [
+                _checked(Sample(row["kind"], row["value"], row["part"], row["source"], archive.read(row["file"])))
+                for row in manifest["samples"]
+            ]
     except BadTaught:
         raise
     except OSError as error:
@@ -69,8 +71,10 @@ def save(path: Path, samples: list[Sample]) -> None:
     """Replaces the file whole or not at all."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        rows = [{"kind": s.kind, "value": s.value, "part": s.part, "source": s.source, "file": f"{number}.png"}
-                for number, s in enumerate(samples)]
+        rows = [
+            {"kind": s.kind, "value": s.value, "part": s.part, "source": s.source, "file": f"{number}.png"}
+            for number, s in enumerate(samples)
+        ]
         archive.writestr("manifest.json", json.dumps({"format": FORMAT, "version": VERSION, "samples": rows}, indent=1))
         for number, sample in enumerate(samples):
             archive.writestr(f"{number}.png", sample.png)

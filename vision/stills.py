@@ -21,5 +21,7 @@ def annotated(image: Array, reading: Reading) -> Array:
         label = f"{thing.value}{'?' if thing.trouble else ''}"
         for colour, width in (((0, 0, 0), 6), ((0, 160, 255) if thing.trouble else (80, 255, 80), 2)):
             cv2.circle(page, (x, y), radius, colour, width, cv2.LINE_AA)
-            cv2.putText(page, label, (max(0, x - 20), max(30, y - radius - 8)), cv2.FONT_HERSHEY_SIMPLEX, 1, colour, width)
+            cv2.putText(
+                page, label, (max(0, x - 20), max(30, y - radius - 8)), cv2.FONT_HERSHEY_SIMPLEX, 1, colour, width
+            )
     return page

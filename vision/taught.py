@@ -17,7 +17,10 @@ from vision.samples import FACE_SHAPE, Sample
 MOST_A_VALUE = 12  # pictures kept; those from play are dropped first, oldest first
 TURNS = 24
 SIDE, SLACK = 24, 3  # a mark is compared at this size, shifted this far each way
-KNOWN, LEAD = 0.72, 0.08  # the least likeness that names a face, and its least lead over any other
+KNOWN, LEAD = (
+    0.74,
+    0.7,
+)  # the least likeness that names a face; the most of the next best face's unlikeness that it may have
 _ROUND = np.hypot(*(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2)) < SIDE * 0.46
 
 
@@ -37,7 +40,9 @@ def _features(network: str, patches: list[Array]) -> Array:
 
 
 def _mark_features(sighting: Sighting, mark: int, turns: int) -> Array:
-    return _unit(_features("mark_reader", [sighting.patch(mark, step * 2 * np.pi / turns) for step in range(turns)]).mean(0))
+    return _unit(
+        _features("mark_reader", [sighting.patch(mark, step * 2 * np.pi / turns) for step in range(turns)]).mean(0)
+    )
 
 
 @dataclass(frozen=True)
@@ -47,13 +52,14 @@ class _Mark:
     pixels: Array
     features: Array
     extent: float
+    settled: bool  # if the pointer cannot tell which face is meant, the picture teaches nothing
 
     @classmethod
     def of(cls, crop: Array) -> "_Mark":
         middle = (DIE_CROP - 1) / 2
         (sighting,) = pointing.sight(crop, [Spot(middle, middle, DIE_SPAN, 0, 1)])
         turned = [_detail(sighting.patch(0, step * 2 * np.pi / TURNS, side=SIDE))[_ROUND] for step in range(TURNS)]
-        return cls(_unit(np.array(turned)), _mark_features(sighting, 0, 6), sighting.extent)
+        return cls(_unit(np.array(turned)), _mark_features(sighting, 0, 6), sighting.extent, sighting.settled)
 
 
 def face_patch(image: Array, face: Spot, margin: float = 1.0) -> Array:
@@ -70,8 +76,15 @@ def _ink(patch: Array) -> Array:
 def _aligned_likeness(taught: Array, seen: Array, place: tuple[int, int]) -> float:
     warp = np.array([[1, 0, place[0]], [0, 1, place[1]], [0, 0, 1]], np.float32)
     try:
-        _, found = cv2.findTransformECC(taught.mean(2), seen.mean(2), warp, cv2.MOTION_HOMOGRAPHY,
-                                        (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-3), None, 3)
+        _, found = cv2.findTransformECC(
+            taught.mean(2),
+            seen.mean(2),
+            warp,
+            cv2.MOTION_HOMOGRAPHY,
+            (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-3),
+            None,
+            3,
+        )
     except cv2.error:  # too unlike to align
         return 0.0
     aligned = cv2.warpPerspective(seen, found, taught.shape[1::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
@@ -107,9 +120,11 @@ class Taught:
 
     def prepare(self, kind: str) -> list[tuple[Value, _Mark]]:
         """The taught marks of a kind of die, worked out on first use."""
-        marks = [(s, self._marks.get(s) or _Mark.of(s.image)) for s in self.samples if s.kind == kind and s.part == "die"]
+        marks = [
+            (s, self._marks.get(s) or _Mark.of(s.image)) for s in self.samples if s.kind == kind and s.part == "die"
+        ]
         self._marks.update(marks)
-        return [(sample.value, mark) for sample, mark in marks]
+        return [(sample.value, mark) for sample, mark in marks if mark.settled]
 
     def likeness(self, kind: str, sighting: Sighting) -> list[tuple[Value, float]]:
         """How like each taught picture a die's deciding mark is, up to 1."""
@@ -119,18 +134,23 @@ class Taught:
         features, views = _mark_features(sighting, 0, 4), {}
         scores = []
         for value, mark in marks:
-            step = round(np.log(mark.extent) * 16)  # the same die has the same size of mark, whatever the pointer guessed
+            step = round(
+                np.log(mark.extent) * 16
+            )  # the same die has the same size of mark, whatever the pointer guessed
             if step not in views:
-                wide = replace(sighting, extent=np.exp(step / 16)).patch(0, 0, SIDE / (SIDE + 2 * SLACK), SIDE + 2 * SLACK)
-                views[step] = _unit(sliding_window_view(_detail(wide), (SIDE, SIDE))[..., _ROUND].reshape(-1, _ROUND.sum()))
-            scores.append((value, 0.55 * float((views[step] @ mark.pixels.T).max()) + 0.45 * float(features @ mark.features)))
+                wide = replace(sighting, extent=np.exp(step / 16)).patch(
+                    0, 0, SIDE / (SIDE + 2 * SLACK), SIDE + 2 * SLACK
+                )
+                views[step] = _unit(
+                    sliding_window_view(_detail(wide), (SIDE, SIDE))[..., _ROUND].reshape(-1, _ROUND.sum())
+                )
+            scores.append(
+                (value, 0.65 * float((views[step] @ mark.pixels.T).max()) + 0.35 * float(features @ mark.features))
+            )
         return scores
 
-    def revise_die(self, kind: str, sighting: Sighting, chances: Array, settled: bool) -> tuple[Array, bool]:
-        """The chance of each value in the light of what was taught, and whether a taught face was recognised.
-
-        `settled` says that the pointer is sure which face decides; teaching cannot make up for that.
-        """
+    def revise_die(self, kind: str, sighting: Sighting, chances: Array) -> tuple[Array, bool]:
+        """The chance of each value in the light of what was taught, and whether a taught face was recognised."""
         scores = self.likeness(kind, sighting)
         if not scores:
             return chances, False
@@ -138,10 +158,14 @@ class Taught:
         taught, read = np.eye(DICE[kind])[int(value) - 1], int(chances.argmax()) + 1
         if best < KNOWN:
             # Where these dice are known to fool the reader, its word alone is not enough.
-            return (chances * 0.8 if best > 0.55 and value != read and best - second > LEAD else chances), False
+            return (
+                chances * 0.8 if best > 0.55 and value != read and 1 - best < LEAD * (1 - second) else chances
+            ), False
         # The reader's own choice is only ruled out by a picture of it, or by a near perfect match with another.
-        clear = best - second > LEAD and (value == read or read in dict(scores) or chances.max() < 0.5 or best > 0.85)
-        if clear and settled:
+        clear = 1 - best < LEAD * (1 - second) and (
+            value == read or read in dict(scores) or chances.max() < 0.5 or best > 0.85
+        )
+        if clear and sighting.settled:
             return 0.97 * taught + 0.03 * chances, True
         return (chances if value == read else 0.5 * (chances + taught)), False
 

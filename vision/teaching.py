@@ -25,7 +25,9 @@ def teach_card(taught: Taught, name: str, image: Array, source: str = "taught") 
     spots, faces = indices.search(image)
     face = faces[0] if faces and faces[0].heat > 0.35 else _outline(image)
     added = [taught.add("cards", name, "face", face_patch(image, face), source)] if face else []
-    corners = [i for i in indices.read(image, spots) if i.spot.heat > 0.45 and (not face or cards.on_face(face, i.spot))]
+    corners = [
+        i for i in indices.read(image, spots) if i.spot.heat > 0.45 and (not face or cards.on_face(face, i.spot))
+    ]
     return added + [taught.add("cards", name, "index", index.patch, source) for index in corners[:1]]
 
 
@@ -33,7 +35,9 @@ def _outline(image: Array) -> Spot | None:
     """The largest pale oblong of a card's proportions, for a face so odd that the finder passes it over."""
     small = crops.shrink(image, 300 / max(image.shape))
     _, pale = cv2.threshold(small.min(2), 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
-    for outline in sorted(cv2.findContours(pale, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)[::-1]:
+    for outline in sorted(cv2.findContours(pale, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)[
+        ::-1
+    ]:
         corners = cv2.boxPoints(cv2.minAreaRect(outline)) * image.shape[1] / small.shape[1]
         short, long = sorted((corners[1] - corners[0], corners[2] - corners[1]), key=np.linalg.norm)
         wide, tall = float(np.linalg.norm(short)), float(np.linalg.norm(long))

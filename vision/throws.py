@@ -33,8 +33,14 @@ def _likeness(a: Sighting, b: Sighting) -> float:
     """How alike two dice look, allowing for a slight turn."""
     middle = (DIE_CROP - 1) / 2
     whole = crops.cut(a.crop, middle, middle, 0.33, (32, 32))[0]
-    return max(float(cv2.matchTemplate(whole, crops.cut(b.crop, middle, middle, 0.33, (24, 24), turn)[0],
-                                       cv2.TM_CCOEFF_NORMED).max()) for turn in (0, 0.2, -0.2))
+    return max(
+        float(
+            cv2.matchTemplate(
+                whole, crops.cut(b.crop, middle, middle, 0.33, (24, 24), turn)[0], cv2.TM_CCOEFF_NORMED
+            ).max()
+        )
+        for turn in (0, 0.2, -0.2)
+    )
 
 
 class Throws:
@@ -82,15 +88,25 @@ class Throws:
                 disturbed.append(one)
         self._lying = kept
         found = self._find(frame, motion, changes, expected=not disturbed) if changes.any() else []
-        pairs = sorted(((new.spot.distance(old.die.sighting.spot), i, j) for i, new in enumerate(found)
-                        for j, old in enumerate(disturbed) if old.absent < 2))
+        pairs = sorted(
+            (
+                (new.spot.distance(old.die.sighting.spot), i, j)
+                for i, new in enumerate(found)
+                for j, old in enumerate(disturbed)
+                if old.absent < 2
+            )
+        )
         read = [self._read(sighting, frame) for sighting in found]
         arrivals, taken = dict(enumerate(read)), set()
         for distance, i, j in pairs:
             if i in arrivals and j not in taken and self._same(disturbed[j].die, read[i], distance):
                 taken.add(j)
                 self._lying.append(replace(disturbed[j], die=arrivals.pop(i), nudged=True, absent=0))
-        buried = [die for die in self._buried if any(new.spot.distance(die.sighting.spot) < 0.2 * new.spot.size for new in found)]
+        buried = [
+            die
+            for die in self._buried
+            if any(new.spot.distance(die.sighting.spot) < 0.2 * new.spot.size for new in found)
+        ]
         self._bury([old.die for j, old in enumerate(disturbed) if j not in taken and old.absent < 2], motion)
         for i, die in arrivals.items():
             spot = die.sighting.spot
@@ -98,7 +114,8 @@ class Throws:
                 self._lying.append(_Lying(die))
                 continue
             tipped = motion.moving_frames > 2 and any(
-                i == k and j not in taken and distance < 0.9 * spot.size for distance, k, j in pairs)
+                i == k and j not in taken and distance < 0.9 * spot.size for distance, k, j in pairs
+            )
             self._lying.append(_Lying(self._confirmed(_troubled(die, TIPPED) if tipped else die, earlier), fresh=True))
             self._news = True
 
@@ -106,18 +123,27 @@ class Throws:
         """A die that vanished without its place being seen bare may be under something. It is kept until that moves."""
         difference = np.abs(motion.difference()).max(2)
         missing = [die for die in missing if motion.upset(die.thing.x, die.thing.y, die.thing.size) > 0.3]
-        self._buried = missing + [die for die in self._buried[:20]
-                                  if difference[motion.disc(die.thing.x, die.thing.y, die.thing.size * 0.5)].mean() < 0.1]
+        self._buried = missing + [
+            die
+            for die in self._buried[:20]
+            if difference[motion.disc(die.thing.x, die.thing.y, die.thing.size * 0.5)].mean() < 0.1
+        ]
 
     def _find(self, frame: Array, motion: Motion, changes: Array, expected: bool) -> list[Sighting]:
         """Dice where the table has changed. When none of the usual size is there and one is `expected`, any size."""
         for span in (self._span, None) if self._span else (None,):
             left, top, part = motion.box(changes, span or max(cv2.boundingRect(changes)[2:]) / motion.zoom, frame)
             spots = [replace(spot, x=spot.x + left, y=spot.y + top) for spot in pointing.search(part, span)]
-            spots += [blob for blob in motion.blobs(changes) if not any(blob.distance(s) < 0.4 * blob.size for s in spots)]
-            spots = [spot for spot in spots if changes[motion.disc(spot.x, spot.y, spot.size * 0.5)].mean() > 0.04
-                     and not motion.hand_near(spot.x, spot.y, spot.size * 0.5 + 5 / motion.zoom)
-                     and not any(spot.distance(one.die.sighting.spot) < 0.4 * one.die.thing.size for one in self._lying)]
+            spots += [
+                blob for blob in motion.blobs(changes) if not any(blob.distance(s) < 0.4 * blob.size for s in spots)
+            ]
+            spots = [
+                spot
+                for spot in spots
+                if changes[motion.disc(spot.x, spot.y, spot.size * 0.5)].mean() > 0.04
+                and not motion.hand_near(spot.x, spot.y, spot.size * 0.5 + 5 / motion.zoom)
+                and not any(spot.distance(one.die.sighting.spot) < 0.4 * one.die.thing.size for one in self._lying)
+            ]
             found = dice.separate(pointing.sight(frame, pointing.centre(frame, spots), views=2))
             if found:
                 self._span = float(np.median([one.spot.size for one in found]))
@@ -181,4 +207,6 @@ class Throws:
 
 
 def _troubled(die: Die, trouble: str) -> Die:
-    return die if die.thing.trouble not in ("", dice.UNCLEAR) else replace(die, thing=replace(die.thing, trouble=trouble))
+    return (
+        die if die.thing.trouble not in ("", dice.UNCLEAR) else replace(die, thing=replace(die.thing, trouble=trouble))
+    )

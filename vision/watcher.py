@@ -75,8 +75,17 @@ class Watcher:
         if reading is not None:
             self._read = t
             reading = replace(reading, picture=_picture(frame, reading))
-        self.state = ("too dark" if motion.dark else "read" if t - self._read < 1 else "moving" if still < SETTLE
-                      else "clear the tray" if self.tracker.cluttered else "ready")
+        self.state = (
+            "too dark"
+            if motion.dark
+            else "read"
+            if t - self._read < 1
+            else "moving"
+            if still < SETTLE
+            else "clear the tray"
+            if self.tracker.cluttered
+            else "ready"
+        )
         return reading
 
     def _look(self, frame: Array, earlier: Array, motion: Motion, t: float, hand: bool) -> None:
@@ -100,6 +109,8 @@ def _picture(frame: Array, reading: Reading) -> Array:
     if reading.things:
         reach = max(thing.size for thing in reading.things) * (2.5 if isinstance(reading.things[0].value, str) else 1)
         xs, ys = [thing.x for thing in reading.things], [thing.y for thing in reading.things]
-        part = frame[max(0, int(min(ys) - reach)):int(max(ys) + reach), max(0, int(min(xs) - reach)):int(max(xs) + reach)]
+        part = frame[
+            max(0, int(min(ys) - reach)) : int(max(ys) + reach), max(0, int(min(xs) - reach)) : int(max(xs) + reach)
+        ]
         frame = part if part.size else frame
     return crops.shrink(frame, min(1, 360 / max(frame.shape)))

@@ -54,7 +54,10 @@ def run(args: Namespace) -> int:
         print(json.dumps({"throws": sum(counts), "counts": counts, "dodgy": audit.dodgy}))
         return 0
     scale = WIDTH / max(*counts, audit.band[1], 1)
-    print(f"{args.die}: {sum(counts)} throws. A fair die's counts stay between the bars, from {audit.band[0]} to {audit.band[1]}.")
+    print(
+        f"{args.die}: {sum(counts)} throws. "
+        f"A fair die's counts stay between the bars, from {audit.band[0]} to {audit.band[1]}."
+    )
     for face, count in zip(audit.faces, counts, strict=True):
         bar = list(("#" * round(count * scale)).ljust(WIDTH + 1))
         for edge in audit.band:

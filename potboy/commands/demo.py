@@ -87,7 +87,9 @@ class Demo:
         elif isinstance(answer, Cards) and isinstance(question, Lay):
             if not question.seen or question.count > 1 or night.view.may_sweep or self._tries > 1:
                 stage.sweep(keep=sum(piece[1:3] == TRUMP for piece in stage.lying) * bool(question.seen))
-            stage.lay(answer.values, trump=not question.seen and night.view.layout == "trick" and "trumps" in question.prompt)
+            stage.lay(
+                answer.values, trump=not question.seen and night.view.layout == "trick" and "trumps" in question.prompt
+            )
 
     def _ask(self, question: Choice) -> None:
         print(f"{question.prompt} [{'/'.join(question.labels)}/quit] ", end="", flush=True)
@@ -108,7 +110,7 @@ def run(args: Namespace) -> int:
     if args.screenshots:
         args.screenshots.mkdir(parents=True, exist_ok=True)
     keeper, pupil = Keeper(games, Journal()), Pupil(None)
-    keeper.open(Open(NAMES[:min(max(4, game.seats[0]), game.seats[1])]), Choose(game.key))
+    keeper.open(Open(NAMES[: min(max(4, game.seats[0]), game.seats[1])]), Choose(game.key))
     stage, voice = Stage(chance), Voice()
     table = Table(keeper, Eye(lambda: stage, pupil.taught), pupil, Settings(), voice)
     demo, loop = Demo(table, stage, chance, args.auto, args.screenshots), Loop(table)

@@ -78,7 +78,9 @@ class Doctor:
                     raise NoScreen(f"SDL_VIDEODRIVER asks for {window.driver}, which shows nothing")
                 return f"driver {window.driver}"
         except NoScreen as error:
-            raise UserError(f"{error}. Connect it before switching on, and stop any desktop or Potboy that owns it.") from None
+            raise UserError(
+                f"{error}. Connect it before switching on, and stop any desktop or Potboy that owns it."
+            ) from None
 
     def sound(self) -> str:
         if self._settings.engine == "off":
@@ -87,8 +89,13 @@ class Doctor:
         if not engine:
             raise UserError("There is no voice: `sudo apt install espeak-ng`. Play does not need one.")
         if engine != "piper" and (self._settings.engine == "piper" or self._settings.piper_model):
-            raise UserError("Piper needs `piper` and `aplay` on the path and the file voice.piper_model; espeak-ng stands in.")
-        if shutil.which("aplay") and b"card " not in subprocess.run(["aplay", "-l"], capture_output=True, timeout=10).stdout:
+            raise UserError(
+                "Piper needs `piper` and `aplay` on the path and the file voice.piper_model; espeak-ng stands in."
+            )
+        if (
+            shutil.which("aplay")
+            and b"card " not in subprocess.run(["aplay", "-l"], capture_output=True, timeout=10).stdout
+        ):
             raise UserError("There is no sound card: plug in a USB speaker. Play does not need one.")
         return engine
 
@@ -122,8 +129,17 @@ class Doctor:
 
 def run(args: Namespace) -> int:
     doctor, status = Doctor(args), 0
-    checks: list[Callable[[], str]] = [doctor.settings, doctor.games, doctor.camera, doctor.light, doctor.buttons,
-                                       doctor.screen, doctor.sound, doctor.storage, doctor.reader]
+    checks: list[Callable[[], str]] = [
+        doctor.settings,
+        doctor.games,
+        doctor.camera,
+        doctor.light,
+        doctor.buttons,
+        doctor.screen,
+        doctor.sound,
+        doctor.storage,
+        doctor.reader,
+    ]
     for check in checks:
         try:
             verdict, found = "ok", check()

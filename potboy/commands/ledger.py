@@ -20,9 +20,13 @@ def run(args: Namespace) -> int:
             raise UserError(f"{path}: holds no night" + (f" numbered {night}" if night else " yet"))
         book = Ledger.of(journal, night)
     if args.json:
-        detail = {"night": night, "closed": book.state.closed, "corrections": book.corrections,
-                  "payments": [{"from": payer, "to": payee, "coins": coins} for payer, payee, coins in book.payments],
-                  "results": [{"game": game, "result": result} for game, result in book.results]}
+        detail = {
+            "night": night,
+            "closed": book.state.closed,
+            "corrections": book.corrections,
+            "payments": [{"from": payer, "to": payee, "coins": coins} for payer, payee, coins in book.payments],
+            "results": [{"game": game, "result": result} for game, result in book.results],
+        }
         print(json.dumps(ledger.summary(book.last, book.state) | (detail if args.detail else {})))
     elif args.csv:
         print(book.csv(), end="")

@@ -71,11 +71,17 @@ def _take_up(keeper: Keeper, args: Namespace, opening: Open, choice: Choose) -> 
     now = keeper.current.standing
     if args.buy_in not in (None, now.buy_in):
         raise UserError(f"the journal's unfinished night has a buy-in of {now.buy_in}, not {args.buy_in}")
-    given = {name: value for name, value in choice.rules.items() if any(r.partition("=")[0].strip() == name for r in args.rule)}
+    given = {
+        name: value
+        for name, value in choice.rules.items()
+        if any(r.partition("=")[0].strip() == name for r in args.rule)
+    }
     choice = replace(choice, stake=now.stake if args.stake is None else args.stake, rules=now.rules | given)
     if (choice.stake, choice.rules) != (now.stake, now.rules):
         if keeper.current.in_round:
-            raise UserError("the journal is in the middle of a round with another stake or house rules: finish that first")
+            raise UserError(
+                "the journal is in the middle of a round with another stake or house rules: finish that first"
+            )
         keeper.apply(choice)
 
 

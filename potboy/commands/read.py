@@ -37,7 +37,9 @@ def sure_values(path: Path, kind: str, taught: Path | None) -> tuple[Value, ...]
 def run(args: Namespace) -> int:
     """A bad file gets its one line, and the rest are still read."""
     taught, status, written = taught_from(args.taught), 0, set[Path]()
-    for network in ("card_finder", "index_reader") if args.expect == "cards" else ("dice_finder", "pointer", "mark_reader"):
+    for network in (
+        ("card_finder", "index_reader") if args.expect == "cards" else ("dice_finder", "pointer", "mark_reader")
+    ):
         nets.load(network)
     if taught:
         taught.prepare(args.expect)
@@ -54,8 +56,12 @@ def run(args: Namespace) -> int:
         started = time.perf_counter()
         reading = stills.read(image, args.expect, taught)
         ms = round((time.perf_counter() - started) * 1000, 1)
-        print(json.dumps({"file": name, "values": reading.values, "sure": reading.sure, "ms": ms}) if args.json
-              else f"{name}: {shown(reading)}", flush=True)
+        print(
+            json.dumps({"file": name, "values": reading.values, "sure": reading.sure, "ms": ms})
+            if args.json
+            else f"{name}: {shown(reading)}",
+            flush=True,
+        )
         if args.annotate:
             target = args.annotate / f"{Path(name).stem}.png"
             while target in written or target.resolve() in inputs:  # never over a photo, or over another's picture

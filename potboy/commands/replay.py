@@ -21,12 +21,19 @@ def run(args: Namespace) -> int:
     folder, games = args.folder, common.all_games()
     if not (folder / recording.LOG).is_file():
         raise UserError(f"{folder}: not a recording, since it has no {recording.LOG}")
-    chosen = settings.load(folder / recording.SETTINGS, games) if (folder / recording.SETTINGS).exists() else settings.Settings()
+    chosen = (
+        settings.load(folder / recording.SETTINGS, games)
+        if (folder / recording.SETTINGS).exists()
+        else settings.Settings()
+    )
     with tempfile.TemporaryDirectory() as scratch:
         for name in (recording.JOURNAL, recording.TAUGHT):
             if (folder / name).exists():
                 shutil.copyfile(folder / name, Path(scratch) / name)
-        keeper, pupil = Keeper.at_table(games, Path(scratch) / recording.JOURNAL), Pupil(Path(scratch) / recording.TAUGHT)
+        keeper, pupil = (
+            Keeper.at_table(games, Path(scratch) / recording.JOURNAL),
+            Pupil(Path(scratch) / recording.TAUGHT),
+        )
         with closing(keeper.journal):
             if keeper.trouble or pupil.trouble:
                 raise UserError(f"{folder}: its journal or its taught pictures are damaged, or from a newer Potboy")

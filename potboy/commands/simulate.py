@@ -21,20 +21,36 @@ def run(args: Namespace) -> int:
 
     def progress(done: int) -> None:
         if sys.stderr.isatty() and done * 100 // args.rounds != (done - 1) * 100 // args.rounds:
-            print(f"\r[{'#' * (done * BAR // args.rounds):{BAR}}] {done} of {args.rounds}",
-                  end="\n" * (done == args.rounds), file=sys.stderr, flush=True)
+            print(
+                f"\r[{'#' * (done * BAR // args.rounds):{BAR}}] {done} of {args.rounds}",
+                end="\n" * (done == args.rounds),
+                file=sys.stderr,
+                flush=True,
+            )
 
     choice = common.choice(args, game, common.load_settings(args, games))
     outcome = simulate(game, seats, choice, args.rounds, Random(args.seed), progress)
     if args.json:
-        print(json.dumps({"rounds": outcome.rounds, "inputs": outcome.inputs, "throws": outcome.throws,
-                          "rollovers": outcome.rollovers,
-                          "seats": [{"mean": mean, "error": error} for mean, error in outcome.winnings]}))
+        print(
+            json.dumps(
+                {
+                    "rounds": outcome.rounds,
+                    "inputs": outcome.inputs,
+                    "throws": outcome.throws,
+                    "rollovers": outcome.rollovers,
+                    "seats": [{"mean": mean, "error": error} for mean, error in outcome.winnings],
+                }
+            )
+        )
         return 0
     print(f"{game.title}: {outcome.rounds} rounds at a stake of {choice.stake}. Seat 1 deals or throws first in each.")
     print("Coins won a round, give or take two standard errors:")
     for seat, (mean, error) in enumerate(outcome.winnings):
         print(f"  Seat {seat + 1:<2} {mean:+9.3f} ± {2 * error:.3f}  {names[seat] if names else ''}".rstrip())
-    print(f"A round takes {outcome.inputs:.1f} inputs" + f", {outcome.throws:.1f} of them throws" * bool(outcome.throws) + ".")
+    print(
+        f"A round takes {outcome.inputs:.1f} inputs"
+        + f", {outcome.throws:.1f} of them throws" * bool(outcome.throws)
+        + "."
+    )
     print(f"A pot rolls over after {outcome.rollovers:.1%} of rounds.")
     return 0

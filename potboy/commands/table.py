@@ -40,7 +40,9 @@ def run(args: Namespace, prepare: Callable[[Table], object] | None = None) -> in
     if folder:
         recording.check_free(folder)
     source = args.camera or settings.source
-    opener: Callable[[], Source] | None = None if source == "none" else partial(cameras.open_source, source, images.load, settings.width, settings.mains)
+    opener: Callable[[], Source] | None = (
+        None if source == "none" else partial(cameras.open_source, source, images.load, settings.width, settings.mains)
+    )
     if opener and not cameras.is_live(source):
         opener().close()  # a mistyped path is an error now, not a lost camera later
         opener = partial(cameras.Paced, opener)

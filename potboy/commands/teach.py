@@ -39,8 +39,10 @@ def _list(taught: Taught, only: str | None) -> int:
     for kind in dict.fromkeys(sample.kind for sample in chosen):
         counts = Counter(sample.value for sample in chosen if sample.kind == kind)
         in_play = sum(sample.kind == kind and sample.source == "play" for sample in chosen)
-        print(f"{kind}: {words.count(counts.total(), 'picture')}, {in_play} from play: "
-              + ", ".join(f"{value} ({counts[value]})" for value in _values(kind) if value in counts))
+        print(
+            f"{kind}: {words.count(counts.total(), 'picture')}, {in_play} from play: "
+            + ", ".join(f"{value} ({counts[value]})" for value in _values(kind) if value in counts)
+        )
     if not chosen:
         print("Nothing has been taught.")
     return 0
@@ -66,9 +68,13 @@ def _from_folder(taught: Taught, path: Path, kind: str, folder: Path) -> int:
             value = _value(kind, face.name)
         except UserError as error:
             raise UserError(f"{face}: {error}") from None
-        pictures += [(value, p) for p in sorted(face.iterdir()) if p.suffix.lower() in images.SUFFIXES and p.name[0] != "."]
+        pictures += [
+            (value, p) for p in sorted(face.iterdir()) if p.suffix.lower() in images.SUFFIXES and p.name[0] != "."
+        ]
     if not 0 < len(pictures) <= MOST_PICTURES:
-        raise UserError(f"{folder}: teaching takes 1 to {MOST_PICTURES} pictures, as FOLDER/<value>/*.jpg, not {len(pictures)}")
+        raise UserError(
+            f"{folder}: teaching takes 1 to {MOST_PICTURES} pictures, as FOLDER/<value>/*.jpg, not {len(pictures)}"
+        )
     thing, learnt = "card" if kind == "cards" else "die", []
     for value, picture in pictures:
         if teaching.teach(taught, kind, value, images.load(picture)):
@@ -80,8 +86,10 @@ def _from_folder(taught: Taught, path: Path, kind: str, folder: Path) -> int:
     samples.save(path, taught.samples)
     known = {sample.value for sample in taught.samples if sample.kind == kind}
     missing = [value for value in _values(kind) if value not in known]
-    print(f"Learnt {words.count(len(set(learnt)), 'face')} from {words.count(len(learnt), 'picture')}, into {path}."
-          + (f" Not yet taught: {words.listed(missing)}." if missing else ""))
+    print(
+        f"Learnt {words.count(len(set(learnt)), 'face')} from {words.count(len(learnt), 'picture')}, into {path}."
+        + (f" Not yet taught: {words.listed(missing)}." if missing else "")
+    )
     return 0
 
 

@@ -22,7 +22,9 @@ def _source(args: Namespace) -> Source:
     if (folder / "log.jsonl").is_file():
         from potboy import recording
 
-        return Folder(folder, images.load, [(line["frame"], line["t"]) for line in recording.lines(folder) if "frame" in line])
+        return Folder(
+            folder, images.load, [(line["frame"], line["t"]) for line in recording.lines(folder) if "frame" in line]
+        )
     settings = common.load_settings(args, common.all_games()) if cameras.is_live(args.source) else Settings()
     return cameras.open_source(args.source, images.load, settings.width, settings.mains)
 
@@ -37,6 +39,10 @@ def run(args: Namespace) -> int:
             one_each = args.expect == "cards" and args.count == 1 and len(reading.values) > 1
             for event in [Reading((v,), reading.sure, reading.note) for v in reading.values] if one_each else [reading]:
                 note = {"note": event.note} if event.note else {}
-                print(json.dumps({"t": round(frame.t, 2), "values": event.values, "sure": event.sure, **note}) if args.json
-                      else f"{frame.t:.2f} s: {shown(event)}", flush=True)
+                print(
+                    json.dumps({"t": round(frame.t, 2), "values": event.values, "sure": event.sure, **note})
+                    if args.json
+                    else f"{frame.t:.2f} s: {shown(event)}",
+                    flush=True,
+                )
     return 0

@@ -80,8 +80,10 @@ class Turning(Dialog):
     def turning_keys(self, forth: str = "Next", back: str = "Previous") -> list[Key]:
         if self.size() <= 6:
             return [Key(forth, partial(self.turn, 1)), Key(back, partial(self.turn, -1))]
-        return [Key(forth, partial(self.turn, 1), "5 on", partial(self.turn, 5)),
-                Key(back, partial(self.turn, -1), "5 back", partial(self.turn, -5))]
+        return [
+            Key(forth, partial(self.turn, 1), "5 on", partial(self.turn, 5)),
+            Key(back, partial(self.turn, -1), "5 back", partial(self.turn, -5)),
+        ]
 
 
 class Listing(Turning):
@@ -112,8 +114,12 @@ class Pages(Dialog):
         self._page += steps
 
     def keys(self) -> list[Key]:
-        return [Key("Done", self.table.back), Key("Next page", partial(self.turn, 1)),
-                Key("Page back", partial(self.turn, -1)), self.back_key()]
+        return [
+            Key("Done", self.table.back),
+            Key("Next page", partial(self.turn, 1)),
+            Key("Page back", partial(self.turn, -1)),
+            self.back_key(),
+        ]
 
     def body(self) -> Text:
         return Text(self._paragraphs, self._page)
@@ -134,7 +140,9 @@ class Confirm(Dialog):
 
 
 class Number(Turning):
-    def __init__(self, table: "Table", title: str, values: Sequence[int], value: int, done: Callable[[int], object]) -> None:
+    def __init__(
+        self, table: "Table", title: str, values: Sequence[int], value: int, done: Callable[[int], object]
+    ) -> None:
         super().__init__(table)
         self.title, self._values, self._done = title, sorted({*values, value}), done
         self.cursor = self._values.index(value)

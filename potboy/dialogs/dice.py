@@ -37,14 +37,28 @@ def dice_menu(table: "Table") -> None:
 
     def taught() -> list[Item]:
         counts = Counter(sample.kind for sample in table.pupil.taught.samples)
-        return [(f"Forget {kind}: {count} pictures", partial(table.open, Confirm(
-            table, f"Forget {kind}?", "Its taught pictures are deleted.", partial(forget, kind))))
-            for kind, count in counts.items()] or [("Nothing has been taught", table.back)]
+        return [
+            (
+                f"Forget {kind}: {count} pictures",
+                partial(
+                    table.open,
+                    Confirm(table, f"Forget {kind}?", "Its taught pictures are deleted.", partial(forget, kind)),
+                ),
+            )
+            for kind, count in counts.items()
+        ] or [("Nothing has been taught", table.back)]
 
-    table.open(Listing(table, "Dice and cards", lambda: [
-        ("Audit or test a die", partial(pick, "Which die?", list(SIDES), partial(Auditing, table))),
-        ("Teach a die or a deck", partial(pick, "Teach which?", [*DICE, "cards"], partial(Teaching, table))),
-        ("What has been taught", lambda: table.open(Listing(table, "Taught", taught)))]))
+    table.open(
+        Listing(
+            table,
+            "Dice and cards",
+            lambda: [
+                ("Audit or test a die", partial(pick, "Which die?", list(SIDES), partial(Auditing, table))),
+                ("Teach a die or a deck", partial(pick, "Teach which?", [*DICE, "cards"], partial(Teaching, table))),
+                ("What has been taught", lambda: table.open(Listing(table, "Taught", taught))),
+            ],
+        )
+    )
 
 
 class Auditing(Dialog):
@@ -106,9 +120,17 @@ class Auditing(Dialog):
     def keys(self) -> list[Key]:
         table, guess = self.table, self._guess.values if self._guess else ()
         changed = Confirm(table, f"A new {self._die}?", "Its audit starts again from no throws.", self._changed)
-        yes = Key("Yes", partial(self._count, Roll(tuple(map(int, guess))))) if guess else Key(why="throw the die to test it")
-        return [replace(yes, hold_label="Undo", hold=self._undo), Key("New die", partial(table.open, changed)),
-                Key("By hand", partial(by_hand, table, self._question, self._count, guess)), self.back_key()]
+        yes = (
+            Key("Yes", partial(self._count, Roll(tuple(map(int, guess)))))
+            if guess
+            else Key(why="throw the die to test it")
+        )
+        return [
+            replace(yes, hold_label="Undo", hold=self._undo),
+            Key("New die", partial(table.open, changed)),
+            Key("By hand", partial(by_hand, table, self._question, self._count, guess)),
+            self.back_key(),
+        ]
 
     def body(self) -> fairness.Audit | Pieces:
         return Pieces(self._guess.values, self._die, picture(self._guess.picture)) if self._guess else self._audit
@@ -162,7 +184,11 @@ class Teaching(Turning):
         """Pieces are expected to move about here."""
 
     def keys(self) -> list[Key]:
-        return [Key("Take it", self._take, "Undo", self._undo), *self.turning_keys(), replace(self.back_key(), label="Done")]
+        return [
+            Key("Take it", self._take, "Undo", self._undo),
+            *self.turning_keys(),
+            replace(self.back_key(), label="Done"),
+        ]
 
     def body(self) -> Pieces:
         return Pieces((self._values[self.cursor],), self._kind, self._picture)

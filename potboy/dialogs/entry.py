@@ -18,14 +18,22 @@ if TYPE_CHECKING:
 Done = Callable[[Answer], object]
 
 
-def by_hand(table: "Table", question: Question, done: Done, guess: tuple[Value, ...] = (),
-            picture: Picture | None = None) -> None:
+def by_hand(
+    table: "Table", question: Question, done: Done, guess: tuple[Value, ...] = (), picture: Picture | None = None
+) -> None:
     if isinstance(question, Throw):
         table.open(ThrowEntry(table, question, done, guess, picture))
     elif isinstance(question, Choice):
-        table.open(Listing(table, "By hand", lambda: [(label, partial(done, Call(call))) for call, label in question.labels.items()],
-                           question.prompt))
+        table.open(
+            Listing(
+                table,
+                "By hand",
+                lambda: [(label, partial(done, Call(call))) for call, label in question.labels.items()],
+                question.prompt,
+            )
+        )
     elif isinstance(question, Lay) and question.sizes:
+
         def counted(count: int) -> None:
             table.open(CardEntry(table, replace(question, count=count), done, guess, picture, count != question.count))
 
@@ -37,10 +45,12 @@ def by_hand(table: "Table", question: Question, done: Done, guess: tuple[Value, 
 class ThrowEntry(Turning):
     title = "By hand"
 
-    def __init__(self, table: "Table", question: Throw, done: Done, guess: tuple[Value, ...], picture: Picture | None) -> None:
+    def __init__(
+        self, table: "Table", question: Throw, done: Done, guess: tuple[Value, ...], picture: Picture | None
+    ) -> None:
         super().__init__(table)
         self._question, self._done, self._picture, self._place = question, done, picture, 0
-        self._values = [min(int(value), self.size()) for value in (*guess, *[1] * question.count)[:question.count]]
+        self._values = [min(int(value), self.size()) for value in (*guess, *[1] * question.count)[: question.count]]
         self.prompt = f"What did {question.player} throw?"
 
     def size(self) -> int:
@@ -59,8 +69,11 @@ class ThrowEntry(Turning):
 
     def keys(self) -> list[Key]:
         last = self._place == len(self._values) - 1
-        return [Key("Enter" if last else "Next die", partial(self._move, 1)), *self.turning_keys("More", "Less"),
-                replace(self.back_key(), tap=partial(self._move, -1))]
+        return [
+            Key("Enter" if last else "Next die", partial(self._move, 1)),
+            *self.turning_keys("More", "Less"),
+            replace(self.back_key(), tap=partial(self._move, -1)),
+        ]
 
     def body(self) -> Pieces:
         return Pieces(tuple(self._values), self._question.die, self._picture, self._place)
@@ -71,8 +84,15 @@ class CardEntry(Turning):
 
     title = "By hand"
 
-    def __init__(self, table: "Table", question: Lay, done: Done, guess: tuple[Value, ...], picture: Picture | None,
-                 recount: bool = False) -> None:
+    def __init__(
+        self,
+        table: "Table",
+        question: Lay,
+        done: Done,
+        guess: tuple[Value, ...],
+        picture: Picture | None,
+        recount: bool = False,
+    ) -> None:
         super().__init__(table)
         self._question, self._done, self._picture, self._recount = question, done, picture, recount
         self._guess = [*question.holding, *(str(card) for card in guess if card not in question.holding)]
@@ -113,10 +133,15 @@ class CardEntry(Turning):
 
     def keys(self) -> list[Key]:
         if self._choosing_suit:
-            return [Key(name.capitalize(), partial(self._suit, suit), "Back", partial(self._stage, False))
-                    for suit, name in cards.SUITS.items()]
-        return [Key("This rank", partial(self._stage, True)), *self.turning_keys("Higher", "Lower"),
-                replace(self.back_key(), tap=self._back)]
+            return [
+                Key(name.capitalize(), partial(self._suit, suit), "Back", partial(self._stage, False))
+                for suit, name in cards.SUITS.items()
+            ]
+        return [
+            Key("This rank", partial(self._stage, True)),
+            *self.turning_keys("Higher", "Lower"),
+            replace(self.back_key(), tap=self._back),
+        ]
 
     def body(self) -> Pieces:
         return Pieces((*self._cards, cards.RANKS[self.cursor] + "?"), "", self._picture, len(self._cards))

@@ -16,13 +16,15 @@ if TYPE_CHECKING:
 
 BUTTONS = ("Stick", "Twist", "Split", "Burn")
 EDGES = ("left", "top", "right", "bottom")
-STEPS = {"Aim": "Point the camera down at the middle of the table.",
-         "Playing area": "Keep purses and cups outside the frame.",
-         "Focus": "Lay a card there. Turn the lens for the highest number.",
-         "Light": "Light the table as it will be tonight.",
-         "Size of a die": "Lay one die in the playing area.",
-         "Buttons": "Press each button.",
-         "Trial throw": "Throw the die, and see that it is read."}
+STEPS = {
+    "Aim": "Point the camera down at the middle of the table.",
+    "Playing area": "Keep purses and cups outside the frame.",
+    "Focus": "Lay a card there. Turn the lens for the highest number.",
+    "Light": "Light the table as it will be tonight.",
+    "Size of a die": "Lay one die in the playing area.",
+    "Buttons": "Press each button.",
+    "Trial throw": "Throw the die, and see that it is read.",
+}
 
 
 class Guide(Dialog):
@@ -93,16 +95,28 @@ class Guide(Dialog):
 
     def keys(self) -> list[Key]:
         if self._name == "Buttons":
-            return [Key("Works" if i in self._pressed else name, partial(self._press, i), "Skip", partial(self._go, 1))
-                    for i, name in enumerate(BUTTONS)]
+            return [
+                Key("Works" if i in self._pressed else name, partial(self._press, i), "Skip", partial(self._go, 1))
+                for i, name in enumerate(BUTTONS)
+            ]
         middle = [Key(), Key()]
         if self._name == "Playing area":
-            middle = [Key(f"{EDGES[self._edge].capitalize()} in", partial(self._move_edge, 1), "Out", partial(self._move_edge, -1)),
-                      Key("Next edge", self._next_edge)]
+            middle = [
+                Key(
+                    f"{EDGES[self._edge].capitalize()} in",
+                    partial(self._move_edge, 1),
+                    "Out",
+                    partial(self._move_edge, -1),
+                ),
+                Key("Next edge", self._next_edge),
+            ]
         elif self._name == "Trial throw":
             middle[0] = Key(f"Die: {self._kind}", self._next_die)
-        return [Key("Finish" if self._step == len(STEPS) - 1 else "Next", partial(self._go, 1)), *middle,
-                Key("Back" if self._step else "Skip all", partial(self._go, -1), "Finish" * bool(self._step), self._finish)]
+        return [
+            Key("Finish" if self._step == len(STEPS) - 1 else "Next", partial(self._go, 1)),
+            *middle,
+            Key("Back" if self._step else "Skip all", partial(self._go, -1), "Finish" * bool(self._step), self._finish),
+        ]
 
     def want(self) -> Want | None:
         return Want(self._kind) if self._name == "Trial throw" else None

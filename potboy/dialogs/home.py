@@ -29,18 +29,32 @@ class Start(Listing):
         self._party = table.keeper.note("party")
         if self._party and self._party["game"] not in table.keeper.games:
             self._party = None
-        self.prompt = f"Welcome back, {words.listed(self._party['players'])}." if self._party else "Welcome. Press a button."
+        self.prompt = (
+            f"Welcome back, {words.listed(self._party['players'])}." if self._party else "Welcome. Press a button."
+        )
 
     def _items(self) -> list[Item]:
         table, party = self.table, self._party
         again: list[Item] = []
         if party:
-            again = [(f"Same again: {table.keeper.games[party['game']].title}",
-                      partial(table.begin, Open(tuple(party["players"]), party["buy_in"]),
-                              Choose(party["game"], party["stake"], party["rules"])))]
-        return [*again, ("New night", partial(new_night, table)), ("Rules", partial(menus.all_rules, table)),
-                ("Dice and cards", partial(dice_menu, table)), ("Camera", lambda: table.open(Guide(table))),
-                *menus.machine_items(table)]
+            again = [
+                (
+                    f"Same again: {table.keeper.games[party['game']].title}",
+                    partial(
+                        table.begin,
+                        Open(tuple(party["players"]), party["buy_in"]),
+                        Choose(party["game"], party["stake"], party["rules"]),
+                    ),
+                )
+            ]
+        return [
+            *again,
+            ("New night", partial(new_night, table)),
+            ("Rules", partial(menus.all_rules, table)),
+            ("Dice and cards", partial(dice_menu, table)),
+            ("Camera", lambda: table.open(Guide(table))),
+            *menus.machine_items(table),
+        ]
 
     def back_key(self) -> Key:
         return super().back_key() if self.table.keeper.night else Key(why="this is the first screen")
@@ -52,5 +66,8 @@ class Reckoning(Pages):
 
     def keys(self) -> list[Key]:
         table = self.table
-        return [Key("Play again", lambda: table.open(Start(table)), "Undo", table.undo), *super().keys()[1:3],
-                Key("Shut down", partial(menus.shut_down, table))]
+        return [
+            Key("Play again", lambda: table.open(Start(table)), "Undo", table.undo),
+            *super().keys()[1:3],
+            Key("Shut down", partial(menus.shut_down, table)),
+        ]

@@ -35,8 +35,11 @@ class Mending(Dialog):
         action = entry.step.action
         jpeg = self.table.keeper.stored(lambda journal: journal.picture(entry.origin))
         self._values = action.values if isinstance(action, Roll | Cards) else ()
-        self._body = Pieces((action.name.capitalize(),) if isinstance(action, Call) else self._values, entry.step.die,
-                            picture(images.decode(jpeg or b"")))
+        self._body = Pieces(
+            (action.name.capitalize(),) if isinstance(action, Call) else self._values,
+            entry.step.die,
+            picture(images.decode(jpeg or b"")),
+        )
         self.news = "The last input." if self._back == 1 else f"{self._back} inputs ago."
         self.prompt = ledger.told(entry.step)
 
@@ -44,13 +47,20 @@ class Mending(Dialog):
         question = self.table.keeper.question_before(self._back)
         if question is None:
             raise Refused("that round can no longer be played again")
-        by_hand(self.table, question, partial(self.table.amend, self._back, insert=insert),
-                *(((), None) if insert else (self._values, self._body.picture)))
+        by_hand(
+            self.table,
+            question,
+            partial(self.table.amend, self._back, insert=insert),
+            *(((), None) if insert else (self._values, self._body.picture)),
+        )
 
     def keys(self) -> list[Key]:
-        return [Key("Change", partial(self._enter, False), "Strike", partial(self.table.amend, self._back, None)),
-                Key("Earlier", partial(self._go, 1), "Later", partial(self._go, -1)),
-                Key("Add before", partial(self._enter, True)), self.back_key()]
+        return [
+            Key("Change", partial(self._enter, False), "Strike", partial(self.table.amend, self._back, None)),
+            Key("Earlier", partial(self._go, 1), "Later", partial(self._go, -1)),
+            Key("Add before", partial(self._enter, True)),
+            self.back_key(),
+        ]
 
     def body(self) -> Pieces:
         return self._body

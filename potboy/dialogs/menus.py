@@ -22,8 +22,13 @@ def rules(table: "Table", key: str) -> None:
 
 
 def all_rules(table: "Table") -> None:
-    table.open(Listing(table, "Rules", lambda: [(game.title, partial(rules, table, key))
-                                                for key, game in table.keeper.games.items()]))
+    table.open(
+        Listing(
+            table,
+            "Rules",
+            lambda: [(game.title, partial(rules, table, key)) for key, game in table.keeper.games.items()],
+        )
+    )
 
 
 def reckoning(table: "Table") -> list[str]:
@@ -37,8 +42,14 @@ def shut_down(table: "Table") -> None:
         table.leaving = "power off"
         table.back()
 
-    kept = "Tonight is NOT saved." if table.keeper.journal.path is None else "The night will be here when you switch on again."
-    table.open(Confirm(table, "Shut down?", f"{kept} Wait for the green light to stop before you pull the plug.", leave))
+    kept = (
+        "Tonight is NOT saved."
+        if table.keeper.journal.path is None
+        else "The night will be here when you switch on again."
+    )
+    table.open(
+        Confirm(table, "Shut down?", f"{kept} Wait for the green light to stop before you pull the plug.", leave)
+    )
 
 
 def machine_items(table: "Table") -> list[Item]:
@@ -47,8 +58,11 @@ def machine_items(table: "Table") -> list[Item]:
         table.keeper.set_note(name, getattr(table, name))
         table.hush()
 
-    return [(f"Voice: {'off' if table.muted else 'on'}", partial(switch, "muted")),
-            (f"Odds: {'on' if table.odds else 'off'}", partial(switch, "odds")), ("Shut down", partial(shut_down, table))]
+    return [
+        (f"Voice: {'off' if table.muted else 'on'}", partial(switch, "muted")),
+        (f"Odds: {'on' if table.odds else 'off'}", partial(switch, "odds")),
+        ("Shut down", partial(shut_down, table)),
+    ]
 
 
 def night_menu(table: "Table") -> None:
@@ -68,19 +82,36 @@ def night_menu(table: "Table") -> None:
         if not night.in_round and night.standing.before is None:
             raise Refused("there is no round to void")
         which = "this round" if night.in_round else "the round just finished"
-        table.open(Confirm(table, "Void the round?", f"Purses, pots and the deal go back to the start of {which}.",
-                           partial(table.play, Void())))
+        table.open(
+            Confirm(
+                table,
+                "Void the round?",
+                f"Purses, pots and the deal go back to the start of {which}.",
+                partial(table.play, Void()),
+            )
+        )
 
-    closing = Confirm(table, "Close the night?", "Whatever is in the pots is shared out, and the table says who pays whom.",
-                      partial(table.play, Close()))
-    table.open(Listing(table, "Menu", lambda: [
-        ("Purses and results", lambda: table.open(Pages(table, "So far", reckoning(table)))),
-        ("Change the game", partial(between_rounds, partial(party.choose_game, table, night.standing.players))),
-        ("Players", partial(between_rounds, partial(party.seats_menu, table))),
-        ("Stake and house rules", partial(between_rounds, terms)),
-        ("Void the round", void),
-        ("Close the night", partial(table.open, closing)),
-        ("Rules", partial(all_rules, table)),
-        ("Dice and cards", partial(dice_menu, table)),
-        ("Camera", lambda: table.open(Guide(table))),
-        *machine_items(table)]))
+    closing = Confirm(
+        table,
+        "Close the night?",
+        "Whatever is in the pots is shared out, and the table says who pays whom.",
+        partial(table.play, Close()),
+    )
+    table.open(
+        Listing(
+            table,
+            "Menu",
+            lambda: [
+                ("Purses and results", lambda: table.open(Pages(table, "So far", reckoning(table)))),
+                ("Change the game", partial(between_rounds, partial(party.choose_game, table, night.standing.players))),
+                ("Players", partial(between_rounds, partial(party.seats_menu, table))),
+                ("Stake and house rules", partial(between_rounds, terms)),
+                ("Void the round", void),
+                ("Close the night", partial(table.open, closing)),
+                ("Rules", partial(all_rules, table)),
+                ("Dice and cards", partial(dice_menu, table)),
+                ("Camera", lambda: table.open(Guide(table))),
+                *machine_items(table),
+            ],
+        )
+    )

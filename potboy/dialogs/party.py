@@ -44,8 +44,11 @@ class Spelling(Turning):
         self._name = self._name[:-1]
 
     def keys(self) -> list[Key]:
-        return [Key("Add letter", self._add, "Done", self._finish), *self.turning_keys(),
-                Key("Rub out", self._rub_out, "Cancel", self.table.back) if self._name else self.back_key()]
+        return [
+            Key("Add letter", self._add, "Done", self._finish),
+            *self.turning_keys(),
+            Key("Rub out", self._rub_out, "Cancel", self.table.back) if self._name else self.back_key(),
+        ]
 
     def body(self) -> Wheel:
         return Wheel(tuple(letter.replace(" ", "_") for letter in self._letters()), self.cursor, self._name + "_")
@@ -76,9 +79,15 @@ def new_night(table: "Table") -> None:
         choose_game(table, tuple(seated), fresh=True)
 
     def items() -> list[Item]:
-        names: list[Item] = [(f"{name}: seat {seated.index(name) + 1}" if name in seated else name, partial(toggle, name))
-                             for name in known]
-        return [("A new name…", lambda: table.open(Spelling(table, spelled))), *names, (f"Done: {len(seated)} seated", done)]
+        names: list[Item] = [
+            (f"{name}: seat {seated.index(name) + 1}" if name in seated else name, partial(toggle, name))
+            for name in known
+        ]
+        return [
+            ("A new name…", lambda: table.open(Spelling(table, spelled))),
+            *names,
+            (f"Done: {len(seated)} seated", done),
+        ]
 
     table.open(Listing(table, "Who is playing?", items, "Choose them clockwise, the dealer first."))
 
@@ -92,8 +101,16 @@ def choose_game(table: "Table", players: tuple[str, ...], fresh: bool = False) -
         table.open(Terms(table, game, players if fresh else None))
 
     games = sorted(table.keeper.games.values(), key=lambda game: not fits(game))
-    table.open(Listing(table, "Which game?", lambda: [
-        (game.title if fits(game) else f"{game.title} (needs {seat_range(game)})", partial(chosen, game)) for game in games]))
+    table.open(
+        Listing(
+            table,
+            "Which game?",
+            lambda: [
+                (game.title if fits(game) else f"{game.title} (needs {seat_range(game)})", partial(chosen, game))
+                for game in games
+            ],
+        )
+    )
 
 
 class Terms(Listing):
@@ -116,8 +133,15 @@ class Terms(Listing):
             self.table.play(choice)
 
     def _set_amount(self, name: str) -> None:
-        self.table.open(Number(self.table, name, AMOUNTS if name == "Stake" else (0, *AMOUNTS), self._amounts[name],
-                               partial(self._amounts.__setitem__, name)))
+        self.table.open(
+            Number(
+                self.table,
+                name,
+                AMOUNTS if name == "Stake" else (0, *AMOUNTS),
+                self._amounts[name],
+                partial(self._amounts.__setitem__, name),
+            )
+        )
 
     def _next_value(self, rule: str) -> None:
         values = self._game.house_rules[rule]
@@ -125,12 +149,20 @@ class Terms(Listing):
 
     def _items(self) -> list[Item]:
         table, game = self.table, self._game
-        amounts: list[Item] = [(f"{name}: {coins}", partial(self._set_amount, name))
-                               for name, coins in self._amounts.items() if self._players or name == "Stake"]
-        rules: list[Item] = [(f"House rule: {rule} = {value}", partial(self._next_value, rule))
-                             for rule, value in self._rules.items()]
-        return [("Play", self._play), *amounts, *rules,
-                ("Read the rules", lambda: table.open(Pages(table, game.title, game.text.splitlines())))]
+        amounts: list[Item] = [
+            (f"{name}: {coins}", partial(self._set_amount, name))
+            for name, coins in self._amounts.items()
+            if self._players or name == "Stake"
+        ]
+        rules: list[Item] = [
+            (f"House rule: {rule} = {value}", partial(self._next_value, rule)) for rule, value in self._rules.items()
+        ]
+        return [
+            ("Play", self._play),
+            *amounts,
+            *rules,
+            ("Read the rules", lambda: table.open(Pages(table, game.title, game.text.splitlines()))),
+        ]
 
 
 def seats_menu(table: "Table") -> None:
@@ -141,13 +173,30 @@ def seats_menu(table: "Table") -> None:
 
     def player(name: str) -> None:
         moves = {"in": "Play again", "out": "Sit out", "gone": "Leave: the purse stands"}
-        table.open(Listing(table, name, lambda: [(label, partial(seat, name, state)) for state, label in moves.items()
-                                                 if state != seats[name]]))
+        table.open(
+            Listing(
+                table,
+                name,
+                lambda: [(label, partial(seat, name, state)) for state, label in moves.items() if state != seats[name]],
+            )
+        )
 
     def newcomer() -> None:
-        known: list[Item] = [(name, partial(seat, name)) for name in table.keeper.note("names", []) if name not in seats]
-        table.open(Listing(table, "Who joins?", lambda: [("A new name…", lambda: table.open(Spelling(table, seat))), *known]))
+        known: list[Item] = [
+            (name, partial(seat, name)) for name in table.keeper.note("names", []) if name not in seats
+        ]
+        table.open(
+            Listing(table, "Who joins?", lambda: [("A new name…", lambda: table.open(Spelling(table, seat))), *known])
+        )
 
     states = {"in": "playing", "out": "sitting out", "gone": "left"}
-    table.open(Listing(table, "Players", lambda: [
-        ("Someone joins…", newcomer), *((f"{name}: {states[state]}", partial(player, name)) for name, state in seats.items())]))
+    table.open(
+        Listing(
+            table,
+            "Players",
+            lambda: [
+                ("Someone joins…", newcomer),
+                *((f"{name}: {states[state]}", partial(player, name)) for name, state in seats.items()),
+            ],
+        )
+    )

@@ -45,12 +45,23 @@ class Playing(Dialog):
         self.prompt = question.prompt if question else words.sentence(night.waiting)
         pots = night.pots.get(night.standing.game, {})
         self._pot, self._result = f"Pot {sum(pots.values())}", bool(last.result or night.view.renege)
-        thrown = next((step for step in reversed(night.steps) if step.die or (step.standing and step is not last)
-                       or not step.player), last)
+        thrown = next(
+            (
+                step
+                for step in reversed(night.steps)
+                if step.die or (step.standing and step is not last) or not step.player
+            ),
+            last,
+        )
         thrown = thrown if thrown is last or not thrown.standing else last
-        self._board = Board(deepcopy(night.view), tuple((name, night.purses[name]) for name in night.standing.players),
-                            dict(pots), question.player if question else "",
-                            thrown.action.values if isinstance(thrown.action, Roll) else (), thrown.die)
+        self._board = Board(
+            deepcopy(night.view),
+            tuple((name, night.purses[name]) for name in night.standing.players),
+            dict(pots),
+            question.player if question else "",
+            thrown.action.values if isinstance(thrown.action, Roll) else (),
+            thrown.die,
+        )
         self._odds = ""
         if isinstance(question, Throw | Choice) and question.odds:
             with suppress(Exception):  # a house game's faulty odds are not worth stopping for
@@ -74,10 +85,16 @@ class Playing(Dialog):
             why = f"there is no call to make. {self.prompt.rstrip('.')}"
             enter = partial(by_hand, table, question, table.play) if question else None
             taps = [Key(why=why), Key(why=why), Key("By hand", enter, why=why), Key("Menu", menu)]
-        holds: tuple[Item, ...] = (("Undo", table.undo), ("Mend", lambda: table.open(Mending(table))),
-                 ("Rules", partial(menus.rules, table, table.keeper.current.standing.game)), ("Menu", menu))
-        return [key if key.label == label else replace(key, hold_label=label, hold=hold)
-                for key, (label, hold) in zip(taps, holds, strict=True)]
+        holds: tuple[Item, ...] = (
+            ("Undo", table.undo),
+            ("Mend", lambda: table.open(Mending(table))),
+            ("Rules", partial(menus.rules, table, table.keeper.current.standing.game)),
+            ("Menu", menu),
+        )
+        return [
+            key if key.label == label else replace(key, hold_label=label, hold=hold)
+            for key, (label, hold) in zip(taps, holds, strict=True)
+        ]
 
     def _call(self, question: Choice, call: str) -> Key:
         try:
@@ -95,7 +112,12 @@ class Playing(Dialog):
             table.warn(f"That throw was not counted. {self.prompt}")
         elif isinstance(question, Lay) and question.count == 1 and len(reading.values) > 1 and reading.sure:
             table.open(Whose(table, question, reading))
-        elif reading.sure and isinstance(question, Throw) and question.die == "d13" and max(map(int, reading.values)) > 13:
+        elif (
+            reading.sure
+            and isinstance(question, Throw)
+            and question.die == "d13"
+            and max(map(int, reading.values)) > 13
+        ):
             table.warn("Over 13: throw again.")
         else:
             offer(table, question, reading)
@@ -108,7 +130,9 @@ def offer(table: "Table", question: Question, reading: Reading) -> None:
             table.play(as_answer(question, reading), reading)
             return
     except Refused as refusal:
-        reading = replace(reading, note=str(refusal) if isinstance(refusal, WrongCount) else words.sentence(str(refusal)))
+        reading = replace(
+            reading, note=str(refusal) if isinstance(refusal, WrongCount) else words.sentence(str(refusal))
+        )
     table.open(Asking(table, question, reading))
 
 
@@ -129,8 +153,15 @@ class Asking(Dialog):
             self._why = str(refusal)
         self._body = Pieces(reading.values, self._die, picture(reading.picture))
         self.news = reading.note
-        self.prompt = (question.prompt if self._why else "Count this hand?" if self._yes != "Yes" else
-                       "Is this the hand?" if len(reading.values) > 2 else f"Is it {describe(self._answer, self._die)}?")
+        self.prompt = (
+            question.prompt
+            if self._why
+            else "Count this hand?"
+            if self._yes != "Yes"
+            else "Is this the hand?"
+            if len(reading.values) > 2
+            else f"Is it {describe(self._answer, self._die)}?"
+        )
         table.say([self.news], self.prompt)
 
     def body(self) -> Pieces:
@@ -140,10 +171,15 @@ class Asking(Dialog):
         self.table.play(answer, self._reading, asked=True)
 
     def keys(self) -> list[Key]:
-        return [Key(self._yes, None if self._why else partial(self._take, self._answer), why=self._why),
-                Key(why="is it right? If not, enter it by hand"),
-                Key("By hand", partial(by_hand, self.table, self._question, self._take, self._reading.values, self._body.picture)),
-                Key("Discard", self.table.back)]
+        return [
+            Key(self._yes, None if self._why else partial(self._take, self._answer), why=self._why),
+            Key(why="is it right? If not, enter it by hand"),
+            Key(
+                "By hand",
+                partial(by_hand, self.table, self._question, self._take, self._reading.values, self._body.picture),
+            ),
+            Key("Discard", self.table.back),
+        ]
 
     def want(self) -> Want | None:
         return wanted(self.table)

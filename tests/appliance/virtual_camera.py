@@ -26,7 +26,15 @@ CONFIG.write_text(f"""%YAML 1.1
   frames:
     path: "{FRAMES}/"
 """)
-for name in ("kms", "pykms", "prctl", "simplejpeg", "pidng", "pidng.camdefs", "pidng.core"):  # previews and saving files, unused here
+for name in (
+    "kms",
+    "pykms",
+    "prctl",
+    "simplejpeg",
+    "pidng",
+    "pidng.camdefs",
+    "pidng.core",
+):  # previews and saving files, unused here
     sys.modules[name] = MagicMock()
 
 import libcamera  # noqa: E402
@@ -103,7 +111,10 @@ assert "busy" in refused(lambda: PiCamera(640, 50))
 assert camera.read().t > frames[-1].t
 print("a second opening is told that the camera is busy")
 
-camera._camera.camera.__class__.queue_request, queue = lambda *request: None, camera._camera.camera.__class__.queue_request
+camera._camera.camera.__class__.queue_request, queue = (
+    lambda *request: None,
+    camera._camera.camera.__class__.queue_request,
+)
 assert "stopped" in refused(lambda: [camera.read() for _ in range(10)])
 started = time.monotonic()
 camera.close()

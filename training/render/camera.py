@@ -32,12 +32,19 @@ def photograph(rng: Generator, scene: Array, softest: float) -> Array:
     gain = np.exp(rng.uniform(-1.5, -0.3) if rng.random() < 0.2 else rng.normal(-0.05, 0.2))
     lift, hiss = rng.uniform(-20, 25) * gain, np.exp(rng.uniform(-0.5, 2))
     if rng.random() < 0.1:  # a cheap webcam: burnt highlights, crushed blacks and blotches of colour
-        saturation, gain, lift, hiss = rng.uniform(1.2, 2.2), rng.uniform(1.2, 2), -rng.uniform(10, 70), rng.uniform(4, 14)
+        saturation, gain, lift, hiss = (
+            rng.uniform(1.2, 2.2),
+            rng.uniform(1.2, 2),
+            -rng.uniform(10, 70),
+            rng.uniform(4, 14),
+        )
     grey = np.tile([0.114, 0.587, 0.299], (3, 1))
     mix = (grey + saturation * (np.eye(3) - grey)) @ np.diag(cast) * gain * 255
     image = cv2.transform(image, np.hstack([mix, np.full((3, 1), lift)]))
     coarse = 1 + (blur + 1) * rng.random()
-    grain = rng.standard_normal((int(shape[0] / coarse), int(shape[1] / coarse), 3 if rng.random() < 0.5 else 1), np.float32)
+    grain = rng.standard_normal(
+        (int(shape[0] / coarse), int(shape[1] / coarse), 3 if rng.random() < 0.5 else 1), np.float32
+    )
     image += cv2.resize(grain * float(hiss), shape[::-1]).reshape(*shape, -1)
     curve = ((np.arange(256) / 255) ** np.exp(rng.normal(0, 0.2)) * 255).astype(np.uint8)
     return cv2.LUT(cv2.convertScaleAbs(cv2.max(image, 0 * image)), curve)

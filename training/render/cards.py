@@ -14,9 +14,18 @@ from vision.labels import RANKS, Array
 TALL = 280
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1, 1)]
 _SIX, _EIGHT = [*_SIDES, (-1, 0), (1, 0)], [(x, y) for x in (-1, 1) for y in (-1, -1 / 3, 1 / 3, 1)]
-LAYOUTS: dict[str, Sequence[tuple[float, float]]] = {"A": [(0, 0)], "2": [(0, -1), (0, 1)], "3": [(0, -1), (0, 0), (0, 1)], "4": _SIDES,
-           "5": [*_SIDES, (0, 0)], "6": _SIX, "7": [*_SIX, (0, -0.5)], "8": [*_SIX, (0, -0.5), (0, 0.5)],
-           "9": [*_EIGHT, (0, 0)], "10": [*_EIGHT, (0, -2 / 3), (0, 2 / 3)]}
+LAYOUTS: dict[str, Sequence[tuple[float, float]]] = {
+    "A": [(0, 0)],
+    "2": [(0, -1), (0, 1)],
+    "3": [(0, -1), (0, 0), (0, 1)],
+    "4": _SIDES,
+    "5": [*_SIDES, (0, 0)],
+    "6": _SIX,
+    "7": [*_SIX, (0, -0.5)],
+    "8": [*_SIX, (0, -0.5), (0, 0.5)],
+    "9": [*_EIGHT, (0, 0)],
+    "10": [*_EIGHT, (0, -2 / 3), (0, 2 / 3)],
+}
 
 
 @dataclass
@@ -31,8 +40,8 @@ class Card:
 def _ink(image: Array, mask: Array, colour: Array, x: float, y: float, w: float, h: float, flip: bool = False) -> None:
     small = cv2.resize(mask, (max(1, round(w)), max(1, round(h))), interpolation=cv2.INTER_AREA)
     left, top = max(0, round(x - w / 2)), max(0, round(y - h / 2))
-    part = image[top:top + small.shape[0], left:left + small.shape[1]]
-    share = (small[::-1, ::-1] if flip else small)[:part.shape[0], :part.shape[1], None] / np.float32(255)
+    part = image[top : top + small.shape[0], left : left + small.shape[1]]
+    share = (small[::-1, ::-1] if flip else small)[: part.shape[0], : part.shape[1], None] / np.float32(255)
     part[:] = part + (colour - part) * share
 
 
@@ -92,11 +101,24 @@ class Deck:
                 x = self._x if left == (way > 0) else self.wide - self._x
                 top = self._top if way > 0 else TALL - self._top
                 wide = max(w, sign_w)
-                cv2.rectangle(image, (int(x - wide / 2 - 2), int(top)), (int(x + wide / 2 + 2), int(top + way * (tall + 3))),
-                              self._paper.tolist(), -1)
+                cv2.rectangle(
+                    image,
+                    (int(x - wide / 2 - 2), int(top)),
+                    (int(x + wide / 2 + 2), int(top + way * (tall + 3))),
+                    self._paper.tolist(),
+                    -1,
+                )
                 _ink(image, sign, self._colours[suit], x, top + way * self._rank / 2, w, self._rank, way < 0)
-                _ink(image, self._signs[suit], self._colours[suit], x, top + way * (tall - self._sign / 2),
-                     sign_w, self._sign, way < 0)
+                _ink(
+                    image,
+                    self._signs[suit],
+                    self._colours[suit],
+                    x,
+                    top + way * (tall - self._sign / 2),
+                    sign_w,
+                    self._sign,
+                    way < 0,
+                )
                 rows.append((x - 0.5, top + way * tall / 2 - 0.5, wide, tall, way))
         return rows
 
@@ -111,50 +133,77 @@ class Deck:
             cv2.rectangle(image, corner, far, (self._paper * (rng.uniform(0.6, 1), 0.97, 1)).tolist(), -1)
             cv2.rectangle(image, corner, far, self._colours["S"].tolist(), 1)
         for x, y in LAYOUTS[rank]:
-            _ink(image, self._signs[suit], self._colours[suit], self.wide / 2 + x * across, TALL / 2 + y * down,
-                 wide, size, y > 0)
+            _ink(
+                image,
+                self._signs[suit],
+                self._colours[suit],
+                self.wide / 2 + x * across,
+                TALL / 2 + y * down,
+                wide,
+                size,
+                y > 0,
+            )
         if size > self._pip * 1.6 and rng.random() < 0.7:
-            _scribble(rng, image[100:180, self.wide // 2 - 30:self.wide // 2 + 30], [self._paper.tolist()], 40, False)
-            cv2.putText(image, "".join(rng.choice(list("ACEKQJ0123456789RST"), 10)), (self.wide // 4, 225),
-                        int(rng.integers(0, 5)), 0.4, self._colours["S"].tolist(), 1, cv2.LINE_AA)
+            _scribble(rng, image[100:180, self.wide // 2 - 30 : self.wide // 2 + 30], [self._paper.tolist()], 40, False)
+            cv2.putText(
+                image,
+                "".join(rng.choice(list("ACEKQJ0123456789RST"), 10)),
+                (self.wide // 4, 225),
+                int(rng.integers(0, 5)),
+                0.4,
+                self._colours["S"].tolist(),
+                1,
+                cv2.LINE_AA,
+            )
 
     def _draw_court(self, rng: Generator, image: Array, suit: str, art: list[Array] | None) -> None:
         left, top = int(min(self._inset, self.wide * 0.27)), int(TALL * rng.uniform(0.06, 0.14))
-        panel = image[top:TALL - top, left:self.wide - left]
+        panel = image[top : TALL - top, left : self.wide - left]
         h, w = panel.shape[:2]
         if art and rng.random() < 0.5:
             picture = cv2.resize(art[rng.integers(len(art))], (w, h), interpolation=cv2.INTER_AREA)
-            panel[:] = picture[:, ::rng.choice([1, -1])] * (self._paper / 255)
+            panel[:] = picture[:, :: rng.choice([1, -1])] * (self._paper / 255)
         else:
-            palette = [self._colours["H"].tolist(), self._colours["S"].tolist(), self._paper.tolist(),
-                       (textures.hsv(0.13, rng.uniform(0.5, 1), 0.92) * 255).tolist(),
-                       (textures.hsv(rng.normal(0.61, 0.06), 0.8, rng.uniform(0.3, 0.8)) * 255).tolist()]
-            _scribble(rng, panel[h // 4:h // 2 + 1], palette, 60, True)
-            _scribble(rng, panel[:h // 3, w // 4:w * 7 // 8], palette, 25, True)
+            palette = [
+                self._colours["H"].tolist(),
+                self._colours["S"].tolist(),
+                self._paper.tolist(),
+                (textures.hsv(0.13, rng.uniform(0.5, 1), 0.92) * 255).tolist(),
+                (textures.hsv(rng.normal(0.61, 0.06), 0.8, rng.uniform(0.3, 0.8)) * 255).tolist(),
+            ]
+            _scribble(rng, panel[h // 4 : h // 2 + 1], palette, 60, True)
+            _scribble(rng, panel[: h // 3, w // 4 : w * 7 // 8], palette, 25, True)
             cv2.ellipse(panel, (w // 2, h // 5), (w // 8, h // 12), 0, 0, 360, palette[2], -1)
-            _scribble(rng, panel[h // 8:h // 4, w * 3 // 8:w * 5 // 8], palette[1:2], 6, False)
+            _scribble(rng, panel[h // 8 : h // 4, w * 3 // 8 : w * 5 // 8], palette[1:2], 6, False)
         if rng.random() < 0.9:
             size = self._pip * rng.uniform(0.7, 1)
             x = size * 0.45 + 2 if rng.random() < 0.75 else w - size * 0.45 - 2
             cv2.circle(panel, (int(x), int(size * 0.6)), int(size * 0.6), self._paper.tolist(), -1)
             _ink(panel, self._signs[suit], self._colours[suit], x, size * 0.6, size * self._sign_shape, size)
-        panel[h - h // 2:] = panel[:h // 2][::-1, ::-1]
+        panel[h - h // 2 :] = panel[: h // 2][::-1, ::-1]
         if rng.random() < 0.8:
             cv2.rectangle(panel, (0, 0), (w - 1, h - 1), self._colours["S"].tolist(), int(rng.integers(1, 3)))
 
     def _draw_joker(self, rng: Generator, image: Array) -> None:
         palette = [(textures.colour(rng) * 255).tolist() for _ in range(4)]
-        _scribble(rng, image[60:220, 50:self.wide - 50], palette, 60, True)
+        _scribble(rng, image[60:220, 50 : self.wide - 50], palette, 60, True)
         colour, size = self._colours[str(rng.choice(["S", "H"]))], rng.uniform(12, 20)
         for _ in range(2):
             for row, letter in enumerate("JOKER"):
-                _ink(image, glyphs.glyph(self._font, letter), colour, self._x, self._top + (row * 1.2 + 0.5) * size,
-                     size * 0.8, size)
+                _ink(
+                    image,
+                    glyphs.glyph(self._font, letter),
+                    colour,
+                    self._x,
+                    self._top + (row * 1.2 + 0.5) * size,
+                    size * 0.8,
+                    size,
+                )
             image[:] = image[::-1, ::-1].copy()
 
     def _draw_back(self, rng: Generator, image: Array) -> None:
         rim = int(rng.integers(6, 16)) if rng.random() < 0.8 else 0
-        panel = image[rim:TALL - rim, rim:self.wide - rim]
+        panel = image[rim : TALL - rim, rim : self.wide - rim]
         h, w = panel.shape[:2]
         panel[:] = self._back
         if rng.random() < 0.5:
@@ -163,9 +212,9 @@ class Deck:
             _scribble(rng, tile, [self._paper.tolist()], 2, False)
             panel[:] = np.tile(tile, (h // side + 1, w // side + 1, 1))[:h, :w]
         else:
-            _scribble(rng, panel[:h // 2, :w // 2], [self._paper.tolist()], int(rng.integers(10, 160)), False)
-        panel[:, w - w // 2:] = panel[:, :w // 2][:, ::-1]
-        panel[h - h // 2:] = panel[:h // 2][::-1]
+            _scribble(rng, panel[: h // 2, : w // 2], [self._paper.tolist()], int(rng.integers(10, 160)), False)
+        panel[:, w - w // 2 :] = panel[:, : w // 2][:, ::-1]
+        panel[h - h // 2 :] = panel[: h // 2][::-1]
         if rng.random() < 0.5:
             cv2.rectangle(panel, (8, 8), (w - 9, h - 9), self._paper.tolist(), 2)
 
@@ -180,9 +229,24 @@ def _scribble(rng: Generator, part: Array, palette: list[list[float]], count: in
             cv2.fillPoly(part, [corners], colour, cv2.LINE_AA)
             cv2.polylines(part, [corners], True, palette[1], 1, cv2.LINE_AA)
         elif pick < 0.5:
-            cv2.ellipse(part, (x, y), (int(2 + c * 12), int(2 + d * 12)), a * 360, 0, 120 + 300 * c, colour,
-                        -1 if solid and pick < 0.1 else 1, cv2.LINE_AA)
+            cv2.ellipse(
+                part,
+                (x, y),
+                (int(2 + c * 12), int(2 + d * 12)),
+                a * 360,
+                0,
+                120 + 300 * c,
+                colour,
+                -1 if solid and pick < 0.1 else 1,
+                cv2.LINE_AA,
+            )
         else:
             for shift in range(0, 4 * int(1 + pick * 4 * solid), 4):
-                cv2.line(part, (x + shift, y), (int(x + shift + (c - 0.5) * 50), int(y + (d - 0.5) * 50)), colour, 1,
-                         cv2.LINE_AA)
+                cv2.line(
+                    part,
+                    (x + shift, y),
+                    (int(x + shift + (c - 0.5) * 50), int(y + (d - 0.5) * 50)),
+                    colour,
+                    1,
+                    cv2.LINE_AA,
+                )

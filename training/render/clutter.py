@@ -71,7 +71,9 @@ def round_thing(rng: Generator) -> Array:
             cv2.ellipse(face, (48, 48), (43, 43), start, 0, 14, other.tolist(), 9)
             for dx, dy in rng.integers(-4, 5, (rng.integers(0, 6), 2)).tolist():
                 angle = np.radians(start + 30)
-                cv2.circle(face, (int(48 + 38 * np.cos(angle)) + dx, int(48 + 38 * np.sin(angle)) + dy), 2, other.tolist(), -1)
+                cv2.circle(
+                    face, (int(48 + 38 * np.cos(angle)) + dx, int(48 + 38 * np.sin(angle)) + dy), 2, other.tolist(), -1
+                )
     elif 0.72 < pick < 0.85:
         cv2.circle(face, (48, 48), int(rng.integers(30, 42)), (other * 0.5).tolist(), -1, cv2.LINE_AA)
     alpha = np.zeros((96, 96), np.uint8)
@@ -96,15 +98,25 @@ def hand(rng: Generator) -> Array:
 def tray(rng: Generator, scene: Array, whole: bool = False) -> None:
     """A rimmed tray or a mat, seen whole or by a corner, with specks of dust on it."""
     side = len(scene)
-    box = cv2.boxPoints((rng.normal(side / 2, side * rng.choice([0.03, 0.03 if whole else 0.4]), 2).tolist(),
-                         (side * np.exp(rng.uniform(-0.65, -0.35 if whole else 0.5)) * rng.uniform(0.85, 1.15, 2)).tolist(),
-                         rng.normal(0, rng.choice([2, 40]))))
+    box = cv2.boxPoints(
+        (
+            rng.normal(side / 2, side * rng.choice([0.03, 0.03 if whole else 0.4]), 2).tolist(),
+            (side * np.exp(rng.uniform(-0.65, -0.35 if whole else 0.5)) * rng.uniform(0.85, 1.15, 2)).tolist(),
+            rng.normal(0, rng.choice([2, 40])),
+        )
+    )
     floor = textures.colour(rng) * rng.choice([1, 0.1])
     cv2.fillPoly(scene, [box.astype(np.int32)], floor.tolist())
     for width in sorted(rng.integers(1, side // 8, rng.integers(0, 4)).tolist(), reverse=True):
         for corner in range(4):
             ends = (box[[corner, corner - 1]] + rng.normal(0, 1.5, (2, 2))).astype(int).tolist()
-            cv2.line(scene, ends[0], ends[1], (textures.colour(rng) if corner == 0 else floor * 0.3 + rng.random() * 0.7).tolist(), width)
+            cv2.line(
+                scene,
+                ends[0],
+                ends[1],
+                (textures.colour(rng) if corner == 0 else floor * 0.3 + rng.random() * 0.7).tolist(),
+                width,
+            )
     for x, y in rng.integers(0, side, (rng.integers(0, 25), 2)).tolist():
         cv2.circle(scene, (x, y), int(rng.integers(0, 3)), (floor + rng.uniform(-0.3, 0.6)).tolist(), -1)
 
@@ -122,11 +134,21 @@ def scatter(rng: Generator, scene: Array, count: int, size: float) -> None:
                 spot = (x + rng.normal(0, reach / 2), y + rng.normal(0, reach / 2))
                 lay(scene, coin, placing((60, 60), spot, reach / 96, rng.uniform(0, 7)))
         elif pick < 0.5:
-            box = cv2.boxPoints(((x, y), (reach * rng.uniform(0.5, 9), reach * rng.uniform(2, 12)), rng.uniform(0, 180)))
+            box = cv2.boxPoints(
+                ((x, y), (reach * rng.uniform(0.5, 9), reach * rng.uniform(2, 12)), rng.uniform(0, 180))
+            )
             cv2.drawContours(scene, [box.astype(np.int32)], 0, colour, int(rng.choice([-1, -1, 1, 3, 8])))
         elif pick < 0.62:
-            cv2.ellipse(scene, (x, y), (int(reach * 4), int(reach * rng.uniform(0.3, 4))), rng.uniform(0, 360), 0,
-                        rng.uniform(60, 360), colour, int(rng.integers(1, 6)))
+            cv2.ellipse(
+                scene,
+                (x, y),
+                (int(reach * 4), int(reach * rng.uniform(0.3, 4))),
+                rng.uniform(0, 360),
+                0,
+                rng.uniform(60, 360),
+                colour,
+                int(rng.integers(1, 6)),
+            )
         elif pick < 0.76:
             for _ in range(rng.integers(1, 14)):
                 crumb = rng.normal(0, reach * rng.uniform(0.02, 0.14), (6, 2)) + rng.normal(0, reach * 1.5, 2) + (x, y)
@@ -134,7 +156,10 @@ def scatter(rng: Generator, scene: Array, count: int, size: float) -> None:
         elif pick < 0.92:
             text = "".join(rng.choice(list("0123456789AJQK"), rng.integers(1, 9)))
             sign = glyphs.word(glyphs.pick_font(rng), text, 8) / np.float32(255)
-            lay(scene, sign[..., None] * np.array([*colour, 1], np.float32),
-                placing((0, 0), (x, y), reach / 130, rng.uniform(0, 7)))
+            lay(
+                scene,
+                sign[..., None] * np.array([*colour, 1], np.float32),
+                placing((0, 0), (x, y), reach / 130, rng.uniform(0, 7)),
+            )
         else:
             lay(scene, hand(rng), placing((92, 60), (x, y), reach / 25, rng.uniform(0, 7)))

@@ -14,11 +14,27 @@ PAGE = 96
 SIDES = {"tetra": 4, "arch": 4, "d6": 6, "d8": 8, "d10": 10, "d12": 12, "d20": 20, "dreidel": 4}
 HEBREW = {"nun": "נ", "heh": "ה", "shin": "ש", "gimel": "ג", "peh": "פ"}
 CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1)]
-PIPS = {1: [(0, 0)], 2: CORNERS[:2], 3: [*CORNERS[:2], (0, 0)], 4: CORNERS, 5: [*CORNERS, (0, 0)],
-        6: [*CORNERS, (-1, 0), (1, 0)]}
+PIPS = {
+    1: [(0, 0)],
+    2: CORNERS[:2],
+    3: [*CORNERS[:2], (0, 0)],
+    4: CORNERS,
+    5: [*CORNERS, (0, 0)],
+    6: [*CORNERS, (-1, 0), (1, 0)],
+}
 # A numeral's height, in face inradii.
-HEIGHTS = {"tetra": (0.58, 0.95), "arch": (0.7, 1.35), "d6": (0.7, 1.45), "d8": (1.0, 1.6), "d10": (1.0, 1.5),
-           "d12": (0.8, 1.3), "d20": (0.95, 1.45), "ball": (0.8, 1.3), "prism": (1.3, 1.75), "dreidel": (1.0, 1.55)}
+HEIGHTS = {
+    "tetra": (0.58, 0.95),
+    "arch": (0.7, 1.35),
+    "d6": (0.7, 1.45),
+    "d8": (1.0, 1.6),
+    "d10": (1.0, 1.5),
+    "d12": (0.8, 1.3),
+    "d20": (0.95, 1.45),
+    "ball": (0.8, 1.3),
+    "prism": (1.3, 1.75),
+    "dreidel": (1.0, 1.55),
+}
 
 
 @dataclass
@@ -36,8 +52,17 @@ class Sprite:
 class Die:
     """One made die, which can be rendered in any pose."""
 
-    def __init__(self, rng: Generator, shape: str, *, pips: bool = False, runic: bool = False,
-                 sides: int = 13, held_out: bool = False, plain: bool = False) -> None:
+    def __init__(
+        self,
+        rng: Generator,
+        shape: str,
+        *,
+        pips: bool = False,
+        runic: bool = False,
+        sides: int = 13,
+        held_out: bool = False,
+        plain: bool = False,
+    ) -> None:
         self.shape, self.pips, self.runic = shape, pips, runic
         self.solid = solids.make(rng, shape, sides)
         self.names = self._names(rng, SIDES.get(shape, sides))
@@ -77,7 +102,9 @@ class Die:
             ink = np.clip((1 - away) * size + 0.5, 0, 1)
             pages[face, ..., 0] = 255 * ink * (abs(away - 0.5) > 0.17 if rings else 1)
             # The plastic sinks a little around each pip, and catches the light there in arcs.
-            pages[face, ..., 2] = 255 * ((1 - sink) * np.clip(1 - away ** 2, 0, 1) + sink * np.exp(-(away / spread) ** 2))
+            pages[face, ..., 2] = 255 * (
+                (1 - sink) * np.clip(1 - away**2, 0, 1) + sink * np.exp(-((away / spread) ** 2))
+            )
             self._marks.append((face, 0, 0, face))
         return pages
 
@@ -115,8 +142,15 @@ class Die:
                 h = self._height * signs[owner].shape[0] / (glyphs.HEIGHT + weight)
                 h = min(h, self._height * 1.2)
                 w = min(h * signs[owner].shape[1] / signs[owner].shape[0] * squeeze, widest)
-                glyphs.stamp(page, signs[owner], (PAGE - 1) / 2 + x * self._scale, (PAGE - 1) / 2 - y * self._scale,
-                             w * self._scale, h * self._scale, angle)
+                glyphs.stamp(
+                    page,
+                    signs[owner],
+                    (PAGE - 1) / 2 + x * self._scale,
+                    (PAGE - 1) / 2 - y * self._scale,
+                    w * self._scale,
+                    h * self._scale,
+                    angle,
+                )
                 self._marks.append((face, x, y, owner))
             pages[face, ..., 0], pages[face, ..., 2] = page, cv2.GaussianBlur(page, (0, 0), 1.1)
         return pages
@@ -139,8 +173,17 @@ class Die:
         if rng.random() < 0.6:
             for _ in range(rng.integers(15, 60)):
                 start = rng.uniform(0, 360)
-                cv2.ellipse(page, rng.integers(0, PAGE, 2).tolist(), rng.integers(2, 12, 2).tolist(), start, 0,
-                            rng.uniform(90, 360), 255, int(rng.integers(1, 3)), cv2.LINE_AA)
+                cv2.ellipse(
+                    page,
+                    rng.integers(0, PAGE, 2).tolist(),
+                    rng.integers(2, 12, 2).tolist(),
+                    start,
+                    0,
+                    rng.uniform(90, 360),
+                    255,
+                    int(rng.integers(1, 3)),
+                    cv2.LINE_AA,
+                )
         else:
             corners = self.solid.corners if rng.random() < 0.7 and self.solid.corners else 24
             angles = (np.arange(corners) + 0.5 * (corners == 4)) * 2 * np.pi / corners
@@ -183,8 +226,18 @@ class Die:
     def value(self, face: int) -> str:
         return self.names[face]
 
-    def render(self, rng: Generator, face: int, *, spin: float, tilt: float = 0, roll: float = 0, lean: float = 0,
-               size: int = 176, glare: bool = True) -> Sprite:
+    def render(
+        self,
+        rng: Generator,
+        face: int,
+        *,
+        spin: float,
+        tilt: float = 0,
+        roll: float = 0,
+        lean: float = 0,
+        size: int = 176,
+        glare: bool = True,
+    ) -> Sprite:
         """The die showing `face`, about two thirds of `size` across.
 
         The camera is `tilt` from overhead, which moves the top face up the picture, and then `roll`ed.
@@ -214,25 +267,50 @@ class Die:
             light[:3] = up * np.cos(slant) + (east * np.cos(bearing) + north * np.sin(bearing)) * np.sin(slant)
         lights[:, 3] = rng.uniform(0.15, 0.8), rng.uniform(0, 0.3)
         ambient = max(0.15, rng.uniform(0.8, 1.25) - lights[:, 3].sum() * 0.8)
-        strip = np.append(unit(east * rng.normal() + north * rng.normal() + up * rng.normal(0, 0.5)),
-                          rng.uniform(0.2, 0.8) * (glare and rng.random() < 0.45))
-        look = tracer.Look(self._body, self._grain, self._inks, self._trim, self._edge, self._depth, self._dish, self._clear,
-                           self._gloss, self._sharpness, rng.uniform(0.05, 0.6) * (glare and rng.random() < 0.4),
-                           rng.uniform(0.03, 0.3), strip, ambient, lights, up)
+        strip = np.append(
+            unit(east * rng.normal() + north * rng.normal() + up * rng.normal(0, 0.5)),
+            rng.uniform(0.2, 0.8) * (glare and rng.random() < 0.45),
+        )
+        look = tracer.Look(
+            self._body,
+            self._grain,
+            self._inks,
+            self._trim,
+            self._edge,
+            self._depth,
+            self._dish,
+            self._clear,
+            self._gloss,
+            self._sharpness,
+            rng.uniform(0.05, 0.6) * (glare and rng.random() < 0.4),
+            rng.uniform(0.03, 0.3),
+            strip,
+            ambient,
+            lights,
+            up,
+        )
         frames = np.hstack([solid.faces, np.array(self._axes).reshape(-1, 6) / solid.reach])
-        pixels = tracer.trace(size, camera, solid.planes, solid.handle, solid.ball, solid.rounding, frames,
-                              self.pages, look)
+        pixels = tracer.trace(
+            size, camera, solid.planes, solid.handle, solid.ball, solid.rounding, frames, self.pages, look
+        )
         outline, _ = cv2.findContours((pixels[..., 3] > 0).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         (x, y), radius = cv2.minEnclosingCircle(np.vstack(outline))
         self._cast_shadow(rng, pixels, camera, up, lights[0, :3].copy())
-        return Sprite(pixels, (x, y), 2 * radius, self._project(camera, size, deciding), self.shape,
-                      float(np.arccos(np.clip(back @ solid.faces[face, :3], -1, 1))) if lean else tilt)
+        return Sprite(
+            pixels,
+            (x, y),
+            2 * radius,
+            self._project(camera, size, deciding),
+            self.shape,
+            float(np.arccos(np.clip(back @ solid.faces[face, :3], -1, 1))) if lean else tilt,
+        )
 
     def _cast_shadow(self, rng: Generator, pixels: Array, camera: Array, up: Array, light: Array) -> None:
         size, solid = len(pixels), self.solid
         coarse = camera * np.array([[1], [size / 44], [size / 44]])
-        cast, under = (tracer.shadow(44, coarse, solid.planes, solid.ball, up, solid.faces[0, 3], ray)
-                       for ray in (light, up))
+        cast, under = (
+            tracer.shadow(44, coarse, solid.planes, solid.ball, up, solid.faces[0, 3], ray) for ray in (light, up)
+        )
         dark = cv2.GaussianBlur(cast, (0, 0), rng.uniform(0.4, 3)) * rng.uniform(0.05, 0.7)
         dark += (1 - dark) * cv2.GaussianBlur(under, (0, 0), rng.uniform(1, 2.5)) * rng.uniform(0.1, 0.6)
         fade = np.clip(np.minimum(np.arange(44), np.arange(44)[::-1]) / 5, 0, 1).astype(np.float32)
@@ -249,9 +327,16 @@ class Die:
             facing = float(unit(eye - point) @ plane[:3])
             if facing > 0.12:
                 zoom = distance / (distance - point @ eye / distance) / pixel
-                weight = deciding.get(owner, 0) * (facing ** 2 if self.shape == "tetra" else 1)
-                rows.append([*((size - 1) / 2 + camera[1:] @ point / pixel * zoom), extent * zoom,
-                             NO_MARK if self.runic else MARKS.index(self.names[owner]), facing, weight])
+                weight = deciding.get(owner, 0) * (facing**2 if self.shape == "tetra" else 1)
+                rows.append(
+                    [
+                        *((size - 1) / 2 + camera[1:] @ point / pixel * zoom),
+                        extent * zoom,
+                        NO_MARK if self.runic else MARKS.index(self.names[owner]),
+                        facing,
+                        weight,
+                    ]
+                )
         return np.array(rows, np.float32).reshape(-1, 6)
 
 

@@ -43,7 +43,9 @@ class Film:
         self.truth: list[Event] = []
         self.count, self.gain = 0, np.ones(3)
         self._table = textures.table_top(rng, size[::-1]) * np.float32(0.75) + np.float32(0.08)
-        self._noise = [cv2.resize(rng.standard_normal((size[1] // 2, size[0] // 2, 3), np.float32), size) * 2.5 for _ in range(5)]
+        self._noise = [
+            cv2.resize(rng.standard_normal((size[1] // 2, size[0] // 2, 3), np.float32), size) * 2.5 for _ in range(5)
+        ]
         self._hand, self._flicker = clutter.hand(rng), rng.uniform(0, 0.03)
         self._slope = np.linspace(0.3, 1, size[0], dtype=np.float32)[None, :, None]
         self._shake = np.zeros(2)
@@ -62,14 +64,19 @@ class Film:
         scene = self._cached[1]
         if hand is not None:  # its fingertips are at `hand`, and its arm always reaches the bottom edge
             zoom = max(self.span / 24, (self.size[1] - hand[1]) / 280)
-            moving = [*(moving or []), Piece(self._hand, (92, 45), zoom, hand, (self.size[0] / 2 - hand[0]) / self.size[0] * -0.4)]
+            moving = [
+                *(moving or []),
+                Piece(self._hand, (92, 45), zoom, hand, (self.size[0] / 2 - hand[0]) / self.size[0] * -0.4),
+            ]
         if moving:
             scene = self._laid(scene, moving)
         light = (1 + self._flicker * self.rng.normal() * self._slope) * self.gain * 255
         image = scene * (light if shade is None else light * shade[..., None]).astype(np.float32)
         image += self._noise[self.rng.integers(5)]
         if self._shake.any():
-            image = cv2.warpAffine(image, np.column_stack([np.eye(2), self._shake]), self.size.tolist(), borderMode=cv2.BORDER_REFLECT)
+            image = cv2.warpAffine(
+                image, np.column_stack([np.eye(2), self._shake]), self.size.tolist(), borderMode=cv2.BORDER_REFLECT
+            )
         self.count += 1
         return cv2.convertScaleAbs(np.maximum(image, 0, out=image))
 
@@ -77,7 +84,9 @@ class Film:
     def _laid(scene: Array, pieces: list[Piece]) -> Array:
         scene = scene.copy()
         for piece in pieces:
-            clutter.lay(scene, piece.pixels, clutter.placing(piece.centre, (piece.at[0], piece.at[1]), piece.zoom, piece.turn))
+            clutter.lay(
+                scene, piece.pixels, clutter.placing(piece.centre, (piece.at[0], piece.at[1]), piece.zoom, piece.turn)
+            )
         return scene
 
     def spot(self, clear: float) -> Array:
@@ -91,7 +100,7 @@ class Film:
 
     def reach(self, to: Array, back: bool = False, carrying: list[Piece] | None = None) -> Frames:
         off = np.array([to[0] + self.rng.uniform(-1, 1) * self.span, self.size[1] + self.span * 2.5])
-        for share in np.linspace(0, 1, int(self.rng.integers(5, 9)))[::-1 if back else 1]:
+        for share in np.linspace(0, 1, int(self.rng.integers(5, 9)))[:: -1 if back else 1]:
             at = off + (to - off) * share
             yield self.frame([replace(p, at=p.at + at - to) for p in carrying or []], at)
 
@@ -113,7 +122,10 @@ class Film:
         if self.lying:
             piece, push = self.lying[0], self.rng.normal(0, 1, 2)
             push *= self.span * self.rng.uniform(0.15, 0.9) / np.hypot(*push)
-            end, twist = np.clip(piece.at + push, self.span * 0.7, self.size - self.span * 0.7), self.rng.normal(0, 0.12)
+            end, twist = (
+                np.clip(piece.at + push, self.span * 0.7, self.size - self.span * 0.7),
+                self.rng.normal(0, 0.12),
+            )
             if any(np.hypot(*(end - other.at)) < self.span for other in self.fixed + self.lying[1:]):
                 end = piece.at
             finger = np.array([0, self.span])
@@ -153,7 +165,9 @@ class Film:
 
     def coin(self) -> Frames:
         cup = self.rng.random() < 0.25
-        piece = Piece(clutter.round_thing(self.rng), (60, 60), self.span * (2 if cup else 0.9) / 96, self.spot(self.span * 2))
+        piece = Piece(
+            clutter.round_thing(self.rng), (60, 60), self.span * (2 if cup else 0.9) / 96, self.spot(self.span * 2)
+        )
         if any(np.hypot(*(piece.at - other.at)) < self.span * 1.7 for other in self.lying + self.fixed):
             return
         for left in (0.6, 0.3, 0.1):
@@ -172,16 +186,23 @@ class Film:
 class DiceFilm(Film):
     DISTRACTIONS = ("hand_passes", "hand_rests", "held", "nudge", "knock", "shadow", "flicker", "lights", "coin")
 
-    def __init__(self, rng: Generator, kind: str, count: int, size: tuple[int, int] = (640, 480), span: float = 70) -> None:
+    def __init__(
+        self, rng: Generator, kind: str, count: int, size: tuple[int, int] = (640, 480), span: float = 70
+    ) -> None:
         super().__init__(rng, size, span * (1.3 if kind in ("dreidel", "d4") else 1))
-        self._count, self._tilt = count, np.radians(rng.uniform(10 * (kind == "d4"), 12 if kind in ("d13", "d20") else 25))
+        self._count, self._tilt = (
+            count,
+            np.radians(rng.uniform(10 * (kind == "d4"), 12 if kind in ("d13", "d20") else 25)),
+        )
         self._die = Die(rng, SHAPES[kind], pips=kind == "d6", held_out=True, plain=True)
         self._other = Die(rng, "d12" if kind == "d8" else "d8", held_out=True, plain=True)
         self._faces = [0] * count
         self.fixed = [self._piece(self._other, 0, self.spot(self.span * 1.5))]  # the idle die
 
     def _piece(self, die: Die, face: int, at: Array, lean: float = 0) -> Piece:
-        sprite: Sprite = die.render(self.rng, face, spin=self.rng.uniform(0, 7), tilt=self._tilt * (not lean), lean=lean, glare=False)
+        sprite: Sprite = die.render(
+            self.rng, face, spin=self.rng.uniform(0, 7), tilt=self._tilt * (not lean), lean=lean, glare=False
+        )
         return Piece(sprite.pixels, sprite.centre, self.span / sprite.span, at)
 
     def throw(self, fault: str = "", again: bool = False) -> Frames:
@@ -192,7 +213,7 @@ class DiceFilm(Film):
         yield from self.rest(rng.choice([0, 0.5]))
         if not again or fault:
             self._faces = rng.integers(len(die.names), size=self._count).tolist()
-        faces = [face % len(die.names) for face in self._faces[:self._count - (fault == "short")]]
+        faces = [face % len(die.names) for face in self._faces[: self._count - (fault == "short")]]
         for place, face in enumerate(faces):
             at = self.spot(self.span * 1.4)
             if again and len(was) == 1 and rng.random() < 0.5 and was[0][0] > self.span:
@@ -205,10 +226,19 @@ class DiceFilm(Film):
         lengths, tumbling = rng.integers(6, 22, len(ends)), [self._piece(die, face, start) for face in range(3)]
         for step in range(lengths.max()):
             self.lying = [end for end, length in zip(ends, lengths, strict=True) if step >= length]
-            yield self.frame([replace(tumbling[step % 3], at=end.at + (start - end.at) * (1 - step / length) ** 2, turn=step * 0.9)
-                              for end, length in zip(ends, lengths, strict=True) if step < length])
+            yield self.frame(
+                [
+                    replace(
+                        tumbling[step % 3], at=end.at + (start - end.at) * (1 - step / length) ** 2, turn=step * 0.9
+                    )
+                    for end, length in zip(ends, lengths, strict=True)
+                    if step < length
+                ]
+            )
         self.lying = ends
-        self.truth.append(Event(self.t, sorted(LETTERS.get(n) or int(n.removeprefix("pips")) for n in map(die.value, faces)), fault))
+        self.truth.append(
+            Event(self.t, sorted(LETTERS.get(n) or int(n.removeprefix("pips")) for n in map(die.value, faces)), fault)
+        )
         yield from self.rest(1.8 if fault else 0.6)
 
     def held(self) -> Frames:
@@ -234,14 +264,21 @@ class CardFilm(Film):
     def _card(self, at: Array) -> tuple[str, Piece]:
         name = self._stock.pop()
         pixels = clutter.with_shadow(self._deck.card(self.rng, name).pixels, 0.3, 5, (1, 1))
-        return name, Piece(pixels, (pixels.shape[1] / 2, pixels.shape[0] / 2), self._tall / TALL, at, self.rng.uniform(0, 7))
+        return name, Piece(
+            pixels, (pixels.shape[1] / 2, pixels.shape[0] / 2), self._tall / TALL, at, self.rng.uniform(0, 7)
+        )
 
     def lay(self, trump: bool = False, count: int = 1) -> Frames:
         """Cards land in a loose heap in the middle, partly covering those before. Trumps lie to one side."""
         middle = np.array([self._tall * 0.65] * 2) if trump else self.size * (0.6, 0.52)
         spread = [np.array([(place - (count - 1) / 2) * self._tall * 1.2, 0]) for place in range(count)]
-        names, pieces = zip(*(self._card(middle + offset + self.rng.uniform(-0.55, 0.55, 2) * self._tall * (not trump and count == 1))
-                              for offset in spread), strict=True)
+        names, pieces = zip(
+            *(
+                self._card(middle + offset + self.rng.uniform(-0.55, 0.55, 2) * self._tall * (not trump and count == 1))
+                for offset in spread
+            ),
+            strict=True,
+        )
         yield from self.reach(pieces[0].at, carrying=list(pieces))
         (self.fixed if trump else self.lying).extend(pieces)
         yield from self.reach(pieces[0].at, back=True)

@@ -14,22 +14,44 @@ from vision.labels import Array
 FOLDERS = ("/usr/share/fonts", "/usr/share/texmf/fonts/opentype")
 # Families that no network trains on, so that renders can measure unseen type.
 HELD_OUT = ("karla", "caladea", "quattrocento", "tuffy", "charis", "nachlieli", "hadasim", "shofar")
-NOT_TEXT = ("d050000l", "standardsymbols", "math", "initials", "keyboard", "linlibertine_i", "linbiolinum_k",
-            "hairline", "thin", "extralight", "z003", "chorus", "ktavyad", "stam", "cmunssdc", "cmunu")
+NOT_TEXT = (
+    "d050000l",
+    "standardsymbols",
+    "math",
+    "initials",
+    "keyboard",
+    "linlibertine_i",
+    "linbiolinum_k",
+    "hairline",
+    "thin",
+    "extralight",
+    "z003",
+    "chorus",
+    "ktavyad",
+    "stam",
+    "cmunssdc",
+    "cmunu",
+)
 HEIGHT = 56
 
 
 @cache
 def _coverage() -> dict[str, frozenset[int]]:
     paths = sorted(p for folder in FOLDERS for p in Path(folder).rglob("*.[ot]tf"))
-    return {str(p): frozenset(c for c in TTFont(p, lazy=True).getBestCmap() or () if c < 0x2700)
-            for p in paths if not any(word in p.name.lower() for word in NOT_TEXT)}
+    return {
+        str(p): frozenset(c for c in TTFont(p, lazy=True).getBestCmap() or () if c < 0x2700)
+        for p in paths
+        if not any(word in p.name.lower() for word in NOT_TEXT)
+    }
 
 
 @cache
 def _fonts(text: str, held_out: bool) -> tuple[list[str], Array]:
-    paths = [path for path, has in _coverage().items()
-             if all(ord(c) in has for c in text) and any(name in path.lower() for name in HELD_OUT) == held_out]
+    paths = [
+        path
+        for path, has in _coverage().items()
+        if all(ord(c) in has for c in text) and any(name in path.lower() for name in HELD_OUT) == held_out
+    ]
     if not paths:
         raise SystemExit(f"no font holds {text!r}: install the packages in training/fonts.txt")
     # A family with forty files must not outweigh one with two, and few dice or decks are italic.
@@ -49,7 +71,7 @@ def pick_font(rng: Generator, text: str = "0123456789AJQK", held_out: bool = Fal
 
 def trim(mask: Array) -> Array:
     x, y, w, h = cv2.boundingRect((mask > 40).astype(np.uint8))
-    return mask[y:y + h, x:x + w] if w else mask
+    return mask[y : y + h, x : x + w] if w else mask
 
 
 @cache

@@ -15,8 +15,19 @@ from vision import crops
 from vision.labels import CARDS, DIE_CROP, DIE_SPAN, SHAPES, Array
 
 # How often each die is drawn, and the steepest camera under which its top face can still be told.
-MIX = {"pips": (27, 56), "d6": (9, 56), "tetra": (15, 58), "arch": (5, 45), "d8": (11, 52), "d10": (1, 30),
-       "d12": (10, 44), "d20": (16, 33), "ball": (6, 24), "prism": (4, 10), "dreidel": (6, 42)}
+MIX = {
+    "pips": (27, 56),
+    "d6": (9, 56),
+    "tetra": (15, 58),
+    "arch": (5, 45),
+    "d8": (11, 52),
+    "d10": (1, 30),
+    "d12": (10, 44),
+    "d20": (16, 33),
+    "ball": (6, 24),
+    "prism": (4, 10),
+    "dreidel": (6, 42),
+}
 INDEX, FACE, DECOY = 0, 1, 2
 
 
@@ -46,8 +57,9 @@ def encode(image: Array, quality: int = 95) -> bytes:
 class Studio:
     """Makes scenes. `backdrops` are real photos that hold none of what is sought; `art` is court pictures."""
 
-    def __init__(self, rng: Generator, backdrops: list[Array], art: list[Array] | None = None,
-                 held_out: bool = False) -> None:
+    def __init__(
+        self, rng: Generator, backdrops: list[Array], art: list[Array] | None = None, held_out: bool = False
+    ) -> None:
         self.rng, self._backdrops, self._art, self._held_out = rng, backdrops, art, held_out
         self._sprites: deque[Sprite] = deque(maxlen=300)
         self._cards: deque[Array] = deque(maxlen=60)
@@ -80,18 +92,34 @@ class Studio:
         if self._die is None or rng.random() < 0.7:
             weights = np.array([weight for weight, _ in MIX.values()])
             name = str(rng.choice(list(MIX), p=weights / weights.sum()))
-            self._die = Die(rng, "d6" if name == "pips" else name, pips=name == "pips", held_out=self._held_out,
-                            runic=name != "pips" and rng.random() < 0.035, sides=13 + (rng.random() < 0.25))
+            self._die = Die(
+                rng,
+                "d6" if name == "pips" else name,
+                pips=name == "pips",
+                held_out=self._held_out,
+                runic=name != "pips" and rng.random() < 0.035,
+                sides=13 + (rng.random() < 0.25),
+            )
         die = self._die
         steepest = MIX[die.shape][1]
         tilt, roll, lean = min(abs(rng.normal(0, steepest / 4.2)), steepest * 0.55), rng.uniform(0, 7), 0.0
         if rng.random() < (0.6 if die.shape == "tetra" else 0.38):
             # A few are steeper than can be told, so that the pointer learns to doubt them.
-            tilt, roll = rng.uniform(0.15, {"d20": 1.35, "d6": 1.22, "d8": 1.1}.get(die.shape, 1)) * steepest, rng.normal(0, 0.17)
+            tilt, roll = (
+                rng.uniform(0.15, {"d20": 1.35, "d6": 1.22, "d8": 1.1}.get(die.shape, 1)) * steepest,
+                rng.normal(0, 0.17),
+            )
         elif die.shape in ("d6", "d8", "d12", "arch", "dreidel") and rng.random() < 0.04:
             tilt, lean = tilt / 3, rng.uniform(0.44, 0.5)
-        sprite = die.render(rng, int(rng.integers(len(die.names))), spin=rng.uniform(0, 7), tilt=np.radians(tilt),
-                            roll=roll, lean=lean, size=160)
+        sprite = die.render(
+            rng,
+            int(rng.integers(len(die.names))),
+            spin=rng.uniform(0, 7),
+            tilt=np.radians(tilt),
+            roll=roll,
+            lean=lean,
+            size=160,
+        )
         self._sprites.append(sprite)
         return sprite
 
@@ -106,8 +134,11 @@ class Studio:
             card = Deck(rng).card(rng, str(rng.choice([*CARDS, "back", "back"])), self._art)
             self._cards.append(clutter.with_shadow(card.pixels, 0.3, 5, (1, 1)))
         x, y = rng.uniform(0, len(scene), 2)
-        clutter.lay(scene, self._cards[rng.integers(len(self._cards))],
-                    clutter.placing((110, 150), (x, y), tall / TALL, rng.uniform(0, 7)))
+        clutter.lay(
+            scene,
+            self._cards[rng.integers(len(self._cards))],
+            clutter.placing((110, 150), (x, y), tall / TALL, rng.uniform(0, 7)),
+        )
 
     def close_up(self) -> Scene:
         """A die in the middle of its crop, or now and then something that might be taken for one."""
@@ -156,8 +187,13 @@ class Studio:
             span = rng.uniform(40, 90)
             for angle in bearing + np.arange(count) * 2 * np.pi / count:
                 away = span * (0.33 + 0.06 * count)
-                self._lay_die(scene, self._sprites[rng.integers(len(self._sprites))],
-                              middle + away * np.cos(angle), middle + away * np.sin(angle), span)
+                self._lay_die(
+                    scene,
+                    self._sprites[rng.integers(len(self._sprites))],
+                    middle + away * np.cos(angle),
+                    middle + away * np.sin(angle),
+                    span,
+                )
         else:
             clutter.scatter(rng, scene, int(rng.integers(1, 6)), 60)
 
@@ -205,7 +241,9 @@ class Studio:
             pick = rng.random()
             if rng.random() < 0.25 and not deck.bare:
                 deck = Deck(rng, self._held_out)
-            card = deck.card(rng, "back" if pick < 0.09 else "joker" if pick < 0.12 else str(rng.choice(CARDS)), self._art)
+            card = deck.card(
+                rng, "back" if pick < 0.09 else "joker" if pick < 0.12 else str(rng.choice(CARDS)), self._art
+            )
             place = view @ np.vstack([clutter.placing((deck.wide / 2, TALL / 2), (x, y), tall / TALL, turn), [0, 0, 1]])
             sprite = clutter.with_shadow(card.pixels, rng.uniform(0.05, 0.6), int(rng.integers(3, 10)), (1, 1))
             clutter.lay(scene, sprite, place @ np.array([[1, 0, -12], [0, 1, -12], [0, 0, 1]]))
@@ -214,7 +252,9 @@ class Studio:
             laid.append((card, place))
         for _ in range(rng.poisson(0.35)):
             cover, (x, y) = np.zeros_like(scene), rng.uniform(0, side, 2)
-            sprite, zoom = (clutter.hand(rng), tall / 110) if rng.random() < 0.4 else (clutter.round_thing(rng), tall / 280)
+            sprite, zoom = (
+                (clutter.hand(rng), tall / 110) if rng.random() < 0.4 else (clutter.round_thing(rng), tall / 280)
+            )
             place = clutter.placing((60, 60), (x, y), zoom, rng.uniform(0, 7))
             clutter.lay(scene, sprite, place)
             clutter.lay(cover, np.repeat(sprite[..., 3:], 4, 2), place)

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from vision.labels import Array
 
-PHI = (1 + 5 ** 0.5) / 2
+PHI = (1 + 5**0.5) / 2
 
 
 @dataclass
@@ -64,7 +64,7 @@ def _spread(count: int) -> Array:
     points = unit(np.random.default_rng(count).normal(size=(count, 3)))
     for _ in range(300):
         apart = points[:, None] - points
-        points = unit(points + 0.05 * (apart / ((apart ** 2).sum(-1, keepdims=True) + 1e-6) ** 1.5).sum(1))
+        points = unit(points + 0.05 * (apart / ((apart**2).sum(-1, keepdims=True) + 1e-6) ** 1.5).sum(1))
     return points
 
 
@@ -107,7 +107,7 @@ def make(rng: Generator, shape: str, sides: int = 13) -> Solid:
 
 def _prism(rng: Generator, sides: int) -> Solid:
     radius = rng.uniform(0.55, 0.72)
-    half = (1 - radius ** 2) ** 0.5
+    half = (1 - radius**2) ** 0.5
     walls = _planes(_ring(sides), radius)
     # An odd prism rests with an edge uppermost, so makers print across the edges as often as on the faces.
     faces = _planes(_ring(sides, start=0.5), radius) if rng.random() < 0.4 else walls

@@ -14,7 +14,7 @@ SIZE = 96
 def _curve(*points: tuple[float, float]) -> Array:
     t = np.linspace(0, 1, 16)[:, None]
     a, b, c, d = np.array(points)
-    return (1 - t) ** 3 * a + 3 * (1 - t) ** 2 * t * b + 3 * (1 - t) * t ** 2 * c + t ** 3 * d
+    return (1 - t) ** 3 * a + 3 * (1 - t) ** 2 * t * b + 3 * (1 - t) * t**2 * c + t**3 * d
 
 
 def _fill(page: Array, half: Array) -> None:
@@ -25,8 +25,12 @@ def _fill(page: Array, half: Array) -> None:
 
 def _heart(rng: Generator) -> Array:
     notch, widest, pinch = rng.uniform(0.15, 0.32), rng.uniform(0.24, 0.34), rng.uniform(0.12, 0.45)
-    return np.vstack([_curve((0, notch), (0.15, -0.1), (1, -0.08), (1, widest)),
-                      _curve((1, widest), (1, widest + 0.25), (pinch, rng.uniform(0.66, 0.8)), (0, 1))])
+    return np.vstack(
+        [
+            _curve((0, notch), (0.15, -0.1), (1, -0.08), (1, widest)),
+            _curve((1, widest), (1, widest + 0.25), (pinch, rng.uniform(0.66, 0.8)), (0, 1)),
+        ]
+    )
 
 
 def _stem(rng: Generator) -> Array:

@@ -78,9 +78,12 @@ def table_top(rng: Generator, shape: tuple[int, int]) -> Array:
         share = 0.5 + 0.5 * np.sin(3 * noise(rng, big, int(rng.integers(4, 14))) + noise(rng, big, 40))
     else:
         other = colour(rng) if rng.random() < 0.5 else other
-        tile = cv2.resize(rng.random((int(rng.integers(2, 7)),) * 2, np.float32).round(),
-                          (int(rng.integers(5, 60)),) * 2, interpolation=int(rng.integers(0, 3)))
-        share = np.tile(tile, (big[0] // len(tile) + 1,) * 2)[:big[0], :big[0]]
+        tile = cv2.resize(
+            rng.random((int(rng.integers(2, 7)),) * 2, np.float32).round(),
+            (int(rng.integers(5, 60)),) * 2,
+            interpolation=int(rng.integers(0, 3)),
+        )
+        share = np.tile(tile, (big[0] // len(tile) + 1,) * 2)[: big[0], : big[0]]
     turn = cv2.getRotationMatrix2D((big[0] / 2, big[0] / 2), rng.uniform(0, 180), 1)
     turn[:, 2] -= (big[0] - shape[1]) / 2, (big[0] - shape[0]) / 2
     return blend(base, other, cv2.warpAffine(share, turn, shape[::-1]))

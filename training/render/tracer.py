@@ -59,7 +59,7 @@ def _span(planes: Array, ball: float, p: Vector, d: Vector) -> tuple[float, floa
     root = b * b - _inner(p, p) + min(ball, 1.25) ** 2
     if root < 0 or len(planes) == 0:
         return 1.0, 0.0
-    enter, leave = -b - root ** 0.5, -b + root ** 0.5
+    enter, leave = -b - root**0.5, -b + root**0.5
     for i in range(len(planes)):
         towards = planes[i, 0] * d[0] + planes[i, 1] * d[1] + planes[i, 2] * d[2]
         t = (planes[i, 3] - planes[i, 0] * p[0] - planes[i, 1] * p[1] - planes[i, 2] * p[2]) / (towards + 1e-9)
@@ -85,7 +85,7 @@ def _hit(planes: Array, ball: float, rounding: float, eye: Vector, d: Vector) ->
             out = planes[i, 0] * p[0] + planes[i, 1] * p[1] + planes[i, 2] * p[2] - planes[i, 3] + rounding
             if out > 0:
                 total, n = total + out * out, _step(n, (planes[i, 0], planes[i, 1], planes[i, 2]), out)
-        gap, slope = total ** 0.5 - rounding, -_inner(n, d) / (total ** 0.5 + 1e-9)
+        gap, slope = total**0.5 - rounding, -_inner(n, d) / (total**0.5 + 1e-9)
         if gap < 0.002:
             break
         if slope < 0.01:
@@ -100,8 +100,10 @@ def _sample(pages: Array, face: int, x: float, y: float, channel: int) -> float:
     x, y = min(max(x, 0.0), last), min(max(y, 0.0), last)
     i, j = int(x), int(y)
     a, b = x - i, y - j
-    return ((pages[face, j, i, channel] * (1 - a) + pages[face, j, i + 1, channel] * a) * (1 - b)
-            + (pages[face, j + 1, i, channel] * (1 - a) + pages[face, j + 1, i + 1, channel] * a) * b) / 255
+    return (
+        (pages[face, j, i, channel] * (1 - a) + pages[face, j, i + 1, channel] * a) * (1 - b)
+        + (pages[face, j + 1, i, channel] * (1 - a) + pages[face, j + 1, i + 1, channel] * a) * b
+    ) / 255
 
 
 @njit(fastmath=True, cache=True, inline="always")
@@ -120,8 +122,17 @@ def _locate(faces: Array, size: int, p: Vector) -> tuple[int, float, float, floa
 
 
 @njit(fastmath=True, cache=True)
-def trace(size: int, camera: Array, planes: Array, handle: Array, ball: float, rounding: float,
-          faces: Array, pages: Array, look: Look) -> Array:
+def trace(
+    size: int,
+    camera: Array,
+    planes: Array,
+    handle: Array,
+    ball: float,
+    rounding: float,
+    faces: Array,
+    pages: Array,
+    look: Look,
+) -> Array:
     """Premultiplied BGRA.
 
     `camera` is rows of eye, right and down, the last two a pixel long at the die. `faces` is rows of
