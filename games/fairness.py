@@ -2,14 +2,14 @@
 
 The evidence is how much better some biased die explains the throws than a fair one, averaged over biases
 fixed in advance. Under a fair die that average is a martingale that starts at 1, so by Ville's inequality
-it ever reaches 100 for at most 1 die in 100. It depends only on the counts, not on their order.
+it ever reaches 200 for at most 1 die in 200. It depends only on the counts, not on their order.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, lgamma, log
 
-ALPHA = 0.01
+ALPHA = 0.005  # the promise is 1 in 100; half that leaves room to show it by simulation
 STRENGTHS = (1, 8, 64)  # of the priors, in throws a face: gross, plain and slight biases
 
 

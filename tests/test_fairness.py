@@ -26,7 +26,7 @@ def test_fair_dice_watched_after_every_throw_are_seldom_accused():
         counts = [0] * 4
         for _ in range(150):
             counts[random.randrange(4)] += 1
-            if fairness.log_evidence(counts) >= log(100):
+            if fairness.log_evidence(counts) >= log(1 / fairness.ALPHA):
                 accused += 1
                 break
     assert accused <= 2

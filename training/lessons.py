@@ -79,19 +79,33 @@ def _pointer_loss(out: Tensor, target: Tensor) -> Tensor:
     return pointing + 0.6 * functional.cross_entropy(out[:, n : n + len(SHAPES)], shape) + 1.5 * fit
 
 
+def _glinting(rng: Generator, image: Array, x: float, y: float, extent: float) -> Array:
+    """Polished plastic mirrors lamps as arcs, streaks and specks, which are no part of the mark."""
+    glints = np.zeros(image.shape[:2], np.uint8)
+    for _ in range(rng.integers(1, 7)):
+        centre = (rng.normal(0, extent * 0.2, 2) + (x, y)).astype(int).tolist()
+        reach = extent * (rng.uniform(0.1, 0.35) if rng.random() < 0.7 else rng.uniform(0, 0.04))
+        axes, width = (int(reach), int(reach * rng.uniform(0.4, 1))), 1 + int(rng.random() * extent / 25)
+        cv2.ellipse(glints, centre, axes, rng.uniform(0, 360), 0, rng.uniform(30, 220), int(rng.integers(90, 240)), width)
+    share = cv2.cvtColor(cv2.GaussianBlur(glints, (0, 0), rng.uniform(0.6, 1.4)), cv2.COLOR_GRAY2BGR)
+    return cv2.add(image, cv2.multiply(255 - image, share, scale=1 / 255))
+
+
 def _mark_examples(rng: Generator, scene: Scene) -> Examples:
     chosen = [
         m for m in scene.marks if (m[5] > 0.05 and rng.random() < 0.4 + m[5]) or (m[4] > 0.6 and rng.random() < 0.15)
     ]
     if not len(scene.marks) and not scene.shape and rng.random() < 0.25:
         chosen = [np.array([*rng.uniform(30, 98, 2), rng.uniform(25, 70), NO_MARK])]
+    if chosen and MARKS[int(chosen[0][3])].startswith("pips"):
+        chosen.append(chosen[0])
     image = scene.image() if chosen else np.zeros(0)
     for x, y, extent, label in (mark[:4] for mark in chosen):
         dx, dy = rng.normal(0, 0.045 * extent, 2)
         zoom = MARK_SIZE / extent * np.exp(rng.normal(0, 0.11))
         pips = MARKS[int(label)].startswith("pips")
         patch, _ = crops.cut(
-            image,
+            _glinting(rng, image, x, y, extent) if rng.random() < (0.6 if pips else 0.1) else image,
             x + dx,
             y + dy,
             zoom,
