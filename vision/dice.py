@@ -1,11 +1,12 @@
 """Reads dice, and decides whether the reading is sure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from vision import crops, nets, pointing
+from vision.finder import Spot
 from vision.labels import DICE, DIE_CROP, DIE_SPAN, LETTERS, MARKS, NO_MARK, SHAPES, Array
 from vision.pointing import Sighting
 from vision.reading import Reading, Thing
@@ -19,10 +20,10 @@ FITS = {
     "d4": ("tetra", "arch"),
     "d6": ("d6",),
     "d8": ("d8",),
-    "d12": ("d12",),
+    "d12": ("d12", "ball"),
     "d13": ROUND,
     "d14": ROUND,
-    "d20": ("d20",),
+    "d20": ("d20", "ball"),
     "dreidel": ("dreidel", "tetra", "arch"),
 }
 
@@ -115,9 +116,47 @@ def read_die(sighting: Sighting, kind: str, frame: tuple[int, ...], taught: Taug
     return Die(thing, fit, sighting, chances, int((weights @ marks).argmax()), known)
 
 
-def sight_dice(image: Array, span: float | None = None) -> list[Sighting]:
+def vouched(sightings: list[Sighting], kind: str, taught: Taught | None) -> list[Sighting]:
+    """A die too ornate for the pointer is a die all the same, if it has been taught."""
+    return [
+        replace(one, spot=replace(one.spot, heat=0.6), shapes=np.append(0, one.shapes[1:] / one.shapes[1:].sum()))
+        if taught and _evidence(one) < DIE and max((score for _, score in taught.likeness(kind, one)), default=0) > 0.82
+        else one
+        for one in sightings
+    ]
+
+
+def sight_dice(image: Array, kind: str = "", taught: Taught | None = None) -> list[Sighting]:
     """Everything in a picture that is, or may be, a die."""
-    return separate(pointing.sight(image, pointing.centre(image, pointing.search(image, span))))
+    sightings = vouched(pointing.sight(image, pointing.centre(image, pointing.search(image))), kind, taught)
+    # With nothing else in view, what only the finder is sure of is worth asking about.
+    found = separate(sightings) or [
+        one for one in sightings if one.spot.heat > 0.8 and one.spot.size < 0.8 * min(image.shape[:2])
+    ][:1]
+    sizes = [one.spot.size for one in found if _evidence(one) > DIE]
+    if sizes:
+        return separate(found + _companions(image, found, float(np.median(sizes))))
+    if not found and (span := (image.shape[0] * image.shape[1]) ** 0.5 / 36) > 34:  # too small for the first search
+        found = separate(pointing.sight(image, pointing.centre(image, pointing.search(image, span))))
+        return [one for one in found if _evidence(one) > DIE]
+    return found
+
+
+def _companions(image: Array, found: list[Sighting], span: float) -> list[Sighting]:
+    """A missed die would make a sure reading wrong. So, knowing the size, the pointer judges even the faintest spots."""
+
+    def new(spot: Spot) -> bool:
+        return 0.65 < spot.size / span < 1.5 and not any(
+            spot.distance(one.spot) < 0.6 * span and one.spot.size < 2 * span for one in found
+        )
+
+    faint = [spot for spot in pointing.search(image, span * 1.15, least_heat=0.05) if new(spot)][:6]
+    sightings = pointing.sight(image, [spot for spot in pointing.centre(image, faint) if new(spot)])
+    return [
+        replace(one, spot=replace(one.spot, heat=0.5 if one.is_die > 0.97 else 0.35))
+        for one in sightings
+        if one.is_die > 0.8
+    ]
 
 
 def _evidence(sighting: Sighting) -> float:
@@ -145,7 +184,7 @@ def separate(sightings: list[Sighting]) -> list[Sighting]:
 
 def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
     """Every die of this kind in a still. Dice that are plainly of another kind are passed over."""
-    dice = [read_die(sighting, kind, image.shape, taught) for sighting in sight_dice(image)]
+    dice = [read_die(sighting, kind, image.shape, taught) for sighting in sight_dice(image, kind, taught)]
     sizes = [die.thing.size for die in dice if not die.thing.trouble]
     # A doubtful thing is dropped when it bears no mark, or is nothing like the size of the dice that were read.
     dice = [
@@ -153,6 +192,7 @@ def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
         for die in dice
         if die.taught
         or _evidence(die.sighting) >= DIE
+        or (len(dice) == 1 and die.sighting.spot.heat > 0.6)
         or (die.mark != NO_MARK and (not sizes or min(sizes) / 1.8 < die.thing.size < max(sizes) * 1.8))
     ]
     if not dice:

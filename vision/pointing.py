@@ -41,7 +41,7 @@ class Sighting:
         return crops.cut(self.crop, x, y, side / self.extent * zoom, (side, side), turn)[0]
 
 
-def search(image: Array, span: float | None = None) -> list[Spot]:
+def search(image: Array, span: float | None = None, least_heat: float = 0.2) -> list[Spot]:
     """Likely dice. With no `span`, any from a fortieth of the picture to all of it."""
     if span:
         zooms = [26 / span]
@@ -54,13 +54,13 @@ def search(image: Array, span: float | None = None) -> list[Spot]:
             k = image.shape[1] / small.shape[1]
             return [
                 Spot((s.x + 0.5) * k - 0.5, (s.y + 0.5) * k - 0.5, s.size * k, 0, s.heat)
-                for s in _search(small, [zoom / zooms[0] for zoom in zooms])
+                for s in _search(small, [zoom / zooms[0] for zoom in zooms], least_heat)
             ]
-    return _search(image, zooms)
+    return _search(image, zooms, least_heat)
 
 
-def _search(image: Array, zooms: list[float]) -> list[Spot]:
-    spots = [spot for zoom in zooms for spot in finder.find("dice_finder", image, zoom, 0.2)[0]]
+def _search(image: Array, zooms: list[float], least_heat: float) -> list[Spot]:
+    spots = [spot for zoom in zooms for spot in finder.find("dice_finder", image, zoom, least_heat)[0]]
     return finder.distinct(spots)[: MOST_DICE + 1]
 
 

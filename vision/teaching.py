@@ -16,6 +16,9 @@ def teach(taught: Taught, kind: str, value: Value, image: Array) -> list[Sample]
     if kind == "cards":
         return teach_card(taught, str(value), image)
     sightings = pointing.sight(image, pointing.centre(image, pointing.search(image)))
+    if not sightings:  # the picture is known to hold a die, so the finder's best will do
+        spots = [spot for spot in pointing.search(image) if spot.heat > 0.4]
+        sightings = pointing.sight(image, spots[:1])
     if not sightings:
         return []
     return [taught.add(kind, value, "die", max(sightings, key=lambda one: one.is_die * one.spot.heat).crop)]

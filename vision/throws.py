@@ -72,7 +72,7 @@ class Throws:
     def look(self, frame: Array, earlier: Array, motion: Motion, changes: Array | None) -> None:
         if changes is None:
             self._buried = []
-            self._lying = [_Lying(self._read(one, frame)) for one in dice.sight_dice(frame)]
+            self._lying = [_Lying(self._read(one, frame)) for one in dice.sight_dice(frame, self._want.kind, self._taught)]
             self._span = self._lying[0].die.thing.size if self._lying else self._span
             return
         kept, disturbed = [], []
@@ -144,7 +144,8 @@ class Throws:
                 and not motion.hand_near(spot.x, spot.y, spot.size * 0.5 + 5 / motion.zoom)
                 and not any(spot.distance(one.die.sighting.spot) < 0.4 * one.die.thing.size for one in self._lying)
             ]
-            found = dice.separate(pointing.sight(frame, pointing.centre(frame, spots), views=2))
+            found = pointing.sight(frame, pointing.centre(frame, spots), views=2)
+            found = dice.separate(dice.vouched(found, self._want.kind, self._taught))
             if found:
                 self._span = float(np.median([one.spot.size for one in found]))
             if found or not expected:
