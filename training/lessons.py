@@ -86,7 +86,9 @@ def _glinting(rng: Generator, image: Array, x: float, y: float, extent: float) -
         centre = (rng.normal(0, extent * 0.2, 2) + (x, y)).astype(int).tolist()
         reach = extent * (rng.uniform(0.1, 0.35) if rng.random() < 0.7 else rng.uniform(0, 0.04))
         axes, width = (int(reach), int(reach * rng.uniform(0.4, 1))), 1 + int(rng.random() * extent / 25)
-        cv2.ellipse(glints, centre, axes, rng.uniform(0, 360), 0, rng.uniform(30, 220), int(rng.integers(90, 240)), width)
+        cv2.ellipse(
+            glints, centre, axes, rng.uniform(0, 360), 0, rng.uniform(30, 220), int(rng.integers(90, 240)), width
+        )
     share = cv2.cvtColor(cv2.GaussianBlur(glints, (0, 0), rng.uniform(0.6, 1.4)), cv2.COLOR_GRAY2BGR)
     return cv2.add(image, cv2.multiply(255 - image, share, scale=1 / 255))
 

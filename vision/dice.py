@@ -130,9 +130,10 @@ def sight_dice(image: Array, kind: str = "", taught: Taught | None = None) -> li
     """Everything in a picture that is, or may be, a die."""
     sightings = vouched(pointing.sight(image, pointing.centre(image, pointing.search(image))), kind, taught)
     # With nothing else in view, what only the finder is sure of is worth asking about.
-    found = separate(sightings) or [
-        one for one in sightings if one.spot.heat > 0.8 and one.spot.size < 0.8 * min(image.shape[:2])
-    ][:1]
+    found = (
+        separate(sightings)
+        or [one for one in sightings if one.spot.heat > 0.8 and one.spot.size < 0.8 * min(image.shape[:2])][:1]
+    )
     sizes = [one.spot.size for one in found if _evidence(one) > DIE]
     if sizes:
         return separate(found + _companions(image, found, float(np.median(sizes))))
@@ -143,7 +144,7 @@ def sight_dice(image: Array, kind: str = "", taught: Taught | None = None) -> li
 
 
 def _companions(image: Array, found: list[Sighting], span: float) -> list[Sighting]:
-    """A missed die would make a sure reading wrong. So, knowing the size, the pointer judges even the faintest spots."""
+    """A missed die would make a sure reading wrong. So, knowing the size, the pointer judges even faint spots."""
 
     def new(spot: Spot) -> bool:
         return 0.65 < spot.size / span < 1.5 and not any(

@@ -72,7 +72,9 @@ class Throws:
     def look(self, frame: Array, earlier: Array, motion: Motion, changes: Array | None) -> None:
         if changes is None:
             self._buried = []
-            self._lying = [_Lying(self._read(one, frame)) for one in dice.sight_dice(frame, self._want.kind, self._taught)]
+            self._lying = [
+                _Lying(self._read(one, frame)) for one in dice.sight_dice(frame, self._want.kind, self._taught)
+            ]
             self._span = self._lying[0].die.thing.size if self._lying else self._span
             return
         kept, disturbed = [], []
