@@ -2,6 +2,7 @@ import json
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from helpers import POTBOY, ROOT, SHARED, environment, needs_shared
 
 from potboy.stage import compose
 from vision import dice, nets, stills
-from vision.labels import CARDS, DICE
+from vision.labels import CARDS, DICE, SHAPES
 
 
 def read(kind, *pieces):
@@ -70,6 +71,19 @@ def test_a_face_up_card_that_will_not_read_makes_the_reading_unsure():
 def test_noise_holds_no_sure_die():
     noise = np.random.default_rng(0).integers(0, 256, (480, 640, 3), np.uint8)
     assert stills.read(noise, "d6").values == stills.read(noise // 12, "d6").values == ()
+
+
+@pytest.mark.parametrize("kind", ["d6", "cards"])
+def test_a_dark_picture_is_never_surely_empty(kind):
+    reading = stills.read(compose([]) // 3, kind)
+    assert (reading.values, reading.sure, reading.note) == ((), False, stills.TOO_DIM)
+
+
+def test_a_dreidel_is_known_by_its_letter_when_its_handle_is_out_of_sight():
+    image = compose([("dreidel-3", 400, 300, 0)])
+    cube = replace(dice.sight_dice(image)[0], shapes=np.eye(len(SHAPES))[SHAPES.index("d6")])
+    assert dice.read_die(cube, "dreidel", image.shape).thing.trouble == ""
+    assert stills.read(compose([("d6-3", 400, 300, 0)]), "dreidel").note == dice.WRONG_KIND.format("dreidel")
 
 
 def test_the_weights_are_under_15_mb():

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
+from training.render.camera import candlelit
 from training.render.scenes import DECOY, FACE, INDEX, Scene
 from vision import crops
 from vision.labels import (
@@ -39,6 +40,8 @@ def _recolour(rng: Generator, patch: Array, any_hue: bool) -> Array:
     if rng.random() < 0.5:
         mix = (np.eye(3) + rng.normal(0, 0.06, (3, 3))) * np.exp(rng.normal(-0.1, 0.25))
         patch = cv2.transform(patch, mix)
+    if rng.random() < 0.12 and patch.mean() > 80:
+        patch = candlelit(rng, patch, grain=rng.uniform(0.1, 0.8))
     return patch
 
 
@@ -48,6 +51,8 @@ def _skew(rng: Generator, amount: float, mirror: bool = False) -> Array:
 
 def _pointer_examples(rng: Generator, scene: Scene) -> Examples:
     scale, (dx, dy) = np.exp(rng.normal(0, 0.11)), rng.normal(0, 5.5, 2)
+    if SHAPES[scene.shape] == "dreidel" and rng.random() < 0.3:  # the finder often takes the body and leaves the handle
+        scale, (dx, dy) = scale * rng.uniform(1.1, 1.4), rng.normal(0, 8, 2)
     overhead = scene.tilt < (0.2 if SHAPES[scene.shape] == "d20" else 0.3)
     turn = rng.uniform(0, 7) if overhead and rng.random() < 0.7 else rng.normal(0, 0.07)
     zoom = POINTER_SIZE / POINTER_SPAN * scale

@@ -1,10 +1,11 @@
-"""Trains one network for a given time, from its checkpoint if it has one: python -m training.train NAME MINUTES."""
+"""Trains one network further, from its checkpoint or the shipped weights: python -m training.train NAME MINUTES."""
 
 import argparse
 import multiprocessing
 import os
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -13,10 +14,11 @@ import torch
 from torch import Tensor, nn
 
 from training import shards
-from training.export import export
+from training.export import WEIGHTS, export
 from training.lessons import LESSONS, Lesson
 from training.networks import build
 from training.render.scenes import Scene
+from training.restore import restore
 from vision.labels import Array
 
 
@@ -92,12 +94,15 @@ def _work(worker: int, network: nn.Module, examples: Iterator[tuple[Tensor, Tens
 
 def train(args: argparse.Namespace) -> None:
     lesson, (network, _), checkpoint = LESSONS[args.name], build(args.name), args.work / f"{args.name}.pt"
-    if checkpoint.exists():
-        network.load_state_dict(torch.load(checkpoint))
-    network = network.to(memory_format=torch.channels_last).share_memory()
     renders, real = shards.load(args.work, lesson.shards), shards.load(args.work, f"real{lesson.shards}")
     if not renders:
         raise SystemExit(f"no {lesson.shards} shards in {args.work}: run training.shards first")
+    if checkpoint.exists():
+        network.load_state_dict(torch.load(checkpoint))
+    elif not args.afresh:
+        sample = islice(batches(lesson, renders, real, args.real, 0), 8)
+        restore(network, WEIGHTS / f"{args.name}.onnx", torch.cat([inputs for inputs, _ in sample]))
+    network = network.to(memory_format=torch.channels_last).share_memory()
     jobs = [
         (worker, network, batches(lesson, renders, real, args.real, worker), args) for worker in range(args.workers)
     ]
@@ -115,6 +120,9 @@ def main() -> None:
     parser.add_argument("--real", type=float, default=0.1, help="real scenes for each rendered one")
     parser.add_argument("--workers", type=int, default=1, help="processes, each on one core")
     parser.add_argument("--bf16", action="store_true", help="twice as fast on a processor with AVX-512 BF16")
+    parser.add_argument(
+        "--afresh", action="store_true", help="with no checkpoint, do not start from the shipped weights"
+    )
     args = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(1)

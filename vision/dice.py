@@ -64,6 +64,18 @@ def meaning(kind: str) -> Array:
     return table
 
 
+@cache
+def _usual_marks() -> Array:
+    """How readily each of SHAPES bears each of MARKS. Only a top has letters, and only a cube has pips."""
+    table = np.full((len(SHAPES), len(MARKS)), 0.15, np.float32)
+    for row, shape in zip(table, SHAPES, strict=True):
+        for column, mark in enumerate(MARKS):
+            bearer = shape == "dreidel" if mark in LETTERS else shape == "d6" if "pips" in mark else shape != "dreidel"
+            if bearer or "none" in (shape, mark):
+                row[column] = 1
+    return table
+
+
 def mark_chances(sighting: Sighting, turns: int = 4) -> Array:
     """For each mark that may decide the die, the chance of each of MARKS, averaged over turns of its patch."""
     counts = [turns if share > 0.15 else 1 for _, _, share in sighting.marks]
@@ -73,6 +85,8 @@ def mark_chances(sighting: Sighting, turns: int = 4) -> Array:
         for step in range(count)
     ]
     chances = nets.softmax(nets.run("mark_reader", crops.pack(patches))[:, : len(MARKS)])
+    chances *= sighting.shapes @ _usual_marks()
+    chances /= chances.sum(1, keepdims=True)
     return np.array([part.mean(0) for part in np.split(chances, np.cumsum(counts)[:-1])])
 
 
@@ -88,6 +102,8 @@ def read_die(sighting: Sighting, kind: str, frame: tuple[int, ...], taught: Taug
         weights = shares * each.max(1) ** 2
     chances = weights @ each / (weights.sum() + 1e-9)
     fit = float(sum(sighting.shapes[SHAPES.index(shape)] for shape in FITS[kind]) / (sighting.is_die + 1e-9))
+    if kind == "dreidel":  # its body alone looks like a cube, but no cube bears its letters
+        fit = max(fit, float(sum(marks[0, MARKS.index(letter)] for letter in LETTERS)) ** 4)
     is_die, known = _evidence(sighting), False
     if taught is not None:
         chances, known = taught.revise_die(kind, sighting, chances)

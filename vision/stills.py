@@ -1,15 +1,23 @@
 """Reads a still of anything, and draws what was read on it."""
 
 import cv2
+import numpy as np
 
 from vision import cards, crops, dice
 from vision.labels import Array
 from vision.reading import Reading
 from vision.taught import Taught
 
+DIM = 100  # when nothing in a picture is brighter than this, something may lie there unseen
+TOO_DIM = "Nothing shows, but the picture is dark."
+
 
 def read(image: Array, kind: str, taught: Taught | None = None) -> Reading:
-    return cards.read_cards(image, taught) if kind == "cards" else dice.read_dice(image, kind, taught)
+    reading = cards.read_cards(image, taught) if kind == "cards" else dice.read_dice(image, kind, taught)
+    step = max(1, max(image.shape) // 200)
+    if not reading.things and np.percentile(image[::step, ::step].max(2), 99.5) < DIM:
+        return Reading((), False, TOO_DIM)
+    return reading
 
 
 def annotated(image: Array, reading: Reading) -> Array:

@@ -50,7 +50,8 @@ def photograph(rng: Generator, scene: Array, softest: float) -> Array:
     return cv2.LUT(cv2.convertScaleAbs(cv2.max(image, 0 * image)), curve)
 
 
-def candlelit(rng: Generator, photo: Array) -> Array:
-    """A finished photo darkened to a third, warmed and made noisy."""
+def candlelit(rng: Generator, photo: Array, grain: float = 1) -> Array:
+    """A finished photo darkened to a third, warmed and made noisy. Shrinking a photo would lessen its `grain`."""
     dim = photo * np.array([0.45, 0.75, 1], np.float32) * 0.35
-    return np.clip(dim + rng.standard_normal(dim.shape, np.float32) * np.sqrt(4 + 0.25 * dim), 0, 255).astype(np.uint8)
+    noise = rng.standard_normal(dim.shape, np.float32) * np.sqrt(4 + 0.25 * dim) * grain
+    return np.clip(dim + noise, 0, 255).astype(np.uint8)

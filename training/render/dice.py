@@ -242,6 +242,7 @@ class Die:
 
         The camera is `tilt` from overhead, which moves the top face up the picture, and then `roll`ed.
         `lean` (0 to 1) cocks the die towards a neighbouring face. Angles are radians.
+        Without `glare` the light is diffuse, and no lamp is mirrored in a face.
         """
         solid, (right, ahead) = self.solid, self._axes[face]
         up = solid.faces[face, :3] * (-1 if self.shape == "tetra" else 1)
@@ -280,7 +281,7 @@ class Die:
             self._depth,
             self._dish,
             self._clear,
-            self._gloss,
+            self._gloss * (1 if glare else 0.2),
             self._sharpness,
             rng.uniform(0.05, 0.6) * (glare and rng.random() < 0.4),
             rng.uniform(0.03, 0.3),
