@@ -62,6 +62,8 @@ def watch(
                 "spoilt throws",
                 "counted" if any(r.sure for _, r in seen) else "told" if seen else "unnoticed",
             )
+            if event.fault == "cut off" and [sorted(r.values) for _, r in seen if r.sure] == [event.values]:
+                outcome = "right"  # enough of it showed
         else:
             group, outcome = name + "s", "lost" if not seen else "doubled" if len(seen) > 1 else "asked"
             if len(seen) == 1:

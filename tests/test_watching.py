@@ -41,6 +41,19 @@ def test_the_very_same_picture_counts_again_after_an_empty_tray():
     assert watched(Want("d8"), empty + thrown + empty + thrown)[0] == [((5,), True)] * 2
 
 
+def test_a_die_thrown_back_beside_its_place_on_a_patterned_cloth_counts_again():
+    stripes = abs(np.indices((660, 880))[1, ..., None] % 400 - 20) < 20
+    cloth, bare = np.where(stripes, (40, 130, 40), (150, 60, 110)).astype(np.uint8), compose([])
+
+    def on_cloth(x, y):
+        image = compose([("d8-5", x, y, 10)])
+        return np.where((cv2.absdiff(image, bare).max(2) > 45)[..., None], image, cloth)
+
+    rolling = [on_cloth(100 + 60 * step, 540) for step in range(3)]  # too quick for a look at the empty tray
+    frames = [cloth] + [on_cloth(420, 200)] * 6 + rolling + [on_cloth(460, 200)] * 6
+    assert [values for values, _ in watched(Want("d8"), frames)[0]] == [(5,), (5,)]
+
+
 def test_a_flame_in_view_does_not_hold_up_a_throw():
     random, frames = np.random.default_rng(0), []
     for number in range(70):

@@ -12,8 +12,10 @@ from vision.labels import Array
 
 WIDTH = 160
 DARK = 22  # the brightest fiftieth of a readable picture is above this
+SETTLE = 0.16  # seconds of stillness before a look
 FURNITURE = 12.0  # seconds after which something large that has not moved is no longer taken for a hand
-_LOG = np.log(np.arange(256, dtype=np.float32) + 14)
+_FLOOR = 14  # added before the logarithm, or noise would swamp the dark
+_LOG = np.log(np.arange(256, dtype=np.float32) + _FLOOR)
 _GROW = np.ones((3, 3), np.uint8)
 
 
@@ -46,14 +48,16 @@ class Motion:
         self.zoom = WIDTH / max(frame.shape)
         self._measure(frame)
         self.reference = self.now.copy()  # the table as last looked at, without hands
+        self._bare = self.reference  # the same, but with what lay under each die before it came
         self._anchor = self.now  # the last frame in which anything moved
         self.hand = np.zeros(self.now.shape[:2], np.uint8)
         self.stirred = self.hand.copy()  # wherever anything has moved since it was last looked at
         self.busy = self.hand.copy()  # what never keeps still, such as a flame, or a top while it spins
         self._restless, self._last_moved = (
             np.zeros(self.hand.shape, np.float32),
-            np.full(self.hand.shape, t, np.float64),
+            np.full(self.hand.shape, t - 1, np.float64),
         )
+        self._held, self._occupied = self.hand.copy(), self.hand.copy()
         self._t = t
         self.moved = self.table_moved = t  # when anything last moved, and anything but a hand
         self.moving_frames = 0  # since the last look
@@ -91,13 +95,20 @@ class Motion:
     def difference(self) -> Array:
         """From the reference, with any change in the overall light taken out."""
         if self._difference is None:
-            self._difference = self.now - self.reference - self._light()
+            self._difference = self.now - self._relit(self.reference)
         return self._difference
 
     def _light(self) -> Array:
-        """How much brighter the table is than the reference, judged where there was no hand a frame ago."""
-        difference, clear = self.now[::4, ::4] - self.reference[::4, ::4], self.hand[::4, ::4] == 0
-        return np.median(difference[clear] if clear.mean() > 0.1 else difference.reshape(-1, 3), axis=0)
+        """How many times brighter each colour is than in the reference, where there was no hand a frame ago."""
+        now, then = (np.exp(image[::4, ::4]) - (_FLOOR - 1) for image in (self.now, self.reference))
+        gains, clear = now / then, self.hand[::4, ::4] == 0
+        return np.median(gains[clear] if clear.mean() > 0.1 else gains.reshape(-1, 3), axis=0)
+
+    def _relit(self, image: Array) -> Array:
+        """Something seen in the reference's light, as it would look in the present light."""
+        gain = self._light()
+        levels = cv2.transform(np.exp(image), np.column_stack([np.diag(gain), (_FLOOR - 1) * (1 - gain)]))
+        return np.log(np.minimum(levels, 255 + _FLOOR))
 
     def _find_hand(self) -> Array:
         """A hand is large, reaches in from the edge, has a sharp outline of its own, and is not merely darker."""
@@ -129,15 +140,31 @@ class Motion:
                 hand |= blob
         return hand
 
+    def _unsettled(self) -> Array:
+        """Hands, flames and whatever has only just moved."""
+        return self.hand | self.busy | (self._last_moved > self._t - SETTLE + 1e-6)
+
     def changes(self) -> Array:
-        """Where the table, clear of any hand, has both moved and ended up different."""
-        clear = 1 - cv2.dilate(self.hand | self.busy, _GROW, iterations=5)
+        """Where the table, clear of any hand, has moved, stopped and ended up different."""
+        clear = 1 - cv2.dilate(self._unsettled(), _GROW, iterations=5)
         return _local_change(self.now, self.reference, 0.07) & cv2.dilate(self.stirred, _GROW, iterations=2) & clear
 
+    def hold(self, x: float, y: float, radius: float) -> None:
+        """Keeps a place out of the next `accept`, because it could not be judged yet."""
+        self._held |= self.disc(x, y, radius)
+
+    def occupy(self, things: list[Spot]) -> None:
+        """Says where things lie, so that the table under them is remembered."""
+        self._occupied[:] = 0
+        for spot in things:
+            self._occupied |= self.disc(spot.x, spot.y, spot.size * 1.1)
+
     def accept(self) -> None:
-        """Takes all that is clear of a hand as looked at."""
-        covered = cv2.dilate(self.hand | self.busy, _GROW, iterations=5)
-        self.reference = np.where(covered[..., None], self.reference + self._light(), self.now)
+        """Takes all that is still, and clear of a hand, as looked at."""
+        covered = cv2.dilate(self._unsettled(), _GROW, iterations=5) | self._held
+        self._held[:] = 0
+        self._bare = np.where((covered | self._occupied)[..., None], self._relit(self._bare), self.now)
+        self.reference = np.where(covered[..., None], self._relit(self.reference), self.now)
         self.stirred &= covered
         self._difference = None
         self.moving_frames = 0
@@ -149,7 +176,7 @@ class Motion:
         return mask.view(bool)
 
     def hand_near(self, x: float, y: float, radius: float) -> bool:
-        return bool((self.hand | self.busy)[self.disc(x, y, radius)].any())
+        return bool(self._unsettled()[self.disc(x, y, radius)].any())
 
     def upset(self, x: float, y: float, span: float) -> float:
         """The share of the table around a thing that has changed."""
@@ -164,13 +191,14 @@ class Motion:
             not inner.any()
             or changed[inner].mean() < 0.25
             or changed[around].mean() > 0.5
-            or abs(self._light()).max() > 0.4
+            or abs(np.log(self._light())).max() > 0.45
         ):
             return False
         untouched = self.now[around & ~changed]
         table = np.median(untouched, axis=0)
         grain = np.percentile(np.abs(untouched - table).max(1), 70)
         new = np.abs(self.now[around] - table).max(1) > max(0.14, 1.8 * grain)
+        new &= np.abs(self.now[around] - self._relit(self._bare[around][None])[0]).max(1) > 0.12
         return bool((new & changed[around]).sum() < 0.2 * inner.sum())
 
     def blobs(self, changes: Array) -> list[Spot]:

@@ -82,6 +82,8 @@ class Throws:
             spot, one.nudged = one.die.sighting.spot, False
             changed = changes[motion.disc(spot.x, spot.y, spot.size * 0.5)].mean() > 0.04
             hidden = motion.hand_near(spot.x, spot.y, spot.size * 0.5 + 5 / motion.zoom)
+            if hidden:
+                motion.hold(spot.x, spot.y, spot.size * 0.7)
             if one.absent >= 2 and not (changed or hidden):  # thrown back into the very same place
                 changes = changes | motion.disc(spot.x, spot.y, spot.size * 0.5)
             if one.absent < 2 and (hidden or not changed):
@@ -120,6 +122,7 @@ class Throws:
             )
             self._lying.append(_Lying(self._confirmed(_troubled(die, TIPPED) if tipped else die, earlier), fresh=True))
             self._news = True
+        motion.occupy([one.die.sighting.spot for one in self._lying])
 
     def _bury(self, missing: list[Die], motion: Motion) -> None:
         """A die that vanished without its place being seen bare may be under something. It is kept until that moves."""
@@ -184,7 +187,7 @@ class Throws:
         if not (self._news and fresh):
             return None
         right = [one for one in fresh if one.die.fit >= 0.3]
-        firm = [one for one in right if one.die.sighting.is_die >= dice.DIE]
+        firm = [one for one in right if _surely_a_die(one.die)]
         thrown = firm if len(firm) == want.count else right or fresh
         moved = [one for one in self._lying if one.nudged and not one.fresh and one.die.fit >= 0.3]
         note = ""
@@ -207,6 +210,11 @@ class Throws:
             one.fresh = len(thrown) < want.count and not trouble  # the missing die may yet be thrown
         void = len(thrown) != want.count or not right or trouble in (dice.COCKED, dice.CUT_OFF)
         return Reading(tuple(thing.value for thing in things), not note, note, things, void)
+
+
+def _surely_a_die(die: Die) -> bool:
+    """A doubtful thing may be passed over as a coin, but not when the finder is sure and it bears a clear value."""
+    return die.sighting.is_die >= dice.DIE or (die.sighting.spot.heat > 0.6 and die.thing.confidence >= dice.SURE)
 
 
 def _troubled(die: Die, trouble: str) -> Die:

@@ -5,10 +5,8 @@ from typing import Protocol
 
 from vision import crops
 from vision.labels import Array
-from vision.motion import Motion
+from vision.motion import SETTLE, Motion
 from vision.reading import Reading
-
-SETTLE = 0.16  # seconds of stillness before a look
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,7 @@ class Watcher:
         return reading
 
     def _look(self, frame: Array, earlier: Array, motion: Motion, t: float, hand: bool) -> None:
-        if not hand and self._hand_was_there and t - motion.moved < SETTLE - 1e-6:
+        if not hand and t - motion.moved < SETTLE - 1e-6:
             return  # what the hand let go of may not have stopped
         changes = motion.changes()
         if changes.any() or (self._hand_was_there and not hand):
