@@ -41,8 +41,6 @@ def main() -> None:
     for seed, (name, (kind, count, acts)) in enumerate(DICE.items(), 1):
         dice = DiceFilm(np.random.default_rng(seed), kind, count)
         _save(name, kind, count, dice, acts(dice))
-    dice = DiceFilm(np.random.default_rng(10), "d13", 1)  # it tumbles slowly at the edge, where it passes for a hand
-    _save("tumble-at-the-edge", "d13", 1, dice, [dice.throw(again=dice.rng.random() < 0.3)])
     cards = CardFilm(np.random.default_rng(2))
     _save(
         "trick",

@@ -183,6 +183,9 @@ class Motion:
         ring = self.disc(x, y, span * 1.5) & ~self.disc(x, y, span * 0.85)
         return float((np.abs(self.difference()[ring]).max(1) > 0.15).mean()) if ring.any() else 1.0
 
+    def _not_table(self, where: Array) -> Array:
+        return np.abs(self.now[where] - self._relit(self._bare[where][None])[0]).max(1) > 0.12
+
     def vacated(self, x: float, y: float, span: float) -> bool:
         """Whether something that lay here has plainly gone: its place has changed, and nothing new is near it."""
         inner, around = self.disc(x, y, span * 0.4), self.disc(x, y, span * 1.4)
@@ -194,15 +197,17 @@ class Motion:
             or abs(np.log(self._light())).max() > 0.45
         ):
             return False
-        untouched = self.now[around & ~changed]
-        table = np.median(untouched, axis=0)
-        grain = np.percentile(np.abs(untouched - table).max(1), 70)
-        new = np.abs(self.now[around] - table).max(1) > max(0.14, 1.8 * grain)
-        new &= np.abs(self.now[around] - self._relit(self._bare[around][None])[0]).max(1) > 0.12
+        if (np.abs(self.reference[inner] - self._bare[inner]).max(1) > 0.12).mean() > 0.25:
+            new = self._not_table(around)
+        else:  # it was there from the first, so what lies under it can only be guessed
+            untouched = self.now[around & ~changed]
+            table = np.median(untouched, axis=0)
+            grain = np.percentile(np.abs(untouched - table).max(1), 70)
+            new = np.abs(self.now[around] - table).max(1) > max(0.14, 1.8 * grain)
         return bool((new & changed[around]).sum() < 0.2 * inner.sum())
 
     def blobs(self, changes: Array) -> list[Spot]:
-        """Each compact patch of change, sized as the thing that made it. At the edge, that may lie partly outside."""
+        """Each compact patch of change that is not bare table, sized as its cause, which may lie partly outside."""
         _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changes, cv2.MORPH_CLOSE, _GROW))
         spots = []
         for x, y, w, h, area in stats[1:].tolist():
@@ -215,7 +220,8 @@ class Motion:
                 spots.append(
                     Spot((left + side / 2) / self.zoom, (top + side / 2) / self.zoom, 0.8 * side / self.zoom, 0, 0.45)
                 )
-        return spots[:6]
+        places = ((spot, self.disc(spot.x, spot.y, spot.size * 0.5)) for spot in spots)
+        return [spot for spot, place in places if place.any() and self._not_table(place).mean() > 0.05][:6]
 
     def box(self, mask: Array, margin: float, frame: Array) -> tuple[int, int, Array]:
         """The part of the frame around a mask, and its left and top."""
