@@ -10,7 +10,7 @@ import pytest
 from helpers import POTBOY, ROOT, SHARED, environment, needs_shared
 
 from potboy.stage import compose
-from vision import dice, nets, stills
+from vision import dice, nets, pointing, stills
 from vision.labels import CARDS, DICE, SHAPES
 
 
@@ -44,6 +44,11 @@ def test_a_die_reads_at_any_scale(margin):
     assert stills.read(
         compose([("d20-17", 440, 330, 70)])[330 - margin : 330 + margin, 440 - margin : 440 + margin], "d20"
     ).values == (17,)
+
+
+def test_a_die_that_the_finder_misses_is_read_when_it_fills_the_picture(monkeypatch):
+    monkeypatch.setattr(pointing, "search", lambda *args, **options: [])
+    assert stills.read(compose([("d8-7", 440, 330, 30)])[280:380, 390:490], "d8").values == (7,)
 
 
 def test_idle_dice_cards_and_an_empty_table_add_nothing():

@@ -104,7 +104,7 @@ def _mark_examples(rng: Generator, scene: Scene) -> Examples:
     ]
     if not len(scene.marks) and not scene.shape and rng.random() < 0.25:
         chosen = [np.array([*rng.uniform(30, 98, 2), rng.uniform(25, 70), NO_MARK])]
-    if chosen and MARKS[int(chosen[0][3])].startswith("pips"):
+    if chosen and MARKS[int(chosen[0][3])].startswith(("pips", "6", "9")):  # the commonest marks, and the hardest
         chosen.append(chosen[0])
     image = scene.image() if chosen else np.zeros(0)
     for x, y, extent, label in (mark[:4] for mark in chosen):

@@ -153,10 +153,31 @@ def sight_dice(image: Array, kind: str = "", taught: Taught | None = None) -> li
     sizes = [one.spot.size for one in found if _evidence(one) > DIE]
     if sizes:
         return separate(found + _companions(image, found, float(np.median(sizes))))
-    if not found and (span := (image.shape[0] * image.shape[1]) ** 0.5 / 36) > 34:  # too small for the first search
-        found = separate(pointing.sight(image, pointing.centre(image, pointing.search(image, span))))
-        return [one for one in found if _evidence(one) > DIE]
+    return separate(found + _overlooked(image)) or found
+
+
+def _overlooked(image: Array) -> list[Sighting]:
+    """Before a picture is called empty: a die that fills it, one too faint for the finder, or one too small."""
+    height, width = image.shape[:2]
+    whole = Spot((width - 1) / 2, (height - 1) / 2, 0.9 * min(height, width), 0, 0.2)
+    faint = [spot for spot in pointing.search(image, least_heat=0.06) if spot.heat < 0.4][:4]
+    found = _judged(image, pointing.centre(image, [whole]), least=0.9) or [
+        replace(one, spot=replace(one.spot, heat=0.35))  # never more than a question
+        for one in _judged(image, pointing.centre(image, faint), least=0.9)
+    ]
+    if not found and (span := (height * width) ** 0.5 / 36) > 34:
+        small = separate(pointing.sight(image, pointing.centre(image, pointing.search(image, span))))
+        return [one for one in small if _evidence(one) > DIE]
     return found
+
+
+def _judged(image: Array, spots: list[Spot], least: float) -> list[Sighting]:
+    """Spots that the finder doubts, on the pointer's word alone."""
+    return [
+        replace(one, spot=replace(one.spot, heat=0.5 if one.is_die > 0.97 else 0.35))
+        for one in pointing.sight(image, spots)
+        if one.is_die > least
+    ]
 
 
 def _companions(image: Array, found: list[Sighting], span: float) -> list[Sighting]:
@@ -168,12 +189,7 @@ def _companions(image: Array, found: list[Sighting], span: float) -> list[Sighti
         )
 
     faint = [spot for spot in pointing.search(image, span * 1.15, least_heat=0.05) if new(spot)][:6]
-    sightings = pointing.sight(image, [spot for spot in pointing.centre(image, faint) if new(spot)])
-    return [
-        replace(one, spot=replace(one.spot, heat=0.5 if one.is_die > 0.97 else 0.35))
-        for one in sightings
-        if one.is_die > 0.8
-    ]
+    return _judged(image, [spot for spot in pointing.centre(image, faint) if new(spot)], least=0.8)
 
 
 def _evidence(sighting: Sighting) -> float:
