@@ -1,4 +1,4 @@
-"""Averages a shipped network with an earlier copy that it was trained on from: python -m training.blend EARLIER.onnx."""
+"""Averages a shipped network with the earlier copy that it grew from: python -m training.blend EARLIER.onnx."""
 
 import argparse
 from pathlib import Path
