@@ -12,7 +12,7 @@ from training.render.dice import Die
 from vision import stills
 from vision.labels import LETTERS, Array
 
-STILLS = 300
+STILLS = 1000
 DICE = (("d13", "ball", 20), ("d13", "prism", 6), ("dreidel", "dreidel", 30))  # and the steepest tilt, in degrees
 CONDITIONS = (("plain, diffuse light", True, False), ("plain, glare", True, True), ("any finish, glare", False, True))
 

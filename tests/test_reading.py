@@ -10,7 +10,9 @@ import pytest
 from helpers import POTBOY, ROOT, SHARED, environment, needs_shared
 
 from potboy.stage import compose
-from vision import dice, nets, pointing, stills
+from vision import cards, dice, nets, pointing, stills
+from vision.finder import Spot
+from vision.indices import Index
 from vision.labels import CARDS, DICE, SHAPES
 
 
@@ -78,6 +80,14 @@ def test_a_face_up_card_that_will_not_read_makes_the_reading_unsure():
             cv2.rectangle(image, (x - 12, y - 22), (x + 12, y + 22), image[300, 503].tolist(), -1)
     reading = stills.read(image, "cards")
     assert "KS" in reading.values and not reading.sure
+
+
+def test_an_index_unlike_all_the_others_in_size_is_asked_about():
+    def sure(*sizes):
+        read = [Index(Spot(300 * n, 0, size, 0, 1), np.eye(52)[n], None) for n, size in enumerate(sizes)]
+        return cards.summarise(cards._judge(read, [])).sure
+
+    assert sure(20, 26, 33, 42) and not sure(29, 30, 28, 56)
 
 
 def test_noise_holds_no_sure_die():

@@ -90,7 +90,9 @@ def _judge(read: list[Index], faces: list[Spot]) -> list[Thing]:
         ends = [other for other in others if other.is_index > 0.5 and twins(spot, other.spot, faces)]
         if any(index is one for one in clear):
             agreed = any(other.chances[best] > 0.5 for other in others)
-            if not agreed and any(twin.chances[best] < 0.05 for twin in ends):
+            peers = [one for one in clear if one is not index and 1 / 1.5 < one.spot.size / spot.size < 1.5]
+            stray = len(clear) > 3 and not peers  # a card's pips can spell an index of another size
+            if stray or (not agreed and any(twin.chances[best] < 0.05 for twin in ends)):
                 trouble = UNCLEAR
         elif (best in named and index.chances[best] > 0.3 * index.is_index) or any(
             t.chances.max() >= SURE for t in ends
