@@ -76,13 +76,13 @@ def _usual_marks() -> Array:
     return table
 
 
-def mark_chances(sighting: Sighting, turns: int = 4) -> Array:
-    """For each mark that may decide the die, the chance of each of MARKS, averaged over turns of its patch."""
-    counts = [turns if share > 0.15 else 1 for _, _, share in sighting.marks]
+def mark_chances(sighting: Sighting, turns: tuple[int, ...] = (0, 1, 2, 3)) -> Array:
+    """For each mark that may decide the die, the chance of each of MARKS, averaged over quarter turns of its patch."""
+    counts = [len(turns) if share > 0.15 else 1 for _, _, share in sighting.marks]
     patches = [
         sighting.patch(mark, (step + 0.25) * np.pi / 2, (0.95, 1.05)[step % 2])
         for mark, count in enumerate(counts)
-        for step in range(count)
+        for step in turns[:count]
     ]
     chances = nets.softmax(nets.run("mark_reader", crops.pack(patches))[:, : len(MARKS)])
     chances *= sighting.shapes @ _usual_marks()
@@ -90,9 +90,16 @@ def mark_chances(sighting: Sighting, turns: int = 4) -> Array:
     return np.array([part.mean(0) for part in np.split(chances, np.cumsum(counts)[:-1])])
 
 
-def read_die(sighting: Sighting, kind: str, frame: tuple[int, ...], taught: Taught | None = None) -> Die:
-    """Reads one die that was sighted in a picture of shape `frame`."""
-    spot, marks = sighting.spot, mark_chances(sighting)
+def read_die(
+    sighting: Sighting, kind: str, frame: tuple[int, ...], taught: Taught | None = None, brisk: bool = False
+) -> Die:
+    """Reads one die that was sighted in a picture of shape `frame`.
+
+    `brisk` stops after two turns that leave no doubt, for a caller that will check another frame.
+    """
+    spot, marks = sighting.spot, mark_chances(sighting, (0, 1))
+    if not brisk or marks[0].max() < 0.985:
+        marks = (marks + mark_chances(sighting, (2, 3))) / 2
     each = marks @ meaning(kind)
     shares = np.array([share for _, _, share in sighting.marks])
     weights = shares

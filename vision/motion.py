@@ -20,7 +20,7 @@ _GROW = np.ones((3, 3), np.uint8)
 
 
 def _strength(difference: Array) -> Array:
-    blue, green, red = cv2.split(cv2.absdiff(difference, 0 * difference))
+    blue, green, red = cv2.split(np.abs(difference))
     return cv2.max(cv2.max(blue, green), red)
 
 
@@ -31,8 +31,10 @@ def _edges(image: Array) -> Array:
 def _local_change(now: Array, then: Array, least: float) -> Array:
     """A mask of differences too sharp to be light or a soft shadow, and too strong to be noise."""
     difference = cv2.subtract(now, then)
-    detail = np.abs(difference - cv2.blur(difference, (9, 9)))
-    levels = detail * np.exp(np.minimum(now, then))  # noise is about even in grey levels, not in their logarithms
+    detail = cv2.absdiff(difference, cv2.blur(difference, (9, 9)))
+    if np.count_nonzero(detail > least) < 3:  # most frames
+        return np.zeros(now.shape[:2], np.uint8)
+    levels = detail * cv2.exp(cv2.min(now, then))  # noise is about even in grey levels, not in their logarithms
     noise = float(np.median(levels[::5, ::5]))
     least += 0.4 * min(
         abs(float(np.median(difference[::5, ::5]))), 0.5
@@ -69,6 +71,7 @@ class Motion:
         small = cv2.resize(crops.shrink(frame, size[0] / frame.shape[1]), size)
         self.now = cv2.LUT(small, _LOG)
         self._difference: Array | None = None
+        self._gain: Array | None = None
         self.dark = np.count_nonzero(small[::2, ::2] > DARK) < small.size / 4 / 150
 
     def feed(self, frame: Array, t: float) -> bool:
@@ -100,9 +103,11 @@ class Motion:
 
     def _light(self) -> Array:
         """How many times brighter each colour is than in the reference, where there was no hand a frame ago."""
-        now, then = (np.exp(image[::4, ::4]) - (_FLOOR - 1) for image in (self.now, self.reference))
-        gains, clear = now / then, self.hand[::4, ::4] == 0
-        return np.median(gains[clear] if clear.mean() > 0.1 else gains.reshape(-1, 3), axis=0)
+        if self._gain is None:
+            now, then = (np.exp(image[::4, ::4]) - (_FLOOR - 1) for image in (self.now, self.reference))
+            gains, clear = now / then, self.hand[::4, ::4] == 0
+            self._gain = np.median(gains[clear] if clear.mean() > 0.1 else gains.reshape(-1, 3), axis=0)
+        return self._gain
 
     def _relit(self, image: Array) -> Array:
         """Something seen in the reference's light, as it would look in the present light."""
@@ -163,10 +168,10 @@ class Motion:
         """Takes all that is still, and clear of a hand, as looked at."""
         covered = cv2.dilate(self._unsettled(), _GROW, iterations=5) | self._held
         self._held[:] = 0
-        self._bare = np.where((covered | self._occupied)[..., None], self._relit(self._bare), self.now)
-        self.reference = np.where(covered[..., None], self._relit(self.reference), self.now)
+        self._bare = cv2.copyTo(self._relit(self._bare), covered | self._occupied, self.now.copy())
+        self.reference = cv2.copyTo(self._relit(self.reference), covered, self.now.copy())
         self.stirred &= covered
-        self._difference = None
+        self._difference = self._gain = None
         self.moving_frames = 0
 
     def disc(self, x: float, y: float, radius: float) -> Array:
@@ -189,7 +194,7 @@ class Motion:
     def vacated(self, x: float, y: float, span: float) -> bool:
         """Whether something that lay here has plainly gone: its place has changed, and nothing new is near it."""
         inner, around = self.disc(x, y, span * 0.4), self.disc(x, y, span * 1.4)
-        changed = np.abs(self.difference()).max(2) > 0.12
+        changed = _strength(self.difference()) > 0.12
         if (
             not inner.any()
             or changed[inner].mean() < 0.25

@@ -126,12 +126,12 @@ class Throws:
 
     def _bury(self, missing: list[Die], motion: Motion) -> None:
         """A die that vanished without its place being seen bare may be under something. It is kept until that moves."""
-        difference = np.abs(motion.difference()).max(2)
         missing = [die for die in missing if motion.upset(die.thing.x, die.thing.y, die.thing.size) > 0.3]
         self._buried = missing + [
             die
             for die in self._buried[:20]
-            if difference[motion.disc(die.thing.x, die.thing.y, die.thing.size * 0.5)].mean() < 0.1
+            if np.abs(motion.difference()[motion.disc(die.thing.x, die.thing.y, die.thing.size * 0.5)]).max(1).mean()
+            < 0.1
         ]
 
     def _find(self, frame: Array, motion: Motion, changes: Array, expected: bool) -> list[Sighting]:
@@ -158,7 +158,7 @@ class Throws:
         return []
 
     def _read(self, sighting: Sighting, frame: Array) -> Die:
-        die = dice.read_die(sighting, self._want.kind, frame.shape, self._taught)
+        die = dice.read_die(sighting, self._want.kind, frame.shape, self._taught, brisk=True)
         flat_topped = SHAPES[sighting.shapes.argmax()] in ("d6", "arch", "d8")
         return _troubled(die, dice.COCKED) if flat_topped and sighting.tilt > STEEPEST else die
 
@@ -173,12 +173,12 @@ class Throws:
         return unsure and _likeness(old.sighting, new.sighting) > 0.75
 
     def _confirmed(self, die: Die, earlier: Array) -> Die:
-        """A sure die must read the same in the frame before."""
+        """A sure die must read the same in the frame before, at another turn."""
         if die.thing.trouble or die.taught:
             return die
         spot = die.sighting.spot
         crop = crops.cut(earlier, spot.x, spot.y, DIE_SPAN / spot.size, (DIE_CROP, DIE_CROP))[0]
-        again = dice.mark_chances(replace(die.sighting, crop=crop), turns=1) @ dice.meaning(self._want.kind)
+        again = dice.mark_chances(replace(die.sighting, crop=crop), turns=(2,)) @ dice.meaning(self._want.kind)
         return die if again[:, die.chances.argmax()].max() > 0.5 else _troubled(die, dice.UNCLEAR)
 
     def verdict(self, still: float) -> Reading | None:
