@@ -123,7 +123,7 @@ def test_read_needs_only_numpy_and_opencv():
 
 
 # A little under the figures in docs/measurements.md, so that a change which makes the reader worse fails.
-FLOORS = {"d4": 0.8, "d6": 0.85, "d8 d12 d20": 0.85, "cards apart": 0.8, "cards overlapping": 0.5}
+FLOORS = {"d4": 0.85, "d6": 0.93, "d8 d12 d20": 0.93, "cards apart": 0.95, "cards overlapping": 0.88}
 
 
 @needs_shared
