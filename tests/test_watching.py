@@ -54,6 +54,13 @@ def test_a_die_thrown_back_beside_its_place_on_a_patterned_cloth_counts_again():
     assert [values for values, _ in watched(Want("d8"), frames)[0]] == [(5,), (5,)]
 
 
+def test_a_die_in_fingers_as_brown_as_the_table_is_asked_about():
+    bare, held = compose([]), compose([("d8-5", 440, 300, 10)])
+    for x in range(330, 560, 40):  # only the creases between the fingers show
+        cv2.line(held, (440, 350), (x, 660), (20, 30, 45), 5)
+    assert [sure for _, sure in watched(Want("d8"), [bare] + [held] * 8)[0]] in ([], [False])
+
+
 def test_a_flame_in_view_does_not_hold_up_a_throw():
     random, frames = np.random.default_rng(0), []
     for number in range(70):

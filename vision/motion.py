@@ -204,12 +204,21 @@ class Motion:
             return False
         if (np.abs(self.reference[inner] - self._bare[inner]).max(1) > 0.12).mean() > 0.25:
             new = self._not_table(around)
+        elif changed.mean() > 0.06:  # too much is astir for the guess below
+            return False
         else:  # it was there from the first, so what lies under it can only be guessed
             untouched = self.now[around & ~changed]
             table = np.median(untouched, axis=0)
             grain = np.percentile(np.abs(untouched - table).max(1), 70)
             new = np.abs(self.now[around] - table).max(1) > max(0.14, 1.8 * grain)
         return bool((new & changed[around]).sum() < 0.2 * inner.sum())
+
+    def reached(self, changes: Array, x: float, y: float, span: float) -> bool:
+        """Whether a wide trail of change joins a thing to the edge, as does a hand of the table's own colour."""
+        _, labels = cv2.connectedComponents(cv2.dilate(changes, _GROW, iterations=2))
+        place = self.disc(x, y, span * 0.5)
+        trail = np.isin(labels, labels[place]) & (labels > 0)
+        return bool(trail.sum() > 7 * place.sum() and (trail[[0, -1]].any() or trail[:, [0, -1]].any()))
 
     def blobs(self, changes: Array) -> list[Spot]:
         """Each compact patch of change that is not bare table, sized as its cause, which may lie partly outside."""

@@ -18,6 +18,7 @@ NUDGE = 1.7  # in die widths: how far a die may slide and still be the one that 
 STRAGGLER = 1.2  # seconds to wait for the rest of a throw
 STEEPEST = np.radians(40)  # a top face tilted further is cocked, since a mount leans 30 degrees at most
 TIPPED = "The die turned over where it lay."
+HELD = "A hand may be holding the die."
 UNMOVED = "One die hardly moved."
 
 
@@ -120,6 +121,8 @@ class Throws:
             tipped = motion.moving_frames > 2 and any(
                 i == k and j not in taken and distance < 0.9 * spot.size for distance, k, j in pairs
             )
+            if motion.reached(changes, spot.x, spot.y, spot.size):
+                die = _troubled(die, HELD)
             self._lying.append(_Lying(self._confirmed(_troubled(die, TIPPED) if tipped else die, earlier), fresh=True))
             self._news = True
         motion.occupy([one.die.sighting.spot for one in self._lying])
