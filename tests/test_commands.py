@@ -61,7 +61,7 @@ def test_a_recording_replays_exactly(potboy, tmp_path):
         bench.table.eye.stop()
         bench.table.eye.tap, bench.loop.listener = recorder.frame, recorder.event
         bench.wait(0.2)
-        for value in (7, 9, 9):
+        for value in (7, 8, 8):
             bench.throw(value)
         bench.press(STICK)
         bench.key("Undo")

@@ -7,6 +7,7 @@ from helpers import FIXTURES
 
 from potboy.eye import watcher_for
 from potboy.stage import compose
+from vision.motion import Motion
 from vision.watcher import Want
 
 NOTES = {"short": "Only 1 of the 2", "cocked": "cocked", "cut off": "", "wrong kind": "not a d6"}
@@ -54,11 +55,13 @@ def test_a_die_thrown_back_beside_its_place_on_a_patterned_cloth_counts_again():
     assert [values for values, _ in watched(Want("d8"), frames)[0]] == [(5,), (5,)]
 
 
-def test_a_die_in_fingers_as_brown_as_the_table_is_asked_about():
-    bare, held = compose([]), compose([("d8-5", 440, 300, 10)])
-    for x in range(330, 560, 40):  # only the creases between the fingers show
-        cv2.line(held, (440, 350), (x, 660), (20, 30, 45), 5)
-    assert [sure for _, sure in watched(Want("d8"), [bare] + [held] * 8)[0]] in ([], [False])
+def test_only_a_wide_trail_from_the_edge_suggests_an_unseen_hand():
+    motion = Motion(compose([]), 0)
+    die = motion.disc(440, 300, 45).astype(np.uint8)
+    fingers = die.copy()
+    fingers[60:, 65:95:4] = 1
+    assert motion.reached(fingers, 440, 300, 90) and not motion.reached(die, 440, 300, 90)
+    assert not motion.reached(motion.disc(440, 630, 45).astype(np.uint8), 440, 630, 90)
 
 
 def test_a_flame_in_view_does_not_hold_up_a_throw():
