@@ -19,7 +19,8 @@ class VideoFile:
     live = False
 
     def __init__(self, path: Path) -> None:
-        self._path, self._capture, self._count = path, cv2.VideoCapture(str(path.resolve())), 0
+        # FFmpeg alone: Debian's OpenCV would go on to try the name as a GStreamer pipeline, and complain aloud.
+        self._path, self._capture, self._count = path, cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG), 0
         if not self._capture.isOpened():
             raise CameraError(f"{path}: not a video that can be read")
         rate = self._capture.get(cv2.CAP_PROP_FPS)

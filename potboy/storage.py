@@ -83,17 +83,22 @@ def for_reading(path: Path) -> sqlite3.Connection:
 
 def for_writing(path: Path) -> tuple[sqlite3.Connection, sqlite3.Connection]:
     """The journal, and a lock that is held until it is closed or the process dies."""
-    if path.is_file():
-        for_reading(path).close()  # so that a file which is not ours is never written to
+    try:
+        if path.is_file():
+            for_reading(path).close()  # so that a file which is not ours is never written to
+    except sqlite3.OperationalError as error:
+        if "READONLY" not in error.sqlite_errorname:  # a cut-off first write can be rolled back only by a writer
+            raise
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = sqlite3.connect(f"{path.resolve()}.lock", timeout=0)
     try:
         lock.execute("PRAGMA journal_mode = OFF")
         lock.execute("BEGIN EXCLUSIVE")
         db = sqlite3.connect(path.resolve(), timeout=2)
+        new = _is_new(db, path)
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
-        if _is_new(db, path):
+        if new:
             db.executescript(SCHEMA)
     except BaseException:
         lock.close()

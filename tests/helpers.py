@@ -80,11 +80,13 @@ class Bench:
     def __init__(self, journal=None, settings=None, camera=True, games=GAMES, taught=None):
         self.keeper = Keeper.at_table(games, journal) if journal else Keeper(games, Journal(), lenient=True)
         self.stage, self.voice, self.now, self.pins = stage.Stage(Random(1)), Said(), 0.0, MockFactory()
+        self.pins.reset()  # gpiozero 1.6 shares one set of pins among all factories
         pupil = Pupil(taught)
         eye = Eye((lambda: self.stage) if camera else None, pupil.taught)
         self.table = Table(self.keeper, eye, pupil, settings or Settings(), self.voice)
         self.loop = Loop(self.table, clock=lambda: self.now)
-        assert not self.loop.connect_buttons(lambda: self.pins)
+        trouble = self.loop.connect_buttons(lambda: self.pins)
+        assert not trouble, trouble
         self.wait(0.1)
 
     def __enter__(self):

@@ -40,6 +40,18 @@ def test_two_hundred_kills_lose_nothing(path):
     assert done.stdout.strip() == "200 kills survived", done.stderr
 
 
+def test_a_kill_during_the_very_first_write_leaves_a_usable_journal(path):
+    code = (
+        "import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('PRAGMA cache_size = 1'); "
+        "db.execute('BEGIN'); db.execute('CREATE TABLE t AS SELECT zeroblob(500000)'); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", code, path], check=True)
+    assert path.with_name(path.name + "-journal").exists()
+    keeper = Keeper.at_table(GAMES, path)
+    assert not keeper.trouble and keeper.journal.path == path
+    keeper.journal.close()
+
+
 def test_undo_reaches_back_through_a_restart_to_the_first_input(path, monkeypatch):
     monkeypatch.setattr(keepers, "KEPT", 4)
     write(path, "3 2 4 1 4 4 3 4 2".split() * 3)
