@@ -1,9 +1,10 @@
 import json
+import subprocess
 
 import cv2
 import numpy as np
 import pytest
-from helpers import FIXTURES
+from helpers import FIXTURES, POTBOY, environment
 
 from potboy.eye import watcher_for
 from potboy.stage import compose
@@ -101,7 +102,10 @@ def test_a_hand_is_taken_only_when_complete():
 @pytest.mark.parametrize(
     ("name", "cause"), [("gone.mp4", "no such file"), ("words.mp4", "not a video"), ("bare", "no pictures")]
 )
-def test_a_bad_source_gets_one_line(refused, tmp_path, name, cause):
+def test_a_bad_source_gets_one_line(tmp_path, name, cause):
     (tmp_path / "words.mp4").write_text("not a film")
     (tmp_path / "bare").mkdir()
-    assert cause in refused("watch", "--expect", "d6", tmp_path / name)
+    # In a process of its own, since OpenCV's log can be silenced only before it is imported.
+    command = [*POTBOY, "watch", "--expect", "d6", tmp_path / name]
+    done = subprocess.run(command, env=environment(), capture_output=True, text=True)
+    assert done.returncode == 2 and len(done.stderr.splitlines()) == 1 and cause in done.stderr, done.stderr
