@@ -9,8 +9,7 @@ import numpy as np
 import torch
 
 from training.networks import build
-
-WEIGHTS = Path(__file__).parent.parent / "vision" / "weights"
+from vision.nets import WEIGHTS
 
 
 def export(name: str, work: Path) -> None:

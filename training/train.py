@@ -14,12 +14,13 @@ import torch
 from torch import Tensor, nn
 
 from training import shards
-from training.export import WEIGHTS, export
+from training.export import export
 from training.lessons import LESSONS, Lesson
 from training.networks import build
 from training.render.scenes import Scene
 from training.restore import restore
 from vision.labels import Array
+from vision.nets import WEIGHTS
 
 
 class Muon:

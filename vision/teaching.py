@@ -15,10 +15,10 @@ def teach(taught: Taught, kind: str, value: Value, image: Array) -> list[Sample]
     """Learns from a picture of one die or one card. Returns what was added: nothing, if none was found."""
     if kind == "cards":
         return teach_card(taught, str(value), image)
-    sightings = pointing.sight(image, pointing.centre(image, pointing.search(image)))
+    spots = pointing.search(image)
+    sightings = pointing.sight(image, pointing.centre(image, spots))
     if not sightings:  # the picture is known to hold a die, so the finder's best will do
-        spots = [spot for spot in pointing.search(image) if spot.heat > 0.4]
-        sightings = pointing.sight(image, spots[:1])
+        sightings = pointing.sight(image, [spot for spot in spots if spot.heat > 0.4][:1])
     if not sightings:
         return []
     return [taught.add(kind, value, "die", max(sightings, key=lambda one: one.is_die * one.spot.heat).crop)]
