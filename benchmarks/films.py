@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from potboy.eye import watcher_for
 from training.render.films import RATE, CardFilm, DiceFilm, Film, Frames
-from vision.reading import Reading
-from vision.watcher import Want
+from vision.detect.reader import Reader
+from vision.reading import Reading, Request
+from vision.watch import Watcher
 
 TABLES = (("d6", 2), ("d13", 1), ("d8", 1), ("d6", 2), ("dreidel", 1), ("d20", 1), ("d4", 1), ("d6", 1), ("d12", 1))
 THROWS_A_FILM = 10
@@ -39,17 +39,17 @@ def card_acts(film: CardFilm) -> Iterator[tuple[str, Frames]]:
 
 
 def watch(
-    film: Film, want: Want, acts: Iterator[tuple[str, Frames]], tally: Counter[str], delays: list[float]
+    film: Film, want: Request, acts: Iterator[tuple[str, Frames]], tally: Counter[str], delays: list[float]
 ) -> list[str]:
     """Adds to the tally, and returns a line for each thing that went wrong."""
-    watcher, faults = watcher_for(want, None), []
+    watcher, faults = Watcher(want, Reader()), []
     for frame in film.rest(0.3):
         watcher.feed(frame, (film.count - 1) / RATE)
     for name, frames in acts:
         known = len(film.truth)
         seen: list[tuple[float, Reading]] = []
         for frame in frames:
-            if reading := watcher.feed(frame, (film.count - 1) / RATE):
+            for reading in watcher.feed(frame, (film.count - 1) / RATE):
                 seen.append(((film.count - 1) / RATE, reading))
         event = film.truth[-1] if len(film.truth) > known else None
         if event is None:
@@ -75,7 +75,7 @@ def watch(
         tally.update([group, f"{group} {outcome}"])
         if outcome not in ("ignored", "told", "right"):
             faults.append(
-                f"{film.t:.1f} s {name}: {outcome}; {event and event.values} as {[(r.values, r.note) for _, r in seen]}"
+                f"{film.t:.1f} s {name}: {outcome}; {event and event.values} as {[r.values for _, r in seen]}"
             )
     return faults
 
@@ -96,7 +96,7 @@ def main() -> None:
         )
         film = CardFilm(rng) if kind == "cards" else DiceFilm(rng, kind, count)
         acts = card_acts(film) if isinstance(film, CardFilm) else dice_acts(film, kind, count)
-        for fault in watch(film, Want(kind, count), acts, tally, delays):
+        for fault in watch(film, Request(kind, count), acts, tally, delays):
             print(f"film {seed} ({kind}) {fault}", flush=True)
     for name, number in sorted(tally.items()):
         print(f"{name:28}{number:6}")

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from training.render import clutter, textures
 from training.render.camera import photograph
 from training.render.dice import Die
-from vision import stills
+from vision.detect import stills
 from vision.labels import LETTERS, Array
 
 STILLS = 1000

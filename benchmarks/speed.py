@@ -10,23 +10,24 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from potboy.eye import watcher_for
 from training import photos
 from training.render.films import RATE, CardFilm, DiceFilm, Film, Frames
-from vision import stills
-from vision.watcher import Want
+from vision.detect import stills
+from vision.detect.reader import Reader
+from vision.reading import Request
+from vision.watch import Watcher, WatchState
 
 SIZE = (1280, 960)
 
 
-def _watch(film: Film, want: Want, acts: list[Frames], name: str, times: dict[str, list[float]]) -> None:
-    watcher = watcher_for(want, None)
+def _watch(film: Film, want: Request, acts: list[Frames], name: str, times: dict[str, list[float]]) -> None:
+    watcher = Watcher(want, Reader())
     for act in [film.rest(0.2), *acts]:
         for frame in act:
             before, started = watcher.state, time.perf_counter()
             reading = watcher.feed(frame, film.count / RATE)
             took = time.perf_counter() - started
-            still = before == watcher.state == "ready"
+            still = before == watcher.state == WatchState.READY
             times[name if reading else "a frame of a still table" if still else "a frame with movement"].append(took)
 
 
@@ -42,13 +43,15 @@ def main() -> None:
         dice = DiceFilm(np.random.default_rng(seed), kind, count, SIZE, 90)
         _watch(
             dice,
-            Want(kind, count),
+            Request(kind, count),
             [*(dice.throw() for _ in range(7)), dice.rest(3)],
             f"a throw of {count} {kind}",
             times,
         )
     cards = CardFilm(np.random.default_rng(2), SIZE, 260)
-    _watch(cards, Want("cards"), [cards.lay(trump=True), *(cards.lay() for _ in range(6))], "a newly laid card", times)
+    _watch(
+        cards, Request("cards"), [cards.lay(trump=True), *(cards.lay() for _ in range(6))], "a newly laid card", times
+    )
     for photo in photos.listed(args.photos):
         if photo.expect == "cards" or len(photo.values) == 1:
             image, started = photo.image(), time.perf_counter()

@@ -14,10 +14,10 @@ from pathlib import Path
 import cv2
 
 from training import photos
-from vision import stills, teaching
+from vision.detect import stills, teaching
+from vision.detect.taught import Taught
 from vision.labels import CARDS, DICE
 from vision.reading import Value
-from vision.taught import Taught
 
 
 def _next(kind: str, value: Value) -> Value:

@@ -11,6 +11,7 @@ import pygame
 from display.canvas import Canvas
 from display.page import Page
 from display.painter import button_places, paint
+from potboy.errors import PotboyError
 
 BEAT = 3.0  # seconds for which each page of a long message or list is shown
 UNSEEN = ("offscreen", "dummy")
@@ -23,7 +24,7 @@ KEYS = {
 }
 
 
-class NoScreen(Exception):
+class NoScreen(PotboyError):
     pass
 
 

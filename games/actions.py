@@ -5,13 +5,14 @@ from typing import Any
 
 from games import cards as deck
 from games import words
+from potboy.errors import PotboyError
 
 SIDES = {"d4": 4, "d6": 6, "d8": 8, "d12": 12, "d13": 13, "d20": 20, "dreidel": 4}
 CALLS = ("stick", "twist", "split", "burn", "show")
 DREIDEL_FACES = ("nun", "heh", "shin", "gimel")
 
 
-class Refused(Exception):
+class Refused(PotboyError):
     """An action that cannot be taken now. Nothing has changed, and the message says why."""
 
 

@@ -7,10 +7,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from potboy.errors import PotboyError
+
 HEADERS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 
-class PinError(Exception):
+class PinError(PotboyError):
     """The buttons or lamps cannot be used. The message says why."""
 
 

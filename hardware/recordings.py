@@ -24,14 +24,17 @@ class VideoFile:
         if not self._capture.isOpened():
             raise CameraError(f"{path}: not a video that can be read")
         rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self._rate = rate if 0 < rate <= 1000 else FRAME_RATE
+        self._step, self._t = 1 / (rate if 0 < rate <= 1000 else FRAME_RATE), 0.0
 
     def read(self) -> Frame | None:
         ok, image = self._capture.read()
         if not ok and not self._count:
             raise CameraError(f"{self._path}: the video has no frame that can be read")
+        # Phones film at a variable rate. A bare stream has no stamps, and OpenCV 4.6 gives a film's last frames none.
+        stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        self._t = stamp if stamp > self._t else self._t + self._step * bool(self._count)
         self._count += 1
-        return Frame(image, (self._count - 1) / self._rate) if ok else None
+        return Frame(image, self._t) if ok else None
 
     def settle(self) -> None:
         """A recording's exposure is past changing."""

@@ -5,8 +5,10 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
+from potboy.errors import PotboyError
 
-class CameraError(Exception):
+
+class CameraError(PotboyError):
     """A source cannot be opened, or has stopped. The message says what to do about it."""
 
 

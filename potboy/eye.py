@@ -8,12 +8,11 @@ from queue import SimpleQueue
 
 from hardware.source import CameraError, Frame, Source
 from vision import rig
+from vision.detect.reader import Reader
+from vision.detect.taught import Taught
 from vision.labels import Array
-from vision.laying import Laying
-from vision.reading import Reading
-from vision.taught import Taught
-from vision.throws import Throws
-from vision.watcher import Want, Watcher
+from vision.reading import Reading, Request
+from vision.watch import Watcher
 
 RETRY = 3.0  # seconds between attempts to open a camera
 CHECK_EVERY = 2.0  # seconds between looks at the light and the aim, while the table is at rest
@@ -28,13 +27,9 @@ class Seen:
 
 @dataclass(frozen=True)
 class Orders:
-    want: Want = field(default_factory=lambda: Want("d6", 0))
+    want: Request = field(default_factory=lambda: Request("d6", 0))
     tag: int = 0
     area: rig.Area = (0, 0, 1, 1)
-
-
-def watcher_for(want: Want, taught: Taught | None) -> Watcher:
-    return Watcher(Laying(want, taught) if want.kind == "cards" else Throws(want, taught))
 
 
 class Eye:
@@ -95,13 +90,13 @@ class Eye:
 
     def watch(self, frame: Frame, orders: Orders, afresh: bool = False) -> None:
         before, self._obeyed = self._obeyed, orders
-        if afresh or not self._watcher or (orders.want.kind == "cards") != (before.want.kind == "cards"):
-            self._watcher = watcher_for(orders.want, self._taught)
+        if afresh or not self._watcher:
+            self._watcher = Watcher(orders.want, Reader(self._taught))
         elif orders != before:
-            self._watcher.tracker.expect(orders.want)
-        reading = self._watcher.feed(frame.image, frame.t)
-        self.state = self._watcher.state
-        if reading is not None:
+            self._watcher.expect(orders.want)
+        readings = self._watcher.feed(frame.image, frame.t)
+        self.state = self._watcher.state.value
+        for reading in readings:
             self.events.put(Seen(reading, orders.tag))
 
     def _upkeep(self, source: Source, t: float) -> None:

@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 from vision import samples
+from vision.detect.taught import Taught
 from vision.errors import BadTaught
 from vision.reading import Reading, Value
 from vision.samples import Sample
-from vision.taught import Taught
 
 REMEMBERED = 30  # inputs whose pictures can still be learnt from, or unlearnt
 
@@ -47,9 +47,9 @@ class Pupil:
         if reading.spoilt or len(values) != len(reading.values):
             return
         wrong, right = Counter(reading.values) - Counter(values), Counter(values) - Counter(reading.values)
-        doubted = [(thing, thing.value) for thing in reading.things if thing.trouble]
+        doubted = [(thing, thing.value) for thing in reading.detections if thing.doubt]
         if wrong:
-            suspects = [thing for thing in reading.things if thing.value in wrong]
+            suspects = [thing for thing in reading.detections if thing.value in wrong]
             plain = wrong.total() == 1 and (len(suspects) == 1 or kind == "cards")
             doubted = [(thing, next(iter(right))) for thing in suspects] if plain else []
         self._learnt[origin] = [

@@ -18,7 +18,7 @@ from potboy.errors import UserError
 from potboy.eye import Orders, Seen
 from potboy.table import Table
 from vision import images, samples
-from vision.watcher import Want
+from vision.reading import Request
 
 FORMAT, VERSION = "potboy-recording", 1
 LOG, JOURNAL, SETTINGS, TAUGHT = "log.jsonl", "journal.db", "settings.toml", "taught.zip"
@@ -92,7 +92,9 @@ def lines(folder: Path) -> Iterator[dict[str, Any]]:
             if "frame" in entry:
                 want = entry["want"]
                 gone = None if want["gone"] is None else tuple(want["gone"])
-                entry["orders"] = Orders(Want(want["kind"], want["count"], tuple(want["holding"]), gone), entry["tag"])
+                entry["orders"] = Orders(
+                    Request(want["kind"], want["count"], tuple(want["holding"]), gone), entry["tag"]
+                )
                 entry["frame"], entry["t"] = Path(entry["frame"]).name, float(entry["t"])
             elif "press" in entry and entry["press"] not in range(4):
                 raise ValueError

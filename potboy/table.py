@@ -17,9 +17,8 @@ from potboy.keeper import Keeper
 from potboy.pupil import Pupil
 from potboy.settings import Settings
 from vision import images
-from vision.reading import Reading
+from vision.reading import Reading, Request
 from vision.rig import Area
-from vision.watcher import Want
 
 NOTICE = 12.0  # seconds for which a message covers the news, unless a press clears it
 
@@ -97,7 +96,7 @@ class Table:
         self._instruct()
 
     def _instruct(self) -> None:
-        want = self.dialog.want() or Want(self.eye.orders.want.kind, 0)
+        want = self.dialog.want() or Request(self.eye.orders.want.kind, 0)
         self.eye.orders = Orders(want, self.asked, self.area)
 
     def page(self) -> Page:

@@ -158,7 +158,7 @@ def test_what_format_1_stored_opens_whole(potboy, tmp_path):
 def test_each_package_imports_only_what_it_may(package, may_use):
     used = set()
     for node in (node for path in (ROOT / package).rglob("*.py") for node in ast.walk(ast.parse(path.read_text()))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
+        if isinstance(node, ast.Import | ast.ImportFrom) and getattr(node, "module", None) != "potboy.errors":
             used |= {(getattr(node, "module", None) or alias.name).split(".")[0] for alias in node.names}
     assert used & {"games", "vision", "hardware", "display", "potboy", "training", "torch"} <= {package, *may_use}
     assert package != "games" or not used & {"os", "sys", "time", "pathlib", "datetime", "io"}

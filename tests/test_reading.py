@@ -10,10 +10,11 @@ import pytest
 from helpers import POTBOY, ROOT, SHARED, environment, needs_shared
 
 from potboy.stage import compose
-from vision import cards, dice, nets, pointing, stills
-from vision.finder import Spot
-from vision.indices import Index
+from vision.detect import cards, dice, nets, pointing, stills
+from vision.detect.finder import Spot
+from vision.detect.indices import Index
 from vision.labels import CARDS, DICE, SHAPES
+from vision.reading import Doubt
 
 
 def read(kind, *pieces):
@@ -69,8 +70,8 @@ def test_idle_dice_cards_and_an_empty_table_add_nothing():
 
 
 def test_the_wrong_kind_and_a_cut_off_die_are_never_sure():
-    assert stills.read(compose([("d20-4", 300, 300, 0)]), "d8").note == dice.WRONG_KIND.format("d8")
-    assert stills.read(compose([("d6-6", 12, 300, 0)]), "d6").note in (dice.CUT_OFF, dice.NO_DIE)
+    assert stills.read(compose([("d20-4", 300, 300, 0)]), "d8").doubt is Doubt.WRONG_KIND
+    assert (r := stills.read(compose([("d6-6", 12, 300, 0)]), "d6")).doubt is Doubt.CUT_OFF or (r.sure and not r.values)
 
 
 def test_a_face_up_card_that_will_not_read_makes_the_reading_unsure():
@@ -98,14 +99,14 @@ def test_noise_holds_no_sure_die():
 @pytest.mark.parametrize("kind", ["d6", "cards"])
 def test_a_dark_picture_is_never_surely_empty(kind):
     reading = stills.read(compose([]) // 3, kind)
-    assert (reading.values, reading.sure, reading.note) == ((), False, stills.TOO_DIM)
+    assert (reading.values, reading.sure, reading.doubt) == ((), False, Doubt.TOO_DIM)
 
 
 def test_a_dreidel_is_known_by_its_letter_when_its_handle_is_out_of_sight():
     image = compose([("dreidel-3", 400, 300, 0)])
     cube = replace(dice.sight_dice(image)[0], shapes=np.eye(len(SHAPES))[SHAPES.index("d6")])
-    assert dice.read_die(cube, "dreidel", image.shape).thing.trouble == ""
-    assert stills.read(compose([("d6-3", 400, 300, 0)]), "dreidel").note == dice.WRONG_KIND.format("dreidel")
+    assert dice.read_die(cube, "dreidel", image.shape).detection.doubt is None
+    assert stills.read(compose([("d6-3", 400, 300, 0)]), "dreidel").doubt is Doubt.WRONG_KIND
 
 
 def test_the_weights_are_under_15_mb():

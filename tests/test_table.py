@@ -20,11 +20,13 @@ from potboy.dialogs.base import Listing
 from potboy.dialogs.guide import Guide
 from potboy.eye import Seen
 from potboy.settings import Settings
-from vision.reading import Reading
+from vision.reading import Doubt, Reading, Request
 
 
 def see(bench, *values, sure=True, **more):
-    bench.table.see(Seen(Reading(values, sure, "" if sure else "It is hard to read.", **more), bench.table.asked))
+    bench.table.see(
+        Seen(Reading(bench.table.eye.orders.want, values, None if sure else Doubt.UNCLEAR, **more), bench.table.asked)
+    )
 
 
 def test_the_guilds_game_from_pictures_and_pins_to_the_announcement():
@@ -191,7 +193,7 @@ def test_late_readings_and_presses_never_answer_a_later_question():
         bench.wait(0.1)
         assert bench.night.question.player == "Cat"
         bench.begin("dreidel")
-        late = Seen(Reading((4,), True), bench.table.asked)
+        late = Seen(Reading(Request("dreidel"), (4,)), bench.table.asked)
         bench.table.play(Roll((1,)))
         bench.table.see(late)
         assert bench.night.standing.rounds == 0

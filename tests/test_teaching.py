@@ -7,8 +7,9 @@ import pytest
 from helpers import SPLIT, STICK, TWIST, Bench, photo
 
 from potboy.stage import compose
-from vision import images, samples, stills, teaching
-from vision.taught import MOST_A_VALUE, Taught
+from vision import images, samples
+from vision.detect import stills, teaching
+from vision.detect.taught import MOST_A_VALUE, Taught
 
 
 def test_taught_faces_overrule_the_reader_and_can_be_listed_and_forgotten(potboy, tmp_path):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from vision import nets
+from vision.detect import nets
 
 torch = pytest.importorskip("torch", reason="the train extra is not installed")
 

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from helpers import FIXTURES, POTBOY, environment
 
-from potboy.eye import watcher_for
 from potboy.stage import compose
+from vision.detect.reader import Reader
 from vision.motion import Motion
-from vision.watcher import Want
+from vision.reading import Request
+from vision.watch import Watcher, WatchState
 
 NOTES = {"short": "Only 1 of the 2", "cocked": "cocked", "cut off": "", "wrong kind": "not a d6"}
 
@@ -32,15 +33,15 @@ def test_a_film_reports_each_throw_or_card_once(potboy, film):
 
 
 def watched(want, frames):
-    watcher = watcher_for(want, None)
+    watcher = Watcher(want, Reader())
     return [
-        (r.values, r.sure) for number, frame in enumerate(frames) if (r := watcher.feed(frame, number / 15))
+        (r.values, r.sure) for number, frame in enumerate(frames) for r in watcher.feed(frame, number / 15)
     ], watcher
 
 
 def test_the_very_same_picture_counts_again_after_an_empty_tray():
     empty, thrown = [compose([])] * 6, [compose([("d8-5", 400, 300, 10)])] * 6
-    assert watched(Want("d8"), empty + thrown + empty + thrown)[0] == [((5,), True)] * 2
+    assert watched(Request("d8"), empty + thrown + empty + thrown)[0] == [((5,), True)] * 2
 
 
 def test_a_die_thrown_back_beside_its_place_on_a_patterned_cloth_counts_again():
@@ -53,7 +54,7 @@ def test_a_die_thrown_back_beside_its_place_on_a_patterned_cloth_counts_again():
 
     rolling = [on_cloth(100 + 60 * step, 540) for step in range(3)]  # too quick for a look at the empty tray
     frames = [cloth] + [on_cloth(420, 200)] * 6 + rolling + [on_cloth(460, 200)] * 6
-    assert [values for values, _ in watched(Want("d8"), frames)[0]] == [(5,), (5,)]
+    assert [values for values, _ in watched(Request("d8"), frames)[0]] == [(5,), (5,)]
 
 
 def test_only_a_wide_trail_from_the_edge_suggests_an_unseen_hand():
@@ -79,24 +80,26 @@ def test_a_flame_in_view_does_not_hold_up_a_throw():
             (150, 230, 255),
             -1,
         )
-    assert watched(Want("d6"), frames)[0] == [((2,), True)]
+    assert watched(Request("d6"), frames)[0] == [((2,), True)]
 
 
 def test_too_many_dice_are_asked_about_and_the_tray_wants_clearing():
-    seen, watcher = watched(Want("d6"), [compose([])] + [compose([("d6-1", 300, 300, 0), ("d6-4", 500, 300, 0)])] * 30)
-    assert seen == [((1, 4), False)] and watcher.state == "clear the tray"
+    seen, watcher = watched(
+        Request("d6"), [compose([])] + [compose([("d6-1", 300, 300, 0), ("d6-4", 500, 300, 0)])] * 30
+    )
+    assert seen == [((1, 4), False)] and watcher.state is WatchState.CLUTTERED
 
 
 def test_darkness_is_shown_and_the_lights_coming_on_count_nothing():
     lit = compose([("d6-3", 400, 300, 0)])
-    assert watched(Want("d6"), [lit // 30] * 5)[1].state == "too dark"
-    assert watched(Want("d6"), [lit // 30] * 5 + [lit] * 9)[0] == []
+    assert watched(Request("d6"), [lit // 30] * 5)[1].state is WatchState.DARK
+    assert watched(Request("d6"), [lit // 30] * 5 + [lit] * 9)[0] == []
 
 
 def test_a_hand_is_taken_only_when_complete():
     cards = [(card, 200 + 150 * place, 300, 0) for place, card in enumerate(("2S", "9H", "KD"))]
     frames = [compose(cards[:count]) for count in range(4) for _ in range(20)]
-    assert watched(Want("cards", 3), frames)[0] == [(("2S", "9H", "KD"), True)]
+    assert watched(Request("cards", 3), frames)[0] == [(("2S", "9H", "KD"), True)]
 
 
 @pytest.mark.parametrize(

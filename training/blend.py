@@ -6,7 +6,7 @@ from pathlib import Path
 import onnx
 from onnx.numpy_helper import from_array, to_array
 
-from vision.nets import WEIGHTS
+from vision.detect.nets import WEIGHTS
 
 
 def blend(earlier: Path, shipped: Path) -> None:

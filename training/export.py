@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from training.networks import build
-from vision.nets import WEIGHTS
+from vision.detect.nets import WEIGHTS
 
 
 def export(name: str, work: Path) -> None:

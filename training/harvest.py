@@ -13,10 +13,11 @@ import numpy as np
 from training import photos, shards
 from training.photos import Photo
 from training.render.scenes import DECOY, FACE, INDEX, Scene, encode
-from vision import cards, crops, dice, indices, pointing
-from vision.finder import Spot
+from vision import crops
+from vision.detect import cards, dice, indices, pointing
+from vision.detect.finder import Spot
+from vision.detect.pointing import Sighting
 from vision.labels import CARDS, DIE_CROP, DIE_SPAN, MARKS, SHAPES, Array
-from vision.pointing import Sighting
 
 Harvest = dict[str, list[Scene]]
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from training import photos
 from training.render.scenes import DECOY, INDEX, Scene, Studio, encode
-from vision import crops, finder, nets
+from vision import crops
+from vision.detect import finder, nets
 from vision.labels import DIE_CROP, DIE_SPAN, Array
 
 

@@ -19,8 +19,8 @@ from training.lessons import LESSONS, Lesson
 from training.networks import build
 from training.render.scenes import Scene
 from training.restore import restore
+from vision.detect.nets import WEIGHTS
 from vision.labels import Array
-from vision.nets import WEIGHTS
 
 
 class Muon:

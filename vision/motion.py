@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision import crops
-from vision.finder import Spot
+from vision.detect.finder import Spot
 from vision.labels import Array
 
 WIDTH = 160

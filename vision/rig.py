@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision import crops, dice
+from vision import crops
+from vision.detect import dice
 from vision.labels import Array
 
 LEAST_DIE = 60  # pixels across

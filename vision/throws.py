@@ -5,21 +5,18 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision import crops, dice, pointing
-from vision.dice import Die
+from vision import crops
+from vision.detect import dice, pointing
+from vision.detect.dice import Die
+from vision.detect.pointing import Sighting
+from vision.detect.taught import Taught
 from vision.labels import DIE_CROP, DIE_SPAN, SHAPES, Array
 from vision.motion import FURNITURE, Motion
-from vision.pointing import Sighting
-from vision.reading import Reading
-from vision.taught import Taught
-from vision.watcher import Want
+from vision.reading import Doubt, Reading, Request
 
 NUDGE = 1.7  # in die widths: how far a die may slide and still be the one that lay there
 STRAGGLER = 1.2  # seconds to wait for the rest of a throw
 STEEPEST = np.radians(40)  # a top face tilted further is cocked, since a mount leans 30 degrees at most
-TIPPED = "The die turned over where it lay."
-HELD = "A hand may be holding the die."
-UNMOVED = "One die hardly moved."
 
 
 @dataclass
@@ -47,7 +44,7 @@ def _likeness(a: Sighting, b: Sighting) -> float:
 class Throws:
     patience = FURNITURE
 
-    def __init__(self, want: Want, taught: Taught | None = None) -> None:
+    def __init__(self, want: Request, taught: Taught | None = None) -> None:
         self._want, self._taught = want, taught
         self._lying: list[_Lying] = []
         self._buried: list[Die] = []
@@ -59,7 +56,7 @@ class Throws:
     def cluttered(self) -> bool:
         return len(self._lying) > 8 or any(one is bad for one in self._lying for bad in self._spoilt)
 
-    def expect(self, want: Want) -> None:
+    def expect(self, want: Request) -> None:
         self._want, self._news, self._spoilt = want, False, []
         for one in self._lying:
             one.fresh = False
@@ -76,7 +73,7 @@ class Throws:
             self._lying = [
                 _Lying(self._read(one, frame)) for one in dice.sight_dice(frame, self._want.kind, self._taught)
             ]
-            self._span = self._lying[0].die.thing.size if self._lying else self._span
+            self._span = self._lying[0].die.detection.size if self._lying else self._span
             return
         kept, disturbed = [], []
         for one in self._lying:
@@ -122,18 +119,22 @@ class Throws:
                 i == k and j not in taken and distance < 0.9 * spot.size for distance, k, j in pairs
             )
             if motion.reached(changes, spot.x, spot.y, spot.size):
-                die = _troubled(die, HELD)
-            self._lying.append(_Lying(self._confirmed(_troubled(die, TIPPED) if tipped else die, earlier), fresh=True))
+                die = _troubled(die, Doubt.HELD)
+            self._lying.append(
+                _Lying(self._confirmed(_troubled(die, Doubt.TIPPED) if tipped else die, earlier), fresh=True)
+            )
             self._news = True
         motion.occupy([one.die.sighting.spot for one in self._lying])
 
     def _bury(self, missing: list[Die], motion: Motion) -> None:
         """A die that vanished without its place being seen bare may be under something. It is kept until that moves."""
-        missing = [die for die in missing if motion.upset(die.thing.x, die.thing.y, die.thing.size) > 0.3]
+        missing = [die for die in missing if motion.upset(die.detection.x, die.detection.y, die.detection.size) > 0.3]
         self._buried = missing + [
             die
             for die in self._buried[:20]
-            if np.abs(motion.difference()[motion.disc(die.thing.x, die.thing.y, die.thing.size * 0.5)]).max(1).mean()
+            if np.abs(motion.difference()[motion.disc(die.detection.x, die.detection.y, die.detection.size * 0.5)])
+            .max(1)
+            .mean()
             < 0.1
         ]
 
@@ -150,7 +151,7 @@ class Throws:
                 for spot in spots
                 if changes[motion.disc(spot.x, spot.y, spot.size * 0.5)].mean() > 0.04
                 and not motion.hand_near(spot.x, spot.y, spot.size * 0.5 + 5 / motion.zoom)
-                and not any(spot.distance(one.die.sighting.spot) < 0.4 * one.die.thing.size for one in self._lying)
+                and not any(spot.distance(one.die.sighting.spot) < 0.4 * one.die.detection.size for one in self._lying)
             ]
             found = pointing.sight(frame, pointing.centre(frame, spots), views=2)
             found = dice.separate(dice.vouched(found, self._want.kind, self._taught))
@@ -163,26 +164,26 @@ class Throws:
     def _read(self, sighting: Sighting, frame: Array) -> Die:
         die = dice.read_die(sighting, self._want.kind, frame.shape, self._taught, brisk=True)
         flat_topped = SHAPES[sighting.shapes.argmax()] in ("d6", "arch", "d8")
-        return _troubled(die, dice.COCKED) if flat_topped and sighting.tilt > STEEPEST else die
+        return _troubled(die, Doubt.COCKED) if flat_topped and sighting.tilt > STEEPEST else die
 
     @staticmethod
     def _same(old: Die, new: Die, distance: float) -> bool:
-        span = old.thing.size
-        if distance > NUDGE * span or not 0.7 < new.thing.size / span < 1.4:
+        span = old.detection.size
+        if distance > NUDGE * span or not 0.7 < new.detection.size / span < 1.4:
             return False
         if old.mark == new.mark:
             return distance < 0.8 * span or _likeness(old.sighting, new.sighting) > 0.6
-        unsure = min(old.thing.confidence, new.thing.confidence) < dice.SURE
+        unsure = min(old.detection.confidence, new.detection.confidence) < dice.SURE
         return unsure and _likeness(old.sighting, new.sighting) > 0.75
 
     def _confirmed(self, die: Die, earlier: Array) -> Die:
         """A sure die must read the same in the frame before, at another turn."""
-        if die.thing.trouble or die.taught:
+        if die.detection.doubt or die.taught:
             return die
         spot = die.sighting.spot
         crop = crops.cut(earlier, spot.x, spot.y, DIE_SPAN / spot.size, (DIE_CROP, DIE_CROP))[0]
         again = dice.mark_chances(replace(die.sighting, crop=crop), turns=(2,)) @ dice.meaning(self._want.kind)
-        return die if again[:, die.chances.argmax()].max() > 0.5 else _troubled(die, dice.UNCLEAR)
+        return die if again[:, die.chances.argmax()].max() > 0.5 else _troubled(die, Doubt.UNCLEAR)
 
     def verdict(self, still: float) -> Reading | None:
         want = self._want
@@ -193,34 +194,36 @@ class Throws:
         firm = [one for one in right if _surely_a_die(one.die)]
         thrown = firm if len(firm) == want.count else right or fresh
         moved = [one for one in self._lying if one.nudged and not one.fresh and one.die.fit >= 0.3]
-        note = ""
+        note: Doubt | None = None
         if len(thrown) < want.count:
             if len(thrown) + len(moved) == want.count:
-                thrown, note = thrown + moved, UNMOVED
+                thrown, note = thrown + moved, Doubt.UNMOVED
             elif still < STRAGGLER:
                 return None
             else:
-                note = f"Only {len(thrown)} of the {want.count} dice came to rest in view."
+                note = Doubt.TOO_FEW
         elif len(thrown) > want.count > 0:
-            note = f"{len(thrown)} dice were thrown, not {want.count}."
-        thrown.sort(key=lambda one: one.die.thing.x)
-        things = tuple(one.die.thing for one in thrown)
-        trouble = next((thing.trouble for thing in things if thing.trouble), "")
-        note = trouble if trouble and not right else note or trouble
+            note = Doubt.TOO_MANY
+        thrown.sort(key=lambda one: one.die.detection.x)
+        things = tuple(one.die.detection for one in thrown)
+        doubt = next((thing.doubt for thing in things if thing.doubt), None)
+        note = doubt if doubt and not right else note or doubt
         self._news = False
-        self._spoilt = thrown if len(thrown) > want.count > 0 or trouble in (dice.COCKED, dice.CUT_OFF) else []
+        self._spoilt = thrown if len(thrown) > want.count > 0 or doubt in (Doubt.COCKED, Doubt.CUT_OFF) else []
         for one in fresh:
-            one.fresh = len(thrown) < want.count and not trouble  # the missing die may yet be thrown
-        void = len(thrown) != want.count or not right or trouble in (dice.COCKED, dice.CUT_OFF)
-        return Reading(tuple(thing.value for thing in things), not note, note, things, void)
+            one.fresh = len(thrown) < want.count and not doubt  # the missing die may yet be thrown
+        void = len(thrown) != want.count or not right or doubt in (Doubt.COCKED, Doubt.CUT_OFF)
+        return Reading(want, tuple(thing.value for thing in things), note, things, void)
 
 
 def _surely_a_die(die: Die) -> bool:
     """A doubtful thing may be passed over as a coin, but not when the finder is sure and it bears a clear value."""
-    return die.sighting.is_die >= dice.DIE or (die.sighting.spot.heat > 0.6 and die.thing.confidence >= dice.SURE)
+    return die.sighting.is_die >= dice.DIE or (die.sighting.spot.heat > 0.6 and die.detection.confidence >= dice.SURE)
 
 
-def _troubled(die: Die, trouble: str) -> Die:
+def _troubled(die: Die, doubt: Doubt) -> Die:
     return (
-        die if die.thing.trouble not in ("", dice.UNCLEAR) else replace(die, thing=replace(die.thing, trouble=trouble))
+        die
+        if die.detection.doubt not in (None, Doubt.UNCLEAR)
+        else replace(die, detection=replace(die.detection, doubt=doubt))
     )

@@ -21,7 +21,8 @@ from potboy.commands import common
 from potboy.dialogs.guide import BUTTONS
 from potboy.errors import UserError
 from potboy.settings import Settings
-from vision import images, rig, samples, stills
+from vision import images, rig, samples
+from vision.detect import stills
 from vision.errors import BadImage, BadTaught
 from vision.labels import Array
 

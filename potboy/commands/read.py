@@ -6,12 +6,14 @@ from argparse import Namespace
 from functools import cache
 from pathlib import Path
 
+from potboy import doubts
 from potboy.commands.common import complain
 from potboy.errors import UserError
-from vision import images, nets, samples, stills
+from vision import images, samples
+from vision.detect import nets, stills
+from vision.detect.taught import Taught
 from vision.errors import BadImage
 from vision.reading import Reading, Value
-from vision.taught import Taught
 
 
 @cache
@@ -21,7 +23,7 @@ def taught_from(path: Path | None) -> Taught | None:
 
 def shown(reading: Reading) -> str:
     values = " ".join(map(str, reading.values)) or "nothing"
-    return values if reading.sure else f"unsure, best guess {values}. {reading.note}"
+    return values if reading.sure else f"unsure, best guess {values}. {doubts.note(reading)}"
 
 
 def sure_values(path: Path, kind: str, taught: Path | None) -> tuple[Value, ...]:
@@ -30,7 +32,7 @@ def sure_values(path: Path, kind: str, taught: Path | None) -> tuple[Value, ...]
     except BadImage as error:
         raise UserError(str(error)) from None
     if not (reading.sure and reading.values):
-        raise UserError(f"{path}: {reading.note if reading.sure else shown(reading)}")
+        raise UserError(f"{path}: {doubts.note(reading) if reading.sure else shown(reading)}")
     return reading.values
 
 

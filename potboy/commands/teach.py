@@ -8,10 +8,11 @@ from games import words
 from potboy import home, script
 from potboy.commands.common import complain
 from potboy.errors import UserError
-from vision import images, samples, teaching
+from vision import images, samples
+from vision.detect import teaching
+from vision.detect.taught import Taught
 from vision.labels import CARDS, DICE
 from vision.reading import Value
-from vision.taught import Taught
 
 MOST_PICTURES = 2000
 

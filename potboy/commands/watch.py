@@ -3,18 +3,20 @@
 import json
 from argparse import Namespace
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from hardware import cameras
 from hardware.recordings import Folder
 from hardware.source import Source
+from potboy import doubts
 from potboy.commands import common
 from potboy.commands.read import shown, taught_from
-from potboy.eye import watcher_for
 from potboy.settings import Settings
 from vision import images
-from vision.reading import Reading
-from vision.watcher import Want
+from vision.detect.reader import Reader
+from vision.reading import Reading, Request
+from vision.watch import Watcher
 
 
 def _source(args: Namespace) -> Source:
@@ -30,19 +32,18 @@ def _source(args: Namespace) -> Source:
 
 
 def run(args: Namespace) -> int:
-    watcher = watcher_for(Want(args.expect, args.count), taught_from(args.taught))
+    watcher = Watcher(Request(args.expect, args.count), Reader(taught_from(args.taught)))
     with closing(_source(args)) as source:
         while frame := source.read():
-            reading = watcher.feed(frame.image, frame.t)
-            if reading is None:
-                continue
-            one_each = args.expect == "cards" and args.count == 1 and len(reading.values) > 1
-            for event in [Reading((v,), reading.sure, reading.note) for v in reading.values] if one_each else [reading]:
-                note = {"note": event.note} if event.note else {}
-                print(
-                    json.dumps({"t": round(frame.t, 2), "values": event.values, "sure": event.sure, **note})
-                    if args.json
-                    else f"{frame.t:.2f} s: {shown(event)}",
-                    flush=True,
-                )
+            for reading in watcher.feed(frame.image, frame.t):
+                one_each = args.expect == "cards" and args.count == 1 and len(reading.values) > 1
+                for event in [replace(reading, values=(v,)) for v in reading.values] if one_each else [reading]:
+                    print(_line(event, frame.t, args.json), flush=True)
     return 0
+
+
+def _line(reading: Reading, t: float, as_json: bool) -> str:
+    if not as_json:
+        return f"{t:.2f} s: {shown(reading)}"
+    note = {} if reading.sure else {"note": doubts.note(reading)}
+    return json.dumps({"t": round(t, 2), "values": reading.values, "sure": reading.sure, **note})

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from display.page import Body, Label, Menu, Page, Picture, Text, Wheel
 from vision import crops
 from vision.labels import Array
-from vision.reading import Reading
-from vision.watcher import Want
+from vision.reading import Reading, Request
 
 if TYPE_CHECKING:
     from potboy.table import Table
@@ -52,7 +51,7 @@ class Dialog:
     def page(self, labels: tuple[Label, ...]) -> Page:
         return Page(self.title, self.body(), labels, self.prompt, self.news)
 
-    def want(self) -> Want | None:
+    def want(self) -> Request | None:
         """What the camera should look for. With None it only keeps track."""
         return None
 

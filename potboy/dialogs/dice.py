@@ -10,13 +10,14 @@ from display.page import Pieces
 from games import cards, fairness
 from games.actions import SIDES, Answer, Refused, Roll, faces
 from games.question import Throw
+from potboy import doubts
 from potboy.dialogs.base import Confirm, Dialog, Item, Key, Listing, Turning, picture
 from potboy.dialogs.entry import by_hand
-from vision import rig, teaching
+from vision import rig
+from vision.detect import teaching
 from vision.labels import DICE
-from vision.reading import Reading, Value
+from vision.reading import Reading, Request, Value
 from vision.samples import Sample
-from vision.watcher import Want
 
 if TYPE_CHECKING:
     from potboy.table import Table
@@ -104,16 +105,16 @@ class Auditing(Dialog):
             self.table.back()
         self._update()
 
-    def want(self) -> Want:
-        return Want(self.table.settings.kind(self._die))
+    def want(self) -> Request:
+        return Request(self.table.settings.kind(self._die))
 
     def see(self, reading: Reading) -> None:
         if len(reading.values) != 1 or int(reading.values[0]) > SIDES[self._die]:
-            self.table.warn(reading.note or "Over 13: throw again.")
+            self.table.warn(doubts.note(reading) or "Over 13: throw again.")
         elif reading.sure:
             self._count(Roll((int(reading.values[0]),)))
         else:  # dropping unsure throws would accuse a fair die of whichever face is hard to read
-            self._guess, self.news = reading, reading.note
+            self._guess, self.news = reading, doubts.note(reading)
             self.prompt = f"Is it {faces(self._die)[int(reading.values[0]) - 1]}?"
             self.table.screen += 1
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from display.page import Pieces
 from games import words
 from games.actions import SIDES
+from potboy import doubts
 from potboy.dialogs.base import Dialog, Key, picture
 from vision import rig
-from vision.reading import Reading
-from vision.watcher import Want
+from vision.reading import Reading, Request
 
 if TYPE_CHECKING:
     from potboy.table import Table
@@ -118,12 +118,12 @@ class Guide(Dialog):
             Key("Back" if self._step else "Skip all", partial(self._go, -1), "Finish" * bool(self._step), self._finish),
         ]
 
-    def want(self) -> Want | None:
-        return Want(self._kind) if self._name == "Trial throw" else None
+    def want(self) -> Request | None:
+        return Request(self._kind) if self._name == "Trial throw" else None
 
     def see(self, reading: Reading) -> None:
         if self._name == "Trial throw":
-            self._trial, self.news = reading, reading.note or "Read, and sure. The table is ready."
+            self._trial, self.news = reading, doubts.note(reading) or "Read, and sure. The table is ready."
 
     def body(self) -> Pieces:
         return Pieces(self._trial.values if self._trial else (), self._kind, self._picture, area=self.table.area)

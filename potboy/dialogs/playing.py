@@ -10,24 +10,24 @@ from display.page import Board, Label, Page, Pieces
 from games import cards, words
 from games.actions import Call, Cards, Refused, Roll, describe
 from games.question import Choice, Lay, Question, Throw, WrongCount
+from potboy import doubts
 from potboy.dialogs import menus
 from potboy.dialogs.base import Dialog, Item, Key, Turning, picture
 from potboy.dialogs.entry import by_hand
 from potboy.dialogs.mending import Mending
-from vision.reading import Reading
-from vision.watcher import Want
+from vision.reading import Reading, Request
 
 if TYPE_CHECKING:
     from potboy.table import Table
 
 
-def wanted(table: "Table") -> Want | None:
+def wanted(table: "Table") -> Request | None:
     question = table.question
     if isinstance(question, Throw):
-        return Want(table.settings.kind(question.die), question.count)
+        return Request(table.settings.kind(question.die), question.count)
     if isinstance(question, Lay):
-        return Want("cards", question.count, question.holding, tuple(question.seen))
-    return Want("cards", 0) if isinstance(question, Choice) and "show" in question.labels else None
+        return Request("cards", question.count, question.holding, tuple(question.seen))
+    return Request("cards", 0) if isinstance(question, Choice) and "show" in question.labels else None
 
 
 def as_answer(question: Question, reading: Reading) -> Roll | Cards:
@@ -103,7 +103,7 @@ class Playing(Dialog):
             return Key(call.capitalize(), why=str(refusal))
         return Key(question.labels[call], partial(self.table.play, Call(call)))
 
-    def want(self) -> Want | None:
+    def want(self) -> Request | None:
         return wanted(self.table)
 
     def see(self, reading: Reading) -> None:
@@ -125,15 +125,14 @@ class Playing(Dialog):
 
 def offer(table: "Table", question: Question, reading: Reading) -> None:
     """Plays a sure reading. Anything else, and anything that the game refuses, is put to the players."""
+    why = doubts.note(reading)
     try:
         if reading.sure:
             table.play(as_answer(question, reading), reading)
             return
     except Refused as refusal:
-        reading = replace(
-            reading, note=str(refusal) if isinstance(refusal, WrongCount) else words.sentence(str(refusal))
-        )
-    table.open(Asking(table, question, reading))
+        why = str(refusal) if isinstance(refusal, WrongCount) else words.sentence(str(refusal))
+    table.open(Asking(table, question, reading, why))
 
 
 class Asking(Dialog):
@@ -141,7 +140,7 @@ class Asking(Dialog):
 
     title = "Is this right?"
 
-    def __init__(self, table: "Table", question: Question, reading: Reading) -> None:
+    def __init__(self, table: "Table", question: Question, reading: Reading, why: str) -> None:
         super().__init__(table)
         self._question, self._reading, self._answer = question, reading, as_answer(question, reading)
         self._die, self._why, self._yes = question.die if isinstance(question, Throw) else "", "", "Yes"
@@ -152,7 +151,7 @@ class Asking(Dialog):
         except Refused as refusal:
             self._why = str(refusal)
         self._body = Pieces(reading.values, self._die, picture(reading.picture))
-        self.news = reading.note
+        self.news = why
         self.prompt = (
             question.prompt
             if self._why
@@ -181,7 +180,7 @@ class Asking(Dialog):
             Key("Discard", self.table.back),
         ]
 
-    def want(self) -> Want | None:
+    def want(self) -> Request | None:
         return wanted(self.table)
 
     def see(self, reading: Reading) -> None:
@@ -212,10 +211,10 @@ class Whose(Turning):
 
     def _choose(self) -> None:
         table, card = self.table, str(self._reading.values[self.cursor])
-        table.play(Cards((card,)), replace(self._reading, values=(card,), things=()))
+        table.play(Cards((card,)), replace(self._reading, values=(card,), detections=()))
         rest = tuple(value for value in self._reading.values if value != card)
         if table.keeper.current.in_round and isinstance(table.question, Lay) and table.question.count == 1:
-            table.dialog.see(replace(self._reading, values=rest, things=()))
+            table.dialog.see(replace(self._reading, values=rest, detections=()))
         else:
             table.warn(f"{table.news} The {words.listed(cards.spoken(str(c)) for c in rest)} did not count.")
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision import crops, nets
+from vision import crops
+from vision.detect import nets
 from vision.labels import FINDER_STRIDE, Array
 
 LONGEST = 1600  # pixels given to a finder along one side, whatever the picture's shape

@@ -2,17 +2,14 @@
 
 import numpy as np
 
-from vision import indices
-from vision.finder import Spot
-from vision.indices import Index
+from vision.detect import indices
+from vision.detect.finder import Spot
+from vision.detect.indices import Index
+from vision.detect.taught import Taught
 from vision.labels import CARDS, Array
-from vision.reading import Reading, Thing
-from vision.taught import Taught
+from vision.reading import Detection, Doubt, Reading, Request
 
 SURE = 0.9
-UNCLEAR = "A card is hard to read."
-UNREAD = "A card will not read."
-NO_CARD = "No card is in view."
 
 
 def offset(origin: Spot, other: Spot) -> tuple[float, float]:
@@ -52,7 +49,7 @@ def twins(a: Spot, b: Spot, faces: list[Spot]) -> bool:
     )
 
 
-def sight_cards(image: Array, span: float | None = None, taught: Taught | None = None) -> list[Thing]:
+def sight_cards(image: Array, span: float | None = None, taught: Taught | None = None) -> list[Detection]:
     """Every index that counts, so perhaps several for a card. A face that will not read has the value ""."""
     spots, faces = indices.search(image, span)
     read = indices.read(image, spots)
@@ -60,24 +57,24 @@ def sight_cards(image: Array, span: float | None = None, taught: Taught | None =
     if taught is not None:
         read = [taught.revise_index(index) for index in read]
     things = _judge(read, faces)
-    sizes = [f.size for f in faces if any(not t.trouble and on_face(f, _spot(t)) for t in things)]
+    sizes = [f.size for f in faces if any(not t.doubt and on_face(f, _spot(t)) for t in things)]
     for face in faces:
         known = taught.name_face(image, face) if taught is not None else None
         if known:
-            things = [t for t in things if not (t.trouble and on_face(face, _spot(t)))]
-            things.append(Thing(known, face.x, face.y, face.size / 5, 1.0, "", face.turn))
+            things = [t for t in things if not (t.doubt and on_face(face, _spot(t)))]
+            things.append(Detection(known, face.x, face.y, face.size / 5, 1.0, None, face.turn))
         elif any(on_face(face, _spot(thing)) for thing in things):
             continue
         elif face.heat > (0.55 if things else 0.4) and (not sizes or min(sizes) / 1.35 < face.size < max(sizes) * 1.35):
-            things.append(Thing("", face.x, face.y, face.size / 5, 0.0, UNREAD, face.turn))
+            things.append(Detection("", face.x, face.y, face.size / 5, 0.0, Doubt.UNREAD, face.turn))
     return things
 
 
-def _spot(thing: Thing) -> Spot:
+def _spot(thing: Detection) -> Spot:
     return Spot(thing.x, thing.y, thing.size, thing.turn, 1)
 
 
-def _judge(read: list[Index], faces: list[Spot]) -> list[Thing]:
+def _judge(read: list[Index], faces: list[Spot]) -> list[Detection]:
     clear = [index for index in read if index.chances.max() >= SURE and index.spot.heat > 0.3]
     named = {int(index.chances.argmax()) for index in clear}
     sizes = [index.spot.size for index in clear if index.spot.heat > 0.5]
@@ -85,7 +82,7 @@ def _judge(read: list[Index], faces: list[Spot]) -> list[Thing]:
         read = [index for index in read if min(sizes) / 1.6 < index.spot.size < max(sizes) * 1.6]
     things = []
     for index in read:
-        spot, best, trouble = index.spot, int(index.chances.argmax()), ""
+        spot, best, doubt = index.spot, int(index.chances.argmax()), None
         others = [other for other in read if other is not index and _opposite(spot, other.spot)]
         ends = [other for other in others if other.is_index > 0.5 and twins(spot, other.spot, faces)]
         if any(index is one for one in clear):
@@ -93,7 +90,7 @@ def _judge(read: list[Index], faces: list[Spot]) -> list[Thing]:
             peers = [one for one in clear if one is not index and 1 / 1.5 < one.spot.size / spot.size < 1.5]
             stray = len(clear) > 3 and not peers  # a card's pips can spell an index of another size
             if stray or (not agreed and any(twin.chances[best] < 0.05 for twin in ends)):
-                trouble = UNCLEAR
+                doubt = Doubt.UNCLEAR
         elif (best in named and index.chances[best] > 0.3 * index.is_index) or any(
             t.chances.max() >= SURE for t in ends
         ):
@@ -101,24 +98,24 @@ def _judge(read: list[Index], faces: list[Spot]) -> list[Thing]:
         elif index.chances[best] > 0.7 and any(other.chances[best] > 0.7 for other in others):
             pass  # both ends say the same
         elif index.is_index * min(1, spot.heat / 0.4) > 0.4:
-            trouble = UNCLEAR
+            doubt = Doubt.UNCLEAR
         elif spot.heat > 0.55 and not any(other.chances.max() >= SURE for other in others):
-            things.append(Thing("", spot.x, spot.y, spot.size, 0.0, UNREAD, spot.turn))
+            things.append(Detection("", spot.x, spot.y, spot.size, 0.0, Doubt.UNREAD, spot.turn))
             continue
         else:
             continue
         things.append(
-            Thing(CARDS[best], spot.x, spot.y, spot.size, float(index.chances[best]), trouble, spot.turn, index.patch)
+            Detection(CARDS[best], spot.x, spot.y, spot.size, float(index.chances[best]), doubt, spot.turn, index.patch)
         )
     return things
 
 
-def summarise(things: list[Thing]) -> Reading:
+def summarise(things: list[Detection]) -> Reading:
     """Each card once, from left to right."""
     named = [thing for thing in things if thing.value and thing.confidence > 0.35]
     values = tuple(dict.fromkeys(thing.value for thing in sorted(named, key=lambda thing: thing.x)))
-    note = next((thing.trouble for thing in things if thing.trouble), "")
-    return Reading(values, not note, note if things else NO_CARD, tuple(things))
+    note = next((thing.doubt for thing in things if thing.doubt), None)
+    return Reading(Request("cards"), values, note, tuple(things))
 
 
 def read_cards(image: Array, taught: Taught | None = None) -> Reading:

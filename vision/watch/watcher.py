@@ -1,22 +1,24 @@
 """Frames in, one reading a throw or a card out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from enum import Enum
 from typing import Protocol
 
 from vision import crops
+from vision.detect.reader import Reader
 from vision.labels import Array
+from vision.laying import Laying
 from vision.motion import SETTLE, Motion
-from vision.reading import Reading
+from vision.reading import Reading, Request
+from vision.throws import Throws
 
 
-@dataclass(frozen=True)
-class Want:
-    """`count` dice of a kind, or cards: one at a time, or a hand. A count of 0 keeps track and reports nothing."""
-
-    kind: str
-    count: int = 1
-    holding: tuple[str, ...] = ()  # cards already on the table that belong to the hand
-    gone: tuple[str, ...] | None = None  # cards that the game has seen since the shuffle, if it says
+class WatchState(Enum):
+    READY = "ready"
+    MOVING = "moving"
+    READ = "read"
+    CLUTTERED = "clear the tray"
+    DARK = "too dark"
 
 
 class Tracker(Protocol):
@@ -24,7 +26,7 @@ class Tracker(Protocol):
 
     patience: float  # seconds after which a motionless hand no longer holds up a look
 
-    def expect(self, want: Want) -> None: ...
+    def expect(self, want: Request) -> None: ...
 
     def follow(self, motion: Motion) -> None:
         """Called for each frame until the table has settled."""
@@ -42,23 +44,33 @@ class Tracker(Protocol):
 class Watcher:
     """Whatever lies in the first frame, or in the first after darkness, was not thrown and is not counted."""
 
-    def __init__(self, tracker: Tracker) -> None:
-        self.tracker, self.state = tracker, "ready"
+    def __init__(self, request: Request, reader: Reader) -> None:
+        self._reader, self.state = reader, WatchState.READY
+        self._start(request)
+
+    def expect(self, request: Request) -> None:
+        if (request.kind == "cards") != isinstance(self.tracker, Laying):
+            self._start(request)
+        else:
+            self.tracker.expect(request)
+
+    def _start(self, request: Request) -> None:
+        self.tracker: Tracker = (Laying if request.kind == "cards" else Throws)(request, self._reader.taught)
         self._motion: Motion | None = None
         self._earlier: Array | None = None
         self._looked = self._read = -9.0
         self._hand_was_there = False
 
-    def feed(self, frame: Array, t: float) -> Reading | None:
+    def feed(self, frame: Array, t: float) -> list[Reading]:
         motion, earlier, self._earlier = self._motion, self._earlier, frame
         if motion is None or earlier is None or earlier.shape != frame.shape:
             self._take_stock(frame, t)
-            return None
+            return []
         was_dark, before = motion.dark, motion.now
         moved = motion.feed(frame, t)
         if was_dark and not motion.dark and (motion.now - before).mean() > 0.2:  # the lights, not a die on black felt
             self._take_stock(frame, t)
-            return None
+            return []
         if moved or t - motion.table_moved <= SETTLE:
             self.tracker.follow(motion)
         still = t - motion.table_moved
@@ -74,17 +86,17 @@ class Watcher:
             self._read = t
             reading = replace(reading, picture=_picture(frame, reading))
         self.state = (
-            "too dark"
+            WatchState.DARK
             if motion.dark
-            else "read"
+            else WatchState.READ
             if t - self._read < 1
-            else "moving"
+            else WatchState.MOVING
             if still < SETTLE
-            else "clear the tray"
+            else WatchState.CLUTTERED
             if self.tracker.cluttered
-            else "ready"
+            else WatchState.READY
         )
-        return reading
+        return [reading] if reading else []
 
     def _look(self, frame: Array, earlier: Array, motion: Motion, t: float, hand: bool) -> None:
         if not hand and t - motion.moved < SETTLE - 1e-6:
@@ -99,14 +111,16 @@ class Watcher:
     def _take_stock(self, frame: Array, t: float) -> None:
         self._motion = Motion(frame, t)
         self.tracker.look(frame, frame, self._motion, None)
-        self.state = "too dark" if self._motion.dark else "ready"
+        self.state = WatchState.DARK if self._motion.dark else WatchState.READY
 
 
 def _picture(frame: Array, reading: Reading) -> Array:
     """What was read, with some table around it, at most 360 pixels long."""
-    if reading.things:
-        reach = max(thing.size for thing in reading.things) * (2.5 if isinstance(reading.things[0].value, str) else 1)
-        xs, ys = [thing.x for thing in reading.things], [thing.y for thing in reading.things]
+    if reading.detections:
+        reach = max(thing.size for thing in reading.detections) * (
+            2.5 if isinstance(reading.detections[0].value, str) else 1
+        )
+        xs, ys = [thing.x for thing in reading.detections], [thing.y for thing in reading.detections]
         part = frame[
             max(0, int(min(ys) - reach)) : int(max(ys) + reach), max(0, int(min(xs) - reach)) : int(max(xs) + reach)
         ]

@@ -5,12 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from vision import crops, nets, pointing
-from vision.finder import Spot
+from vision import crops
+from vision.detect import nets, pointing
+from vision.detect.finder import Spot
+from vision.detect.pointing import Sighting
+from vision.detect.taught import Taught
 from vision.labels import DICE, DIE_CROP, DIE_SPAN, LETTERS, MARKS, NO_MARK, SHAPES, Array
-from vision.pointing import Sighting
-from vision.reading import Reading, Thing
-from vision.taught import Taught
+from vision.reading import Detection, Doubt, Reading, Request
 
 SURE = 0.9  # the least chance of a value that is acted on
 DIE, NOT_DIE = 0.75, 0.4  # between these, something may be a die and the table must ask
@@ -27,19 +28,12 @@ FITS = {
     "dreidel": ("dreidel", "tetra", "arch"),
 }
 
-UNCLEAR = "The die is hard to read."
-COCKED = "The die is cocked."
-CUT_OFF = "The die is partly out of view."
-WRONG_KIND = "That is not a {}."
-DOUBTFUL = "Something else may be a die."
-NO_DIE = "No die is in view."
-
 
 @dataclass(frozen=True)
 class Die:
     """A die as read. `fit` is the chance that it is of the kind asked for."""
 
-    thing: Thing
+    detection: Detection
     fit: float
     sighting: Sighting
     chances: Array  # of each value, from 1
@@ -116,25 +110,27 @@ def read_die(
         chances, known = taught.revise_die(kind, sighting, chances)
         fit, is_die = (1.0, 1.0) if known else (fit, is_die)
     x, y = (np.array(sighting.marks[0][:2]) - (DIE_CROP - 1) / 2) * spot.size / DIE_SPAN + (spot.x, spot.y)
-    trouble = ""
+    doubt: Doubt | None = None
     if fit < 0.3:
-        trouble = WRONG_KIND.format(kind)
+        doubt = Doubt.WRONG_KIND
     elif min(x, y, frame[1] - x, frame[0] - y) < 0.33 * sighting.extent * spot.size / DIE_SPAN:
-        trouble = CUT_OFF
+        doubt = Doubt.CUT_OFF
     elif chances.max() < SURE:
         two_faces = len(shares) > 1 and shares[1] > 0.25 and each[:2].max(1).min() > 0.5
-        trouble = COCKED if two_faces and kind != "d4" else UNCLEAR
+        doubt = Doubt.COCKED if two_faces and kind != "d4" else Doubt.UNCLEAR
     elif is_die < DIE:
-        trouble = DOUBTFUL
-    teachable = trouble in ("", UNCLEAR) and sighting.settled
-    thing = Thing(
+        doubt = Doubt.MAYBE_PIECE
+    teachable = doubt in (None, Doubt.UNCLEAR) and sighting.settled
+    thing = Detection(
         int(chances.argmax()) + 1,
         spot.x,
         spot.y,
         spot.size,
         float(chances.max()),
-        trouble,
+        doubt,
         crop=sighting.crop if teachable else None,
+        presence=is_die,
+        mark=int((weights @ marks).argmax()),
     )
     return Die(thing, fit, sighting, chances, int((weights @ marks).argmax()), known)
 
@@ -225,7 +221,7 @@ def separate(sightings: list[Sighting]) -> list[Sighting]:
 def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
     """Every die of this kind in a still. Dice that are plainly of another kind are passed over."""
     dice = [read_die(sighting, kind, image.shape, taught) for sighting in sight_dice(image, kind, taught)]
-    sizes = [die.thing.size for die in dice if not die.thing.trouble]
+    sizes = [die.detection.size for die in dice if not die.detection.doubt]
     # A doubtful thing is dropped when it bears no mark, or is nothing like the size of the dice that were read.
     dice = [
         die
@@ -233,14 +229,16 @@ def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
         if die.taught
         or _evidence(die.sighting) >= DIE
         or (len(dice) == 1 and die.sighting.spot.heat > 0.6)
-        or (die.mark != NO_MARK and (not sizes or min(sizes) / 1.8 < die.thing.size < max(sizes) * 1.8))
+        or (die.mark != NO_MARK and (not sizes or min(sizes) / 1.8 < die.detection.size < max(sizes) * 1.8))
     ]
     if not dice:
-        return Reading((), True, NO_DIE)
+        return Reading(Request(kind), ())
     wanted = [die for die in dice if die.fit > 0.02] or [max(dice, key=lambda die: die.sighting.spot.heat)]
     firm = [die for die in wanted if die.sighting.is_die > 0.6 and die.fit >= 0.3] or wanted[:1]
-    things = sorted((die.thing for die in firm), key=lambda thing: thing.x)
-    note = next((thing.trouble for thing in things if thing.trouble), DOUBTFUL if len(firm) < len(wanted) else "")
+    things = sorted((die.detection for die in firm), key=lambda thing: thing.x)
+    note = next(
+        (thing.doubt for thing in things if thing.doubt), Doubt.MAYBE_PIECE if len(firm) < len(wanted) else None
+    )
     if len(dice) > pointing.MOST_DICE:
-        note = f"More than {pointing.MOST_DICE} dice are in view."
-    return Reading(tuple(thing.value for thing in things), not note, note, tuple(things))
+        note = Doubt.CROWDED
+    return Reading(Request(kind), tuple(thing.value for thing in things), note, tuple(things))

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision import crops, finder, nets
-from vision.finder import Spot
+from vision import crops
+from vision.detect import finder, nets
+from vision.detect.finder import Spot
 from vision.labels import INDEX_SHAPE, INDEX_SPAN, RANKS, SUITS, Array
 
 MOST_INDICES = 160

@@ -3,12 +3,13 @@
 import cv2
 import numpy as np
 
-from vision import cards, crops, indices, pointing
-from vision.finder import Spot
+from vision import crops
+from vision.detect import cards, indices, pointing
+from vision.detect.finder import Spot
+from vision.detect.taught import Taught, face_patch
 from vision.labels import Array
 from vision.reading import Value
 from vision.samples import Sample
-from vision.taught import Taught, face_patch
 
 
 def teach(taught: Taught, kind: str, value: Value, image: Array) -> list[Sample]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision import crops, finder, nets
-from vision.finder import Spot
+from vision import crops
+from vision.detect import finder, nets
+from vision.detect.finder import Spot
 from vision.labels import DIE_CROP, DIE_SPAN, MARK_SIZE, POINTER_SIZE, POINTER_SPAN, SHAPES, Array
 
 CELLS = POINTER_SIZE // 4

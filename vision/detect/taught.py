@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vision import crops, images, nets, pointing
-from vision.finder import Spot
-from vision.indices import Index
+from vision import crops, images
+from vision.detect import nets, pointing
+from vision.detect.finder import Spot
+from vision.detect.indices import Index
+from vision.detect.pointing import Sighting
 from vision.labels import CARDS, DICE, DIE_CROP, DIE_SPAN, Array
-from vision.pointing import Sighting
 from vision.reading import Value
 from vision.samples import FACE_SHAPE, Sample
 
