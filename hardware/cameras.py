@@ -7,8 +7,8 @@ from pathlib import Path
 
 from hardware.picamera import PiCamera
 from hardware.recordings import Folder, Loader, VideoFile
-from hardware.source import CameraError, Frame, Source
-from hardware.webcam import BUSY, Webcam
+from hardware.source import CameraError, CameraFault, Frame, Source
+from hardware.webcam import Webcam
 
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # each failure gets one line, ours
 
@@ -35,7 +35,8 @@ def open_source(name: str, load: Loader, width: int = 1280, mains: int = 50) -> 
             return Folder(path, load)
         if not path.is_file():
             raise CameraError(
-                f"{name}: no such file or folder; a camera is `picamera`, a webcam's number or its device"
+                f"{name}: no such file or folder; a camera is `picamera`, a webcam's number or its device",
+                CameraFault.NO_SUCH_SOURCE,
             )
     except OSError as error:
         raise CameraError(f"{name}: {error.strerror}") from None
@@ -48,7 +49,7 @@ def _any_camera(width: int, mains: int) -> Source:
     except CameraError as error:
         # A Pi has many video devices that are no camera; only webcams are listed by id.
         webcams = sorted(Path("/dev/v4l/by-id").glob("*index0"))
-        if BUSY in str(error) or (not webcams and not isinstance(error.__cause__, ImportError)):
+        if error.fault is CameraFault.BUSY or (not webcams and error.fault is not CameraFault.NO_LIBRARY):
             raise
         return Webcam(str(webcams[0]) if webcams else 0, (width, width * 3 // 4))
 

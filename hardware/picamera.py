@@ -8,14 +8,17 @@ from typing import Any
 
 import cv2
 
-from hardware.source import CameraError, Frame
-from hardware.webcam import BUSY, STALL
+from hardware.source import STALL, STOP_THE_SERVICE, CameraError, CameraFault, Focus, Frame
 
 FRAME_RATE = 20
 SETTLING = 20  # frames of automatic exposure before it is locked
-FOCUSING = 80  # and the most that autofocus may take
+FOCUSING = 80  # frames that autofocus may take
+CONTROL_LAG = 10  # frames within which a control has taken effect
+SENSOR_LINE = 100  # µs, at most. libcamera rounds an exposure down to whole lines
 DRIFT = 1.6  # the change in brightness after which exposure is set afresh
-MANUAL, CONTINUOUS, SCANNING = 0, 2, 1  # libcamera's AfMode and AfState
+MANUAL, ON_TRIGGER, CONTINUOUS = range(3)  # libcamera's AfMode
+SCANNING, FOCUSED = 1, 2  # its AfState
+START = 0  # its AfTrigger
 Mode = dict[str, Any]
 
 
@@ -25,10 +28,13 @@ def library() -> Any:
     except ValueError as error:
         raise CameraError(
             "picamera2 clashes with this numpy: pip has put numpy 2 over the system's. "
-            "Run Potboy's installer again, which uses only apt's libraries."
+            "Run Potboy's installer again, which uses only apt's libraries.",
+            CameraFault.CLASH,
         ) from error
     except ImportError as error:
-        raise CameraError("picamera2 is not installed: `sudo apt install python3-picamera2`.") from error
+        raise CameraError(
+            "picamera2 is not installed: `sudo apt install python3-picamera2`.", CameraFault.NO_LIBRARY
+        ) from error
 
 
 def full_view_mode(modes: list[Mode], width: int) -> Mode:
@@ -49,18 +55,21 @@ class PiCamera:
         opener = picamera2().Picamera2
         own = [number for number, info in enumerate(opener.global_camera_info()) if "/usb" not in info["Id"]]
         if not own:
-            raise CameraError("No Pi camera is connected: switch off and reseat its ribbon cable.")
+            raise CameraError("No Pi camera is connected: switch off and reseat its ribbon cable.", CameraFault.MISSING)
         try:
             self._camera = opener(own[0])
         except (RuntimeError, IndexError) as error:
-            raise CameraError(f"The camera is busy. {BUSY}") from error
+            raise CameraError(f"The camera is busy. {STOP_THE_SERVICE}", CameraFault.BUSY) from error
         self._period, self._started = round(1e6 / (2 * mains)), time.monotonic()
         self._brightness = self._locked_at = 0.0
+        self.focus = Focus.FOLLOWING if "AfMode" in self._camera.camera_controls else Focus.BY_HAND
+        self._sharp_at: float | None = None  # the lens's position at the last focusing that worked
+        self._searched, self._scanned = 0, False
         try:
             self._start(width)
         except Exception as error:  # whatever libcamera raises, the camera must not stay held
             self.close()
-            raise CameraError(f"The camera would not start: {error}") from error
+            raise CameraError(f"The camera would not start: {error}", CameraFault.WOULD_NOT_START) from error
 
     def _start(self, width: int) -> None:
         camera = self._camera
@@ -72,7 +81,7 @@ class PiCamera:
         main = {"size": (width, round(width * shape[1] / shape[0] / 2) * 2), "format": "RGB888"}  # B, G, R in memory
         camera.configure(camera.create_video_configuration(main=main, sensor=sensor, buffer_count=3))
         self._main = camera.camera_configuration()["main"]
-        self._set(FrameDurationLimits=(10**6 // FRAME_RATE,) * 2)
+        self._set(FrameDurationLimits=(10**6 // FRAME_RATE,) * 2, AfMode=CONTINUOUS)
         self._unlock()
         camera.start(show_preview=False)
 
@@ -91,7 +100,6 @@ class PiCamera:
             AnalogueGain=0,
             AeFlickerMode=1,
             AeFlickerPeriod=self._period,
-            AfMode=CONTINUOUS,
         )
 
     def _lock(self, metadata: dict[str, Any]) -> None:
@@ -99,18 +107,39 @@ class PiCamera:
         if "ExposureTime" in metadata:
             chosen = metadata["ExposureTime"]
             # A whole number of flickers, unless the light is so bright that one would overexpose.
-            exposure = chosen // self._period * self._period or chosen
+            exposure = (chosen + SENSOR_LINE) // self._period * self._period or chosen
             self._set(ExposureTime=exposure, AnalogueGain=metadata["AnalogueGain"] * chosen / exposure)
         if "ColourGains" in metadata:
             self._set(AwbEnable=False, ColourGains=metadata["ColourGains"])
-        if "LensPosition" in metadata:
-            self._set(AfMode=MANUAL, LensPosition=metadata["LensPosition"])
+
+    def refocus(self) -> None:
+        if self.focus not in (Focus.BY_HAND, Focus.SEARCHING):
+            self.focus, self._searched, self._scanned = Focus.SEARCHING, 0, False
+            self._set(AfMode=ON_TRIGGER, AfTrigger=START)
+
+    def _follow_search(self, metadata: dict[str, Any]) -> None:
+        state = metadata.get("AfState")
+        self._searched += 1
+        self._scanned |= state == SCANNING
+        # Until the scan shows, frames still carry the state from before it.
+        if self._searched < (FOCUSING if state == SCANNING else 0 if self._scanned else CONTROL_LAG):
+            return
+        if state == FOCUSED:
+            self.focus, self._sharp_at = Focus.LOCKED, metadata["LensPosition"]
+        else:
+            self.focus = Focus.FAILED
+        if self._sharp_at is None:
+            self._set(AfMode=CONTINUOUS)
+        else:
+            self._set(AfMode=MANUAL, LensPosition=self._sharp_at)
 
     def read(self) -> Frame:
         try:
             request = self._camera.capture_request(wait=STALL)
         except Exception as error:  # its TimeoutError is not the built-in one in every version
-            raise CameraError("The camera has stopped sending pictures: check its ribbon cable.") from error
+            raise CameraError(
+                "The camera has stopped sending pictures: check its ribbon cable.", CameraFault.STALLED
+            ) from error
         try:
             image, metadata = request.make_array("main"), request.get_metadata()
         finally:
@@ -121,8 +150,10 @@ class PiCamera:
         self._brightness = float(image[::16, ::16].mean()) + 2
         if self._settling:
             self._settling += 1
-            if self._settling > (FOCUSING if metadata.get("AfState") == SCANNING else SETTLING):
+            if self._settling > SETTLING:
                 self._lock(metadata)
+        if self.focus is Focus.SEARCHING:
+            self._follow_search(metadata)
         return Frame(image, time.monotonic() - self._started)
 
     def settle(self) -> None:

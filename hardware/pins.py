@@ -3,7 +3,8 @@
 import importlib
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,17 +32,24 @@ def header_chip(lgpio: Any, numbers: Iterable[int]) -> int:
     raise PinError("No Raspberry Pi header can be opened: on a Pi, add this user to the group gpio.")
 
 
+@contextmanager
+def _in_scratch_folder() -> Iterator[None]:
+    home = os.getcwd()
+    os.chdir(tempfile.mkdtemp(prefix="potboy-"))
+    try:
+        yield
+    finally:
+        with suppress(PermissionError):  # a folder that may not be entered held nothing for us
+            os.chdir(home)
+
+
 def import_lgpio() -> Any:
     """Importing lgpio makes a FIFO in the working directory, which a service may not be able to write."""
-    home = Path.cwd()
     try:
-        if not os.access(home, os.W_OK):
-            os.chdir(tempfile.mkdtemp(prefix="potboy-"))
-        return importlib.import_module("lgpio")
+        with nullcontext() if os.access(".", os.W_OK | os.X_OK) else _in_scratch_folder():
+            return importlib.import_module("lgpio")
     except ImportError as error:
         raise PinError("lgpio is not installed: on a Pi, `sudo apt install python3-lgpio`.") from error
-    finally:
-        os.chdir(home)
 
 
 def pin_factory() -> Any:

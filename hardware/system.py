@@ -5,6 +5,8 @@ import socket
 import subprocess
 from contextlib import suppress
 
+PATIENCE = 25  # seconds: polkit may have to start first, and the watchdog allows 30
+
 
 def notify(message: str) -> None:
     """Sends a line such as READY=1, if systemd is listening."""
@@ -15,13 +17,26 @@ def notify(message: str) -> None:
             line.sendto(message.encode(), "\0" + address[1:] if address[0] == "@" else address)
 
 
+def is_service() -> bool:
+    return os.environ.get("POTBOY_APPLIANCE") == "1"
+
+
 def power_off() -> str:
     """Shuts the appliance down. Returns why not, if it could not."""
-    if os.environ.get("POTBOY_APPLIANCE") != "1":
-        return "only the installed service may switch the machine off"
+    return _systemctl("poweroff")
+
+
+def open_console() -> str:
+    """Has systemd stop the table and show a login prompt. Returns why not, if it could not."""
+    return _systemctl("--no-block", "start", "potboy-console.service")
+
+
+def _systemctl(*request: str) -> str:
+    if not is_service():
+        return "only the installed service may do that"
     try:
         done = subprocess.run(
-            ["systemctl", "--no-ask-password", "poweroff"], capture_output=True, text=True, timeout=10
+            ["systemctl", "--no-ask-password", *request], capture_output=True, text=True, timeout=PATIENCE
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from contextlib import closing
 from types import SimpleNamespace
 
 import cv2
@@ -15,14 +16,15 @@ import numpy as np
 import pytest
 from helpers import BURN, ROOT, SPLIT, STICK, TWIST, Bench, environment
 
-from hardware import cameras, picamera, pins, system, webcam
+from hardware import cameras, picamera, pins, speakers, system, webcam
 from hardware.buttons import Presses
 from hardware.picamera import PiCamera
-from hardware.source import CameraError
+from hardware.source import CameraError, CameraFault, Focus
 from hardware.webcam import Webcam
 from potboy import stage
 from vision import images, rig
 
+AF_SCANNING, AF_FOCUSED, AF_FAILED = 1, 2, 3
 RED = np.full((48, 64, 3), (0, 0, 255), np.uint8)
 
 
@@ -58,9 +60,9 @@ class FakePicamera2:
             "AeFlickerMode",
             "AeFlickerPeriod",
         ]
-        self.camera_controls = dict.fromkeys(names + ["AfMode", "LensPosition"] * (sensor_modes is V3))
+        self.camera_controls = dict.fromkeys(names + ["AfMode", "AfTrigger", "LensPosition"] * (sensor_modes is V3))
         self.controls, self.calls, self.stalled, self.unreleased, self.image = {}, [], False, 0, RED
-        self.Picamera2 = self
+        self.Picamera2, self.exposure, self.lens = self, 27000, []
 
     def __call__(self, number=None):
         if number is not None and self.busy:
@@ -92,7 +94,8 @@ class FakePicamera2:
             raise TimeoutError
         self.unreleased += 1
         image = self.image if self.configuration["main"]["format"] == "RGB888" else self.image[..., ::-1]
-        metadata = {"ExposureTime": 27000, "AnalogueGain": 2.0, "ColourGains": (1.5, 2.5), "LensPosition": 3.0}
+        metadata = {"ExposureTime": self.exposure, "AnalogueGain": 2.0, "ColourGains": (1.5, 2.5)}
+        metadata["AfState"], metadata["LensPosition"] = self.lens.pop(0) if self.lens else (AF_FOCUSED, 1.0)
         return SimpleNamespace(make_array=lambda name: image, get_metadata=lambda: metadata, release=self.release)
 
     def release(self):
@@ -129,12 +132,68 @@ def test_exposure_locks_to_whole_flickers_and_settles_again_when_the_light_chang
     assert fake.controls["ExposureTime"] == exposure and fake.controls["AnalogueGain"] == pytest.approx(
         54000 / exposure
     )
-    assert fake.controls["AwbEnable"] is False and fake.controls.get("LensPosition") == (3.0 if listed is V3 else None)
+    assert fake.controls["AwbEnable"] is False
     fake.image = RED // 4
     camera.read()
     assert fake.controls["ExposureTime"] == exposure
     camera.settle()
     assert fake.controls["ExposureTime"] == 0 and fake.controls["AwbEnable"]
+
+
+def read(camera, frames):
+    return [camera.read() for _ in range(frames)]
+
+
+@pytest.mark.parametrize(
+    ("mains", "chosen", "locked"),
+    [(50, 19994, 20000), (50, 9981, 10000), (60, 16651, 16666), (50, 19500, 10000), (50, 4000, 4000)],
+)
+def test_an_exposure_rounded_down_to_sensor_lines_keeps_its_flickers(mains, chosen, locked):
+    fake = FakePicamera2()
+    fake.exposure = chosen
+    read(PiCamera(1280, mains, fake), 25)
+    assert fake.controls["ExposureTime"] == locked
+    assert fake.controls["AnalogueGain"] == pytest.approx(2 * chosen / locked)
+
+
+def test_module_3_locks_its_focus_only_when_asked_and_only_where_it_found_it():
+    fake = FakePicamera2(V3)
+    camera = PiCamera(1280, 50, fake)
+    read(camera, 200)
+    assert camera.focus is Focus.FOLLOWING and fake.controls["AfMode"] == picamera.CONTINUOUS
+
+    def search(outcome, position):
+        camera.refocus()
+        assert fake.controls["AfMode"] == picamera.ON_TRIGGER and fake.controls.pop("AfTrigger") == picamera.START
+        fake.lens = [(AF_FOCUSED, 1.0)] * 4 + [(AF_SCANNING, 9.0)] * 20 + [(outcome, position)] * 99
+        read(camera, 99)
+        return camera.focus, fake.controls["AfMode"], fake.controls.get("LensPosition")
+
+    assert search(AF_FAILED, 0.0) == (Focus.FAILED, picamera.CONTINUOUS, None)
+    assert search(AF_FOCUSED, 2.5) == (Focus.LOCKED, picamera.MANUAL, 2.5)
+    assert search(AF_FAILED, 0.0) == search(AF_SCANNING, 7.0) == (Focus.FAILED, picamera.MANUAL, 2.5)
+    fake.image = RED // 4
+    camera.read()
+    camera.settle()
+    assert fake.controls["ExposureTime"] == 0 and fake.controls["AfMode"] == picamera.MANUAL
+
+
+def test_a_lens_with_no_motor_says_so():
+    camera = PiCamera(1280, 50, FakePicamera2(V2))
+    camera.refocus()
+    assert camera.focus is Focus.BY_HAND
+
+
+@pytest.mark.parametrize(("busy", "fault"), [(True, CameraFault.BUSY), (False, None)])
+def test_a_webcam_stands_in_for_a_missing_pi_camera_but_not_for_a_busy_one(busy, fault, monkeypatch):
+    fake = FakePicamera2(busy=True) if busy else FakePicamera2(cameras=[])
+    monkeypatch.setattr(cameras, "PiCamera", lambda width, mains: PiCamera(width, mains, fake))
+    monkeypatch.setattr(cameras.Path, "glob", lambda *pattern: ["usb-video-index0"])
+    monkeypatch.setattr(cameras, "Webcam", lambda device, size: None)
+    try:
+        assert cameras.open_source("auto", images.load) is fault
+    except CameraError as error:
+        assert error.fault is fault
 
 
 @pytest.mark.parametrize(
@@ -203,28 +262,41 @@ def test_systemd_hears_from_the_main_loop_and_sigterm_ends_it_during_a_stall():
                 table.kill()
 
 
-def test_only_the_appliance_powers_off(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("ask", "request_"), [(system.power_off, "poweroff"), (system.open_console, "start potboy-console.service")]
+)
+def test_only_the_appliance_powers_off_or_opens_the_console(ask, request_, tmp_path, monkeypatch):
     (tmp_path / "systemctl").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/called')
     (tmp_path / "systemctl").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert "installed service" in system.power_off() and not (tmp_path / "called").exists()
+    assert "installed service" in ask() and not (tmp_path / "called").exists()
     monkeypatch.setenv("POTBOY_APPLIANCE", "1")
-    assert system.power_off() == "" and "poweroff" in (tmp_path / "called").read_text()
+    assert ask() == "" and request_ in (tmp_path / "called").read_text()
 
 
 class FakeCapture:
-    def __init__(self):
-        self.frames, self.asked, self.released = queue.Queue(), {}, threading.Event()
+    """`asked` outlives the opening, as a webcam's controls do."""
+
+    def __init__(self, asked=None, motor=True):
+        self.frames, self.asked, self.released = queue.Queue(), asked or {}, threading.Event()
+        self.unplugged, self.motor = False, motor
 
     def isOpened(self):
         return True
 
     def set(self, name, value):
         self.asked[name] = value
+        return self.motor or name != cv2.CAP_PROP_AUTOFOCUS
 
     def read(self):
-        image = self.frames.get()
+        image = None if self.unplugged and self.frames.empty() else self.frames.get()
+        if isinstance(image, Exception):
+            raise image
         return image is not None, image
+
+    def unplug(self):
+        self.unplugged = True
+        self.frames.put(None)
 
     def release(self):
         self.released.set()
@@ -233,12 +305,47 @@ class FakeCapture:
 def test_a_slow_reader_gets_the_webcams_newest_frame_and_hears_of_an_unplugging():
     fake = FakeCapture()
     camera = Webcam(0, (1280, 960), lambda *how: fake)
-    for image in (RED // 8, RED // 4, RED // 2, RED, None):
+    for image in (RED // 8, RED // 4, RED // 2, RED):
         fake.frames.put(image)
+    fake.unplug()
     assert fake.released.wait(30) and tuple(camera.read().image[0, 0]) == (0, 0, 255)
     assert fake.asked[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter_fourcc(*"MJPG")
     with pytest.raises(CameraError, match="check its cable"):
         camera.read()
+
+
+def test_a_webcam_outlives_failed_reads(monkeypatch):
+    monkeypatch.setattr(webcam, "STALL", 60)
+    fake = FakeCapture()
+    camera = Webcam(0, (640, 480), lambda *how: fake)
+    for image in (None, cv2.error("torn"), None, RED):
+        fake.frames.put(image)
+    assert camera.read().image is RED and not fake.released.is_set()
+    fake.unplug()
+    camera.close()
+
+
+def test_a_webcams_focus_and_white_balance_are_switched_on_again(monkeypatch):
+    monkeypatch.setattr(webcam, "STALL", 60)
+    fake = FakeCapture({cv2.CAP_PROP_AUTOFOCUS: 0, cv2.CAP_PROP_AUTO_WB: 0})
+    camera = Webcam(0, (640, 480), lambda *how: fake)
+
+    def after(frames):
+        for _ in range(frames):
+            fake.frames.put(RED)
+            camera.read()
+        return camera.focus, fake.asked[cv2.CAP_PROP_AUTOFOCUS], fake.asked[cv2.CAP_PROP_AUTO_WB]
+
+    assert after(1) == (Focus.FOLLOWING, 1, 1) and after(50) == (Focus.FOLLOWING, 1, 0)
+    camera.refocus()
+    assert after(1) == (Focus.SEARCHING, 1, 1) and after(50) == (Focus.LOCKED, 0, 0)
+    fake.unplug()
+    camera.close()
+    assert fake.released.wait(30) and after(0)[1:] == (1, 1)
+    fixed = FakeCapture(motor=False)
+    with closing(Webcam(0, (640, 480), lambda *how: fixed)) as camera:
+        assert camera.focus is Focus.BY_HAND
+        fixed.unplug()
 
 
 def test_a_stalled_webcam_is_reported(monkeypatch):
@@ -246,7 +353,7 @@ def test_a_stalled_webcam_is_reported(monkeypatch):
     fake = FakeCapture()
     with pytest.raises(CameraError, match="stopped sending"):
         Webcam(0, (640, 480), lambda *how: fake).read()
-    fake.frames.put(None)
+    fake.unplug()
 
 
 def test_a_video_and_a_folder_keep_their_colour_order_and_time(tmp_path):
@@ -280,6 +387,35 @@ def test_lgpio_is_imported_somewhere_writable(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     assert pins.import_lgpio().where.startswith(str(tmp_path)) and os.getcwd() == "/"
     del sys.modules["lgpio"]
+
+
+def test_lgpio_is_imported_from_a_folder_that_may_not_be_entered(tmp_path):
+    (tmp_path / "home").mkdir()
+    code = (
+        "import os, sys; from hardware import pins; sys.modules['lgpio'] = sys; os.chmod('.', 0); "
+        "os.getuid() or os.setuid(65534); folder = pins.import_lgpio() and os.getcwd(); os.rmdir(folder)"
+    )
+    try:
+        subprocess.run([sys.executable, "-c", code], cwd=tmp_path / "home", env=environment(), check=True)
+    finally:
+        (tmp_path / "home").chmod(0o700)
+
+
+def test_a_usb_speaker_comes_first_and_the_owner_may_choose_another(tmp_path, monkeypatch):
+    monkeypatch.setattr(speakers, "CARDS", tmp_path)
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
+    assert speakers.device("auto") == ""
+    for number, (name, *files) in enumerate(
+        [("vc4hdmi0", "pcm0p"), ("Webcam", "usbid", "pcm0c"), ("Headphones", "pcm0p"), ("UACDemo", "usbid", "pcm0p")]
+    ):
+        (tmp_path / f"card{number}").mkdir()
+        for file in ("id", *files):
+            (tmp_path / f"card{number}" / file).write_text(name + "\n")
+    assert [speaker.name for speaker in speakers.connected()] == ["UACDemo", "vc4hdmi0", "Headphones"]
+    assert speakers.device("auto") == speakers.device("Unplugged") == "sysdefault:CARD=UACDemo"
+    assert speakers.device("Headphones") == "sysdefault:CARD=Headphones"
+    (tmp_path / "pulse" / "native").mkdir(parents=True)
+    assert speakers.device("auto") == "" and speakers.device("Headphones")
 
 
 @pytest.mark.parametrize(
