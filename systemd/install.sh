@@ -11,7 +11,8 @@ changes=/var/lib/potboy-install  # what was changed outside our own files, for u
 
 # Every library comes from apt. pip's OpenCV would bring numpy 2, which breaks the camera on Bookworm.
 packages="python3-venv python3-pip python3-setuptools python3-wheel python3-numpy python3-opencv python3-pygame
-    python3-gpiozero python3-picamera2 python3-lgpio espeak-ng alsa-utils libegl1 libgles2 libgbm1 libgl1-mesa-dri polkitd"
+    python3-tomlkit python3-pil python3-platformdirs python3-tqdm python3-gpiozero python3-picamera2 python3-lgpio
+    espeak-ng alsa-utils libegl1 libgles2 libgbm1 libgl1-mesa-dri polkitd"
 # shellcheck disable=SC2086  # the list is meant to be split
 if [ "$(dpkg-query -W -f '${db:Status-Status}\n' $packages 2>&1 | sort -u)" != installed ]; then
     apt-get update
@@ -26,13 +27,15 @@ chmod -R a+rX "$build"
 /usr/bin/python3 -m venv --clear --without-pip --system-site-packages /opt/potboy.new
 /opt/potboy.new/bin/python -m pip install --quiet --no-deps --no-index --no-build-isolation "$build"
 /opt/potboy.new/bin/python -P -c 'import potboy.commands.table'
+install -m 755 "$source/systemd/stopped.sh" /opt/potboy.new/
+install -m 644 "$source/systemd/console.issue" /opt/potboy.new/
 
 for group in video render input gpio audio; do
     getent group "$group" >/dev/null || groupadd --system "$group"  # a missing one would stop the service starting
 done
 getent passwd potboy >/dev/null || useradd --system --user-group --home-dir "$state" --shell /usr/sbin/nologin potboy
 usermod --append --groups video,render,input,gpio,audio potboy
-mkdir -p "$state/games" "$changes"
+mkdir -p "$state/games" "$state/voices" "$changes"
 [ -e "$state/settings.toml" ] || cp "$source/potboy/settings.toml" "$state/"
 chown -R potboy:potboy "$state"
 
@@ -41,7 +44,7 @@ if running && systemctl is-active --quiet potboy; then systemctl stop potboy; fi
 rm -rf /opt/potboy
 mv /opt/potboy.new /opt/potboy
 install -m 755 "$source/systemd/potboy.sh" /usr/local/bin/potboy
-install -D -m 644 "$source/systemd/potboy.service" /etc/systemd/system/potboy.service
+install -D -m 644 -t /etc/systemd/system "$source/systemd/potboy.service" "$source/systemd/potboy-console.service"
 install -D -m 644 "$source/systemd/potboy.rules" /etc/polkit-1/rules.d/50-potboy.rules
 systemctl enable potboy
 
@@ -59,6 +62,7 @@ fi
 
 if running; then
     systemctl daemon-reload
-    systemctl is-active --quiet display-manager || systemctl start --no-block potboy
+    # A desktop owns the screen. At the table's own console, starting would end the login that runs this.
+    systemctl is-active --quiet display-manager potboy-console || systemctl start --no-block potboy
 fi
 echo "Potboy is installed, and starts at power-on. Restart now: sudo reboot"

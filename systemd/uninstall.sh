@@ -12,7 +12,8 @@ if [ -e /etc/systemd/system/potboy.service ]; then
 fi
 if [ -e "$changes/consoleblank" ]; then sed -i '1s/ consoleblank=0//' /boot/firmware/cmdline.txt; fi
 if [ -e "$changes/desktop" ]; then systemctl set-default graphical.target; fi
-rm -rf /opt/potboy "$changes" /usr/local/bin/potboy /etc/systemd/system/potboy.service /etc/polkit-1/rules.d/50-potboy.rules
+rm -rf /opt/potboy "$changes" /usr/local/bin/potboy /etc/systemd/system/potboy.service \
+    /etc/systemd/system/potboy-console.service /etc/polkit-1/rules.d/50-potboy.rules
 if [ -d /run/systemd/system ]; then systemctl daemon-reload; fi
 
 if [ "$*" = --purge ]; then
