@@ -51,6 +51,7 @@ class Detection:
     crop: Array | None = field(default=None, compare=False, repr=False)  # what a confirmation would teach
     presence: float = 1.0  # the chance that it is a die or a card at all
     mark: int | None = None  # which of MARKS a die shows, whatever kind was asked for
+    face: tuple[float, float, float] | None = None  # the middle and length of an index's card, if that was found
 
 
 @dataclass(frozen=True)
