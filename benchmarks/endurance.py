@@ -14,45 +14,48 @@ import cv2
 from display.window import Window
 from games.actions import Choose, Open
 from games.catalogue import GAMES
-from games.chance import answer
+from games.player import random_answer
 from games.question import Lay, Throw
 from hardware.source import Frame
-from potboy.eye import Eye
-from potboy.keeper import Keeper
+from potboy.camera_worker import CameraWorker
+from potboy.inbox import Inbox
 from potboy.loop import Loop
-from potboy.pupil import Pupil
+from potboy.panel.home import HOMES
+from potboy.panel.panel import Panel
+from potboy.session import Begin, Session
 from potboy.settings import Settings
-from potboy.stage import Stage
-from potboy.table import Table
+from potboy.simulated_camera import SimulatedCamera
+from potboy.store.journal import Journal
+from potboy.store.taught import TaughtStore
 
 INPUTS_AN_HOUR = 360
 
 
-class LargeStage(Stage):
+class LargeCamera(SimulatedCamera):
     def read(self) -> Frame:
         frame = super().read()
         return Frame(cv2.resize(frame.image, (1280, 960)), frame.t)
 
 
 def memory(folder: Path) -> None:
-    chance, pupil, keeper = Random(0), Pupil(None), Keeper.at_table(GAMES, folder / "journal.db")
-    stage = LargeStage(chance)
-    table = Table(keeper, Eye(lambda: stage, pupil.taught), pupil, Settings())
-    loop = Loop(table, Window)
+    chance, taught, inbox = Random(0), TaughtStore(None), Inbox()
+    session, film = Session(GAMES, Journal(folder / "journal.db")), LargeCamera(chance)
+    panel = Panel(session, CameraWorker(lambda: film, taught.taught, inbox), taught, Settings(), HOMES)
+    loop = Loop(panel, inbox, Window)
     for hour in range(8):
         for number in range(INPUTS_AN_HOUR):
             if number in (0, 12):  # a few cards each hour, so that every network is loaded
-                table.begin(Open(("Ann", "Bob", "Cat", "Dan")), Choose("gluckhaus" if number else "alouette"))
-                stage.sweep()
-                stage.rest(0.2)
-            question = table.question
+                panel.play(Begin(Open(("Ann", "Bob", "Cat", "Dan")), Choose("gluckhaus" if number else "alouette")))
+                film.sweep()
+                film.rest(0.2)
+            question = session.question
             assert isinstance(question, Throw | Lay)
-            values = vars(answer(question, chance))["values"]
-            stage.throw(question.die, values) if isinstance(question, Throw) else stage.lay(values)
-            while not stage.idle:
-                table.eye.step()
+            values = vars(random_answer(question, chance))["values"]
+            film.throw(question.die, values) if isinstance(question, Throw) else film.lay(values)
+            while not film.idle:
+                panel.camera.step()
                 loop.step()
-            table.go_home()
+            panel.go_home()
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
         print(f"hour {hour + 1}: {resident / 1e6:.0f} MB", flush=True)
     print(f"peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")

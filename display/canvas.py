@@ -6,6 +6,8 @@ from pathlib import Path
 import pygame
 from pygame import Rect
 
+from display.touch import Part, Spot
+
 Colour = tuple[int, int, int]
 GROUND, WOOD, EDGE = (22, 14, 9), (50, 32, 19), (122, 86, 48)
 INK, GOLD, FADED = (246, 231, 200), (255, 203, 92), (200, 178, 146)
@@ -38,6 +40,10 @@ class Canvas:
         self.area = Rect(0, 0, int(surface.get_width() / self.unit), int(surface.get_height() / self.unit))
         self.turns_pages = False  # so it must be drawn again at the next beat
         self.written: list[tuple[str, Rect, int]] = []
+        self.spots: list[tuple[Rect, Spot]] = []  # in pixels; later ones lie on top
+
+    def touchable(self, rect: Rect, part: Part, index: int = 0) -> None:
+        self.spots.append((self.pixels(rect), Spot(part, index)))
 
     def page(self, count: int) -> int:
         """Which of several pages to show now, when they turn by themselves."""

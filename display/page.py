@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from games.board import Board
+from games.events import Event
 from games.fairness import Audit
-from games.view import View
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,19 @@ class Wheel:
 
 
 @dataclass(frozen=True)
-class Board:
-    view: View
+class Scene:
+    """A game in play. The notes on its board are in words already."""
+
+    board: Board
     purses: tuple[tuple[str, int], ...]
     pots: dict[str, int]
     turn: str
     thrown: tuple[int, ...] = ()
     die: str = ""
+    events: tuple[Event, ...] = ()  # that led here
 
 
-Body = Menu | Text | Pieces | Wheel | Board | Audit
+Body = Menu | Text | Pieces | Wheel | Scene | Audit
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from pygame import Rect
 
 from display import boards, panels
 from display.canvas import BLACK, EDGE, FADED, GOLD, GROUND, INK, LINE, WOOD, Canvas, columns, rows, split
-from display.page import Board, Menu, Page, Pieces, Text, Wheel
+from display.page import Menu, Page, Pieces, Scene, Text, Wheel
+from display.touch import Part
 
 BUTTON, HEADER = 78, 42
 
@@ -35,7 +36,8 @@ def paint(surface: pygame.Surface, page: Page, beat: int = 0) -> Canvas:
     area = _header(canvas, split(canvas.area, top=places[0].top - 2)[0], page)
     area = _words(canvas, area.inflate(-16, 0), page).inflate(0, -6)
     body = page.body
-    if isinstance(body, Board):
+    canvas.touchable(area, Part.BODY)
+    if isinstance(body, Scene):
         boards.draw(canvas, area, body)
     elif isinstance(body, Menu):
         panels.menu(canvas, area, body)
@@ -78,7 +80,7 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
         start = canvas.page(-(-len(news) // room)) * room
         news = (news[start:] + [""] * room)[:room]
     # A game's board keeps its size whatever is said under it.
-    count = room + len(prompt) if isinstance(page.body, Board) else len(news) + len(prompt)
+    count = room + len(prompt) if isinstance(page.body, Scene) else len(news) + len(prompt)
     if not count:
         return area
     above, below = split(area, top=-count * LINE - 2)

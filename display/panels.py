@@ -6,6 +6,7 @@ from pygame import Rect
 from display import pieces
 from display.canvas import EDGE, FADED, GOLD, INK, LINE, WOOD, Canvas, columns, split
 from display.page import Menu, Pieces, Text, Wheel
+from display.touch import Part
 from games.fairness import Audit
 
 ITEM = 44
@@ -16,6 +17,7 @@ def menu(canvas: Canvas, area: Rect, body: Menu) -> None:
     first = max(0, min(body.cursor - room // 2, len(body.items) - room))
     for place, item in enumerate(body.items[first : first + room]):
         line, chosen = Rect(area.x, area.y + place * ITEM, area.width - 16, ITEM), first + place == body.cursor
+        canvas.touchable(line, Part.ITEM, first + place)
         if chosen:
             canvas.box(line, WOOD, GOLD)
         pointer, words = split(line.inflate(-16, 0), left=24)
@@ -80,10 +82,11 @@ def wheel(canvas: Canvas, area: Rect, body: Wheel) -> None:
     count = min(7, len(body.values), max(1, strip.width // widest))
     count -= 1 - count % 2
     for place, cell in enumerate(columns(strip, count), -(count // 2)):
-        value = body.values[(body.cursor + place) % len(body.values)]
+        index = (body.cursor + place) % len(body.values)
+        canvas.touchable(cell, Part.ITEM, index)
         if not place:
             canvas.box(Rect(cell.centerx - widest // 2, cell.y, widest, cell.height), WOOD, GOLD)
-        canvas.text(value, cell, FADED if place else GOLD, "centerx", 40 if place else 56)
+        canvas.text(body.values[index], cell, FADED if place else GOLD, "centerx", 40 if place else 56)
 
 
 def chart(canvas: Canvas, area: Rect, body: Audit) -> None:

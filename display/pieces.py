@@ -8,8 +8,9 @@ import pygame
 from pygame import Rect
 
 from display.canvas import BLACK, EDGE, EM, FADED, GOLD, PAPER, RED, Canvas, Colour
+from display.touch import Part
 from games import cards
-from games.view import FACE_DOWN
+from games.board import FACE_DOWN
 
 SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
 LETTERS = "נהשג"
@@ -135,6 +136,8 @@ def row(
             card(canvas, rect, item)
         else:
             canvas.text(item, rect, FADED, "centerx")
+        if cursor is not None:
+            canvas.touchable(rect, Part.ITEM, place)
         if place == cursor:
             canvas.bar(Rect(rect.x, rect.bottom + 5, rect.width, 6), GOLD)
         x += rect.width + GAP

@@ -1,28 +1,37 @@
-"""Everything that can happen to a night, as plain values."""
+"""Everything that can be done to a night, as plain values."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
 
-from games import cards as deck
-from games import words
+from games.data import Record
+from games.words import Phrase, Text, phrase
 from potboy.errors import PotboyError
 
 SIDES = {"d4": 4, "d6": 6, "d8": 8, "d12": 12, "d13": 13, "d20": 20, "dreidel": 4}
-CALLS = ("stick", "twist", "split", "burn", "show")
-DREIDEL_FACES = ("nun", "heh", "shin", "gimel")
+CALLS = {
+    "stick": phrase("stick"),
+    "twist": phrase("twist"),
+    "split": phrase("split"),
+    "burn": phrase("burn"),
+    "show": phrase("show"),
+}
+DREIDEL_FACES = {"nun": phrase("nun"), "heh": phrase("heh"), "shin": phrase("shin"), "gimel": phrase("gimel")}
 
 
 class Refused(PotboyError):
-    """An action that cannot be taken now. Nothing has changed, and the message says why."""
+    """An action that cannot be taken now. Nothing has changed, and `reason` says why."""
+
+    def __init__(self, reason: Text) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 @dataclass(frozen=True)
-class Roll:
+class Roll(Record):
     values: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Cards:
+class Cards(Record):
     """One card played or one hand shown. `recount` accepts a hand whose size the pressed twists do not explain."""
 
     values: tuple[str, ...]
@@ -30,25 +39,25 @@ class Cards:
 
 
 @dataclass(frozen=True)
-class Call:
+class Call(Record):
     name: str
 
 
 @dataclass(frozen=True)
-class Open:
+class Open(Record):
     players: tuple[str, ...]
     buy_in: int = 0
 
 
 @dataclass(frozen=True)
-class Choose:
+class Choose(Record):
     game: str
     stake: int = 1
     rules: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Seat:
+class Seat(Record):
     """Someone joins or returns ("in"), sits out ("out") or leaves ("gone")."""
 
     player: str
@@ -56,38 +65,30 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Void:
+class PassDeal(Record):
+    """Gives a player the next deal or first throw. A mend uses it to leave later rounds as they were played."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Void(Record):
     pass
 
 
 @dataclass(frozen=True)
-class Close:
+class Close(Record):
     pass
 
 
 Answer = Roll | Cards | Call
-Action = Answer | Open | Choose | Seat | Void | Close
-_TYPES = {kind.__name__.lower(): kind for kind in (Roll, Cards, Call, Open, Choose, Seat, Void, Close)}
+Arrangement = Open | Choose | Seat | PassDeal | Void | Close
+Action = Answer | Arrangement
 
 
-def to_data(action: Action) -> dict[str, Any]:
-    return {"do": type(action).__name__.lower(), **asdict(action)}
-
-
-def from_data(data: dict[str, Any]) -> Action:
-    fields: dict[str, Any] = {
-        key: tuple(value) if isinstance(value, list) else value for key, value in data.items() if key != "do"
-    }
-    action: Action = _TYPES[data["do"]](**fields)
-    return action
+def face(die: str, value: int) -> Phrase | int:
+    return list(DREIDEL_FACES.values())[value - 1] if die == "dreidel" else value
 
 
 def faces(die: str) -> tuple[str, ...]:
-    return DREIDEL_FACES if die == "dreidel" else tuple(map(str, range(1, SIDES[die] + 1)))
-
-
-def describe(answer: Answer, die: str = "") -> str:
-    """An answer as a dealer would call it."""
-    if isinstance(answer, Roll):
-        return words.listed(DREIDEL_FACES[value - 1] if die == "dreidel" else value for value in answer.values)
-    return words.listed(map(deck.spoken, answer.values)) if isinstance(answer, Cards) else answer.name
+    return tuple(DREIDEL_FACES) if die == "dreidel" else tuple(map(str, range(1, SIDES[die] + 1)))

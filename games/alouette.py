@@ -1,9 +1,12 @@
 """Alouette."""
 
-from games import cards, words
+from functools import partial
+
+from games import cards
+from games.events import PotStays, TrickTied, TrickWhy, Why, WhyNot, Won
 from games.game import Game, Play
 from games.round import Round
-from games.tricks import Hand, Trick, sole_best
+from games.tricks import Hand, Trick, TrickBoard, TrickPlayer, sole_best
 
 DECK = tuple(card for card in cards.DECK if cards.rank(card) != "10")
 TEXT = """\
@@ -16,7 +19,8 @@ House rule: prize=tricks or prize=three plays for that pot alone."""
 
 
 class _Hand(Hand):
-    def duties(self, led: str) -> tuple[str, ...]:
+    @staticmethod
+    def duties(led: str, trumps: str) -> tuple[str, ...]:
         return ()
 
     def winner(self, trick: Trick) -> str | None:
@@ -24,6 +28,7 @@ class _Hand(Hand):
 
 
 def play(table: Round) -> Play:
+    table.board = TrickBoard()
     prizes = ("tricks", "three") if table.rules["prize"] == "both" else (table.rules["prize"],)
     for prize in prizes:
         table.stake_all(prize)
@@ -33,11 +38,12 @@ def play(table: Round) -> Play:
     for number in range(1, 10):
         trick = yield from hand.cards_from(leader)
         aside.append(trick)
-        winner = hand.winner(trick) or (first if number == 9 else None)
+        highest = hand.winner(trick)
+        winner = highest or (first if number == 9 else None)
         if winner is None:
-            table.say("A tie. The trick is set aside.")
+            table.say(TrickTied())
             continue
-        hand.award(winner, len(aside), trick)
+        hand.award(winner, trick, TrickWhy.HIGHEST_RANK if highest else TrickWhy.FIRST_TRICK, len(aside))
         if any("3D" in taken.values() for taken in aside):
             three = winner
         leader, first, aside = winner, first or winner, []
@@ -45,10 +51,11 @@ def play(table: Round) -> Play:
     for prize in prizes:
         taker = most if prize == "tricks" else three
         if taker is None:
-            table.result(f"Nobody wins the {prize} pot, and it stays.")
+            table.result(PotStays(WhyNot.PRIZE_UNWON, prize))
+        elif prize == "tricks":
+            table.result(Won(taker, table.take(taker, pot=prize), Why.MOST_TRICKS, hand.won[taker]))
         else:
-            reason = words.count(hand.won[taker], "trick") if prize == "tricks" else "the three of diamonds"
-            table.result(f"{taker} wins {words.count(table.take(taker, pot=prize), 'coin')} with {reason}.")
+            table.result(Won(taker, table.take(taker, pot=prize), Why.CARD_TAKEN, card="3D"))
 
 
 GAME = Game(
@@ -58,4 +65,5 @@ GAME = Game(
     play=play,
     text=TEXT,
     house_rules={"prize": ("both", "tricks", "three")},
+    player=partial(TrickPlayer, size=9, rules=_Hand),
 )

@@ -1,11 +1,13 @@
 """Beast."""
 
 from collections import Counter
+from functools import partial
 
-from games import cards, words
+from games import cards
+from games.events import Dealt, PotStays, Why, WhyNot, Won
 from games.game import Game, Play
 from games.round import Round
-from games.tricks import Hand, sole_best, turn_up
+from games.tricks import Hand, TrickPlayer, sole_best, turn_up
 
 TEXT = """\
 You need 52 cards. Everyone stakes on three piles: king, play and triolet.
@@ -32,7 +34,7 @@ def play(table: Round) -> Play:
     leader, king = table.left_of(table.dealer), None
     for deal in range(51 // (5 * len(table.players))):
         if deal:
-            table.say(f"{table.dealer} deals five more.")
+            table.say(Dealt(table.dealer))
         hand = Hand(table, trumps, cards.RANKS, won)
         for _ in range(5):
             leader, trick = yield from hand.trick(leader)
@@ -42,16 +44,23 @@ def play(table: Round) -> Play:
             triolets[player] = max(
                 triolets[player], _triolet(played if table.rules["triolet"] == "dealt" else taken[player])
             )
-    three = cards.RANK_WORDS[cards.RANKS[max(triolets.values())]].replace("six", "sixe") + "s"
-    for pile, taker, reason in (
-        ("play", sole_best(won), words.count(max(won.values()), "trick")),
-        ("king", king, "the king of trumps"),
-        ("triolet", sole_best(triolets), f"three {three}"),
+    for pile, taker, why, number, card in (
+        ("play", sole_best(won), Why.MOST_TRICKS, max(won.values()), ""),
+        ("king", king, Why.KING_OF_TRUMPS, 0, "K" + trumps),
+        ("triolet", sole_best(triolets), Why.TRIOLET, max(triolets.values()) + 1, ""),
     ):
         if taker:
-            table.result(f"{taker} wins {words.count(table.take(taker, pot=pile), 'coin')} with {reason}.")
+            table.result(Won(taker, table.take(taker, pot=pile), why, number, card))
         else:
-            table.result(f"The {pile} pile stays.")
+            table.result(PotStays(WhyNot.PILE_UNWON, pile))
 
 
-GAME = Game(key="beast", title="Beast", seats=(2, 8), play=play, text=TEXT, house_rules={"triolet": ("won", "dealt")})
+GAME = Game(
+    key="beast",
+    title="Beast",
+    seats=(2, 8),
+    play=play,
+    text=TEXT,
+    house_rules={"triolet": ("won", "dealt")},
+    player=partial(TrickPlayer, size=5),
+)

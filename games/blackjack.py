@@ -1,12 +1,21 @@
 """Black Jack with dice."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
-from games import words
+from games.actions import Answer, Call
+from games.board import Board
+from games.events import OrderSettled, PotStays, Tied, Totalled, Why, WhyNot, Won
 from games.game import Game, Play
+from games.player import Player
+from games.question import Choice, Question
 from games.round import Asking, Round
+from games.words import Phrase, Text, phrase, plural
 
+STICK_AT = 17  # for the simulated player
 TEXT = """\
 You need a d8 and a d13. The first player deals, and everyone stakes, the dealer too.
 All but the dealer throw the d8. The highest is dealt to first, and ties throw again.
@@ -19,7 +28,14 @@ The best hand up to 21 takes the pot. Among 21s the most throws wins. Any other 
 House rules: ace=1 makes the 1 the ace, and the 11 worth 10. dealer=rotate passes the deal left each round."""
 
 
-def totals(hand: list[int], ace: int) -> tuple[int, int]:
+@dataclass(frozen=True)
+class BlackJackBoard(Board):
+    hands: Mapping[str, tuple[tuple[int, ...], ...]] = field(default_factory=dict)  # one each, or two halves
+    focus: str = ""  # whose hand is in play, though another throws for it; at the end, the winner's
+    half: int = 0  # which of their hands
+
+
+def totals(hand: Sequence[int], ace: int) -> tuple[int, int]:
     """A hand's lowest total, and its worth: the highest that is not over 21, if any is."""
     low = sum(1 if throw == ace else min(throw, 10) for throw in hand)
     return low, low + 10 if ace in hand and low <= 11 else low
@@ -29,29 +45,36 @@ def bust_chance(hand: list[int], ace: int) -> Fraction:
     return Fraction(sum(totals([*hand, throw], ace)[0] > 21 for throw in range(1, 14)), 13)
 
 
-def _odds(hand: list[int], ace: int) -> str:
-    chance = bust_chance(hand, ace)
-    return f"A twist busts {chance * 13} times in 13." if chance else "A twist cannot bust."
+def _odds(hand: list[int], ace: int) -> Phrase:
+    if busts := int(bust_chance(hand, ace) * 13):
+        return plural("A twist busts {count} time in 13.", "A twist busts {count} times in 13.", busts)
+    return phrase("A twist cannot bust.")
 
 
-def _worth(hand: list[int], ace: int) -> str:
-    low, high = totals(hand, ace)
-    return f"{low}, bust" if low > 21 else f"{low} or {high}" if low != high else str(low)
+def worth(low: int, high: int) -> Text:
+    if low > 21:
+        return phrase("{total}, bust", total=low)
+    return phrase("{low} or {high}", low=low, high=high) if low != high else str(low)
 
 
-def _order(table: Round, players: list[str], again: str = "") -> Asking[list[str]]:
+def _redraw(table: Round, **changes: Any) -> None:
+    table.board = replace(table.board, **changes)
+
+
+def _order(table: Round, players: list[str], again: bool = False) -> Asking[list[str]]:
     if len(players) == 1:
         return players
     thrown = {}
     for player in players:
-        (thrown[player],) = yield from table.throw(player, "d8", prompt=f"{player}, throw the d8{again}.")
-        table.show(player, [thrown[player]], "for the order")
+        prompt = phrase("{player}, throw the d8 again.", player=player) if again else ""
+        (thrown[player],) = yield from table.throw(player, "d8", prompt=prompt)
+        table.show(player, [thrown[player]], phrase("for the order"))
     order = []
     for value in sorted(set(thrown.values()), reverse=True):
         tied = [player for player in players if thrown[player] == value]
         if len(tied) > 1:
-            table.say(f"{words.listed(tied)} tie on {value}.")
-        order += yield from _order(table, tied, " again")
+            table.say(Tied(tuple(tied), value))
+        order += yield from _order(table, tied, again=True)
     return order
 
 
@@ -64,31 +87,38 @@ class _Turn:
         self.hands: list[list[int]] = [[]]
 
     def play(self) -> Asking[None]:
-        self.table._view.focus = self.player
+        _redraw(self.table, focus=self.player, half=0)
         while (call := (yield from self._hand(self.hands[0]))) == "burn":
             self.hands = [[]]
             self._show()
         if call == "split":
             self.hands = [[throw] for throw in self.hands[0]]
             self._show()
-            for half in self.hands:
+            for number, half in enumerate(self.hands):
+                _redraw(self.table, half=number)
                 yield from self._hand(half)
 
     def _show(self) -> None:
         items: list[int | str] = [*self.hands[0]]
         for half in self.hands[1:]:
             items += ["|", *half]
-        self.table.show(self.player, items, " / ".join(_worth(hand, self.ace) for hand in self.hands if hand))
+        first, *second = [worth(*totals(hand, self.ace)) for hand in self.hands if hand] or [""]
+        self.table.show(
+            self.player, items, phrase("{first} / {second}", first=first, second=second[0]) if second else first
+        )
+        assert isinstance(self.table.board, BlackJackBoard)
+        _redraw(self.table, hands={**self.table.board.hands, self.player: tuple(map(tuple, self.hands))})
 
     def _hand(self, hand: list[int]) -> Asking[str]:
         call = "twist"
         while call == "twist":
             thrower = self._throwers[self._thrown % len(self._throwers)]
-            hand += yield from self.table.throw(thrower, "d13", prompt=f"{thrower}, throw the d13 for {self.player}.")
+            prompt = phrase("{thrower}, throw the d13 for {player}.", thrower=thrower, player=self.player)
+            hand += yield from self.table.throw(thrower, "d13", prompt=prompt)
             self._thrown += 1
             self._show()
             if len(hand) > 1:
-                self.table.say(f"{self.player} has {_worth(hand, self.ace)}.")
+                self.table.say(Totalled(self.player, *totals(hand, self.ace)))
                 if totals(hand, self.ace)[0] >= 21:
                     return "stick"
                 barred = self._barred(hand)
@@ -98,45 +128,54 @@ class _Turn:
                 )
         return call
 
-    def _barred(self, hand: list[int]) -> dict[str, str]:
+    def _barred(self, hand: list[int]) -> dict[str, Phrase]:
         if self.player == self.table.dealer:
-            return dict.fromkeys(("split", "burn"), "the dealer may only stick or twist")
+            return dict.fromkeys(("split", "burn"), phrase("the dealer may only stick or twist"))
         if len(self.hands) > 1:
-            return dict.fromkeys(("split", "burn"), "this hand is already split")
+            return dict.fromkeys(("split", "burn"), phrase("this hand is already split"))
         if len(hand) > 2:
-            return dict.fromkeys(("split", "burn"), "that is only for the two opening throws")
-        barred = {} if hand[0] == hand[1] else {"split": "the two throws are not the same face"}
-        return barred if 14 in totals(hand, self.ace) else barred | {"burn": "the two throws do not make 14"}
+            return dict.fromkeys(("split", "burn"), phrase("that is only for the two opening throws"))
+        barred = {} if hand[0] == hand[1] else {"split": phrase("the two throws are not the same face")}
+        return barred if 14 in totals(hand, self.ace) else barred | {"burn": phrase("the two throws do not make 14")}
 
     def strength(self) -> tuple[int, int]:
         """The best hand's worth, 0 when bust, and for a 21 its throws."""
         worths = [(totals(hand, self.ace)[1], len(hand)) for hand in self.hands]
-        return max(((worth, throws * (worth == 21)) for worth, throws in worths if worth <= 21), default=(0, 0))
+        return max(((total, throws * (total == 21)) for total, throws in worths if total <= 21), default=(0, 0))
 
 
 def play(table: Round) -> Play:
+    table.board = BlackJackBoard()
     if table.rules["dealer"] == "stay":
         table.next_dealer = table.dealer
     table.stake_all()
     order = yield from _order(table, list(table.seats_from(table.dealer)[1:]))
-    table.say(f"The order is {words.listed(order)}.")
-    table._view.rows.clear()
+    table.say(OrderSettled(tuple(order)))
+    table.board = BlackJackBoard()
     turns = [*(_Turn(table, player, [table.dealer]) for player in order), _Turn(table, table.dealer, order)]
     for turn in turns:
-        table.show(turn.player, note="deals" if turn.player == table.dealer else "")
+        table.show(turn.player, note=phrase("deals") if turn.player == table.dealer else "")
     for turn in turns:
         yield from turn.play()
-    table._view.focus = ""
-    worth, throws = best = max(turn.strength() for turn in turns)
-    winners = [turn.player for turn in turns if turn.strength() == best]
-    if not worth:
-        table.result("Everyone is bust. The pot rolls over.")
+    total, throws = best = max(turn.strength() for turn in turns)
+    winners = tuple(turn.player for turn in turns if turn.strength() == best)
+    _redraw(table, focus=winners[0] if len(winners) == 1 else "")
+    if not total:
+        table.result(PotStays(WhyNot.ALL_BUST))
     elif len(winners) > 1:
-        table.result(f"{words.listed(winners)} draw on {worth}. The pot rolls over.")
+        table.result(PotStays(WhyNot.DRAW, players=winners, number=total))
     else:
-        reason = f"21 in {throws} throws" if throws else str(worth)
-        table._view.focus = winners[0]
-        table.result(f"{winners[0]} wins {words.count(table.take(winners[0]), 'coin')} with {reason}.")
+        table.result(Won(winners[0], table.take(winners[0]), Why.MOST_THROWS if throws else Why.TOTAL, throws or total))
+
+
+class _Player(Player):
+    """Burns when it may, never splits, and sticks at a fixed total."""
+
+    def answer(self, question: Question, board: Board) -> Answer:
+        if not (isinstance(question, Choice) and isinstance(board, BlackJackBoard)):
+            return super().answer(question, board)
+        total = totals(board.hands[question.player][board.half], int(self.terms.rules["ace"]))[1]
+        return Call("burn" if "burn" in question.labels else "stick" if total >= STICK_AT else "twist")
 
 
 GAME = Game(
@@ -146,4 +185,5 @@ GAME = Game(
     play=play,
     text=TEXT,
     house_rules={"ace": ("11", "1"), "dealer": ("stay", "rotate")},
+    player=_Player,
 )

@@ -1,10 +1,26 @@
 """Cards are names such as "10H": a rank, then a suit."""
 
-RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
-SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
+from games.words import Phrase, phrase
+
+SUITS = {"S": phrase("spades"), "H": phrase("hearts"), "D": phrase("diamonds"), "C": phrase("clubs")}
+RANK_WORDS = {
+    "A": phrase("ace"),
+    "2": phrase("two"),
+    "3": phrase("three"),
+    "4": phrase("four"),
+    "5": phrase("five"),
+    "6": phrase("six"),
+    "7": phrase("seven"),
+    "8": phrase("eight"),
+    "9": phrase("nine"),
+    "10": phrase("ten"),
+    "J": phrase("jack"),
+    "Q": phrase("queen"),
+    "K": phrase("king"),
+}
+RANKS = tuple(RANK_WORDS)
 DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 ACE_HIGH = (*RANKS[1:], "A")
-RANK_WORDS = dict(zip(RANKS, "ace two three four five six seven eight nine ten jack queen king".split(), strict=True))
 
 
 def rank(card: str) -> str:
@@ -15,5 +31,5 @@ def suit(card: str) -> str:
     return card[-1]
 
 
-def spoken(card: str) -> str:
-    return f"{RANK_WORDS[rank(card)]} of {SUITS[suit(card)]}"
+def spoken(card: str) -> Phrase:
+    return phrase("{rank} of {suit}", rank=RANK_WORDS[rank(card)], suit=SUITS[suit(card)])

@@ -1,11 +1,14 @@
 """Dreidel."""
 
+from dataclasses import dataclass
 from functools import partial
 from itertools import cycle
 
-from games import words
+from games.board import Board
+from games.events import PaidIn, StakedAgain, TookHalf, TookNothing, Why, Won
 from games.game import Game, Play
 from games.round import Round
+from games.words import Phrase, phrase
 
 NUN, HEH, SHIN, GIMEL = 1, 2, 3, 4
 TEXT = """\
@@ -18,36 +21,44 @@ Whenever the pot falls below two stakes, everyone stakes again.
 House rule: shin=1 makes shin cost one stake."""
 
 
+@dataclass(frozen=True)
+class DreidelBoard(Board):
+    """The top and the pot, which are all there is to see."""
+
+
 def gains(table: Round) -> dict[int, int]:
     """What each face would bring the spinner, before any fresh stakes."""
     return {NUN: 0, HEH: (table.pot() + 1) // 2, SHIN: -int(table.rules["shin"]) * table.stake, GIMEL: table.pot()}
 
 
-def _odds(table: Round) -> str:
+def _odds(table: Round) -> Phrase:
     gain = gains(table)
-    return f"1 in 4 each: win {gain[GIMEL]}, win {gain[HEH]}, nothing, pay {-gain[SHIN]}."
+    return phrase(
+        "1 in 4 each: win {gimel}, win {heh}, nothing, pay {shin}.", gimel=gain[GIMEL], heh=gain[HEH], shin=-gain[SHIN]
+    )
 
 
 def play(table: Round) -> Play:
-    table._view.layout = "dreidel"
+    table.board = DreidelBoard()
     table.stake_all()
     for player in cycle(table.seats_from(table.dealer)):
-        (face,) = yield from table.throw(player, "dreidel", prompt=f"{player}, spin.", odds=partial(_odds, table))
+        prompt = phrase("{player}, spin.", player=player)
+        (face,) = yield from table.throw(player, "dreidel", prompt=prompt, odds=partial(_odds, table))
         gain = gains(table)[face]
         if face == GIMEL:
             table.next_dealer = table.left_of(player)
-            table.result(f"{player} wins {words.count(table.take(player), 'coin')} with gimel.")
+            table.result(Won(player, table.take(player), Why.GIMEL))
             return
         if face == HEH:
-            table.say(f"{player} takes half: {words.count(table.take(player, gain), 'coin')}.")
+            table.say(TookHalf(player, table.take(player, gain)))
         elif face == SHIN:
             table.put(player, -gain)
-            table.say(f"{player} pays in {words.count(-gain, 'coin')}.")
+            table.say(PaidIn(player, -gain))
         else:
-            table.say(f"Nothing for {player}.")
+            table.say(TookNothing(player))
         if table.pot() < 2 * table.stake:
             table.stake_all()
-            table.say("Everyone stakes again.")
+            table.say(StakedAgain())
 
 
 GAME = Game(key="dreidel", title="Dreidel", seats=(2, 10), play=play, text=TEXT, house_rules={"shin": ("2", "1")})

@@ -1,8 +1,11 @@
 """Dublets, a race to play men down and bear them off."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import cycle
 
-from games import words
+from games.board import Board
+from games.events import MenMoved, Why, Won
 from games.game import Game, Play
 from games.round import Round
 
@@ -15,6 +18,11 @@ Each die plays down one man on its point. When all nine are down, each die bears
 A die with nothing to move is lost. The table uses the dice in whichever order moves more.
 A double moves as many men as both dice have pips, from the fullest points first.
 The first to bear off all 15 takes the pot."""
+
+
+@dataclass(frozen=True)
+class DubletsBoard(Board):
+    men: Mapping[str, Men] = field(default_factory=dict)
 
 
 def _movable(men: Men) -> tuple[int, ...]:
@@ -38,19 +46,22 @@ def thrown(men: Men, a: int, b: int) -> Men:
     return men
 
 
+def _points(before: tuple[int, ...], after: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(point for point, (was, now) in enumerate(zip(before, after, strict=True), 1) for _ in range(was - now))
+
+
 def play(table: Round) -> Play:
-    table._view.layout = "dublets"
-    men = table._view.men = dict.fromkeys(table.players, START)
+    men = dict.fromkeys(table.players, START)
+    table.board = DubletsBoard(men=dict(men))
     table.stake_all()
     for player in cycle(table.seats_from(table.dealer)):
-        before = _left(men[player])
         a, b = yield from table.throw(player, "d6", 2)
-        men[player] = thrown(men[player], a, b)
-        moved = before - _left(men[player])
+        before, men[player] = men[player], thrown(men[player], a, b)
+        table.board = DubletsBoard(men=dict(men))
         if not _left(men[player]):
-            table.result(f"{player} wins {words.count(table.take(player), 'coin')}, first to bear off.")
+            table.result(Won(player, table.take(player), Why.BORNE_OFF))
             return
-        table.say(f"{player} moves {moved} {'man' if moved == 1 else 'men'}." if moved else f"{player} cannot move.")
+        table.say(MenMoved(player, *map(_points, before, men[player])))
 
 
 GAME = Game(key="dublets", title="Dublets", seats=(2, 2), play=play, text=TEXT)

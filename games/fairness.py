@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, lgamma, log
 
+from games.words import Phrase, phrase
+
 ALPHA = 0.005  # the promise is 1 in 100; half that leaves room to show it by simulation
 STRENGTHS = (1, 8, 64)  # of the priors, in throws a face: gross, plain and slight biases
 
@@ -77,7 +79,7 @@ class Audit:
     faces: tuple[str, ...]
     dodgy: bool
     band: tuple[int, int]
-    verdict: str
+    verdict: Phrase
 
 
 def audit(counts: Sequence[int], faces: Sequence[str]) -> Audit:
@@ -85,14 +87,21 @@ def audit(counts: Sequence[int], faces: Sequence[str]) -> Audit:
     dodgy = log_evidence(counts) >= log(1 / ALPHA)
     if dodgy:
         worst = max(range(sides), key=lambda face: abs(counts[face] - throws / sides))
-        way = "often" if counts[worst] > throws / sides else "seldom"
+        shares = {"face": faces[worst], "share": f"{counts[worst] / throws:.0%}", "fair": f"{1 / sides:.0%}"}
         verdict = (
-            f"Dodgy: {faces[worst]} comes up too {way}, {counts[worst] / throws:.0%} where {1 / sides:.0%} is fair."
+            phrase("Dodgy: {face} comes up too often, {share} where {fair} is fair.", **shares)
+            if counts[worst] > throws / sides
+            else phrase("Dodgy: {face} comes up too seldom, {share} where {fair} is fair.", **shares)
         )
     elif throws:
         ranges = [chance_range(hits, throws, sides) for hits in counts]
         low, high = min(low for low, _ in ranges), max(high for _, high in ranges)
-        verdict = f"Nothing proven. A face could still be {low:.0%} to {high:.0%}; {1 / sides:.0%} is fair."
+        verdict = phrase(
+            "Nothing proven. A face could still be {low} to {high}; {fair} is fair.",
+            low=f"{low:.0%}",
+            high=f"{high:.0%}",
+            fair=f"{1 / sides:.0%}",
+        )
     else:
-        verdict = "Nothing proven: no throws yet, so any bias could hide."
+        verdict = phrase("Nothing proven: no throws yet, so any bias could hide.")
     return Audit(tuple(counts), tuple(faces), dodgy, fair_band(throws, sides), verdict)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from random import Random
 
-from games import words
 from games.actions import Refused
-from games.round import Asking, Round
+from games.player import Player
+from games.round import Asking, LocalRun, Round, Running, Terms
+from games.words import Phrase, listed, phrase, plural
 
 Play = Asking[None]
 MOST_SEATS = 10
@@ -14,7 +16,10 @@ MOST_SEATS = 10
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
-    """`play` is a generator function that runs one round. Each house rule lists its values, the default first."""
+    """`play` is a generator function that runs one round. Each house rule lists its values, the default first.
+
+    `player` makes the simulated player for one round.
+    """
 
     key: str
     title: str
@@ -22,6 +27,7 @@ class Game:
     play: Callable[[Round], Play]
     text: str
     house_rules: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    player: Callable[[Terms, Random], Player] = Player
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9-]*", self.key):
@@ -34,23 +40,40 @@ class Game:
             if isinstance(values, str) or not values or not all(isinstance(value, str) for value in values):
                 raise ValueError(f"house rule {name} needs a tuple of strings")
 
+    def start(self, terms: Terms) -> Running:
+        return LocalRun(self.title, self.play, terms)
 
-def seat_range(game: Game) -> str:
+    def fits(self, players: int) -> bool:
+        return self.seats[0] <= players <= self.seats[1]
+
+
+def seat_range(game: Game) -> Phrase:
     fewest, most = game.seats
-    return f"{fewest} players" if fewest == most else f"{fewest} to {most} players"
+    if fewest == most:
+        return plural("{count} player", "{count} players", most)
+    return phrase("{fewest} to {most} players", fewest=fewest, most=most)
 
 
 def check_seats(game: Game, players: int) -> None:
-    if not game.seats[0] <= players <= game.seats[1]:
-        raise Refused(f"{game.title} needs {seat_range(game)}, not {players}")
+    if not game.fits(players):
+        raise Refused(
+            phrase("{game} needs {seats}, not {given}", game=game.title, seats=seat_range(game), given=players)
+        )
 
 
 def settle_rules(game: Game, chosen: Mapping[str, str]) -> dict[str, str]:
     """Every house rule of a game, as chosen or by default."""
     for name, value in chosen.items():
         if name not in game.house_rules:
-            known = f"it has {words.listed(game.house_rules)}" if game.house_rules else "it has none"
-            raise Refused(f"{game.title} has no house rule {name!r}: {known}")
+            known = (
+                phrase("it has {rules}", rules=listed(game.house_rules)) if game.house_rules else phrase("it has none")
+            )
+            raise Refused(
+                phrase("{game} has no house rule {rule}: {known}", game=game.title, rule=repr(name), known=known)
+            )
         if value not in game.house_rules[name]:
-            raise Refused(f"house rule {name} is {words.listed(game.house_rules[name], 'or')}, not {value!r}")
+            allowed = listed(game.house_rules[name], "or")
+            raise Refused(
+                phrase("house rule {rule} is {allowed}, not {given}", rule=name, allowed=allowed, given=repr(value))
+            )
     return {name: chosen.get(name, values[0]) for name, values in game.house_rules.items()}

@@ -1,11 +1,14 @@
 """Glückhaus, the house of fortune."""
 
+from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, product
 
-from games import words
+from games.board import Board
+from games.events import RoomCleared, RoomStaked, TookNothing, Why, Won
 from games.game import Game, Play
 from games.round import Round
+from games.words import Phrase, phrase
 
 ROOMS = (3, 5, 6, 7, 8, 9, 10, 11)
 TEXT = """\
@@ -15,6 +18,13 @@ On a 4, nothing happens. On a 7, put a stake on the 7.
 On 3, 5, 6, 8, 9, 10 or 11, take the stake on that card, or put one there if it is bare.
 On a 2, take everything but the 7.
 On a 12, take everything, and the round is over."""
+
+
+@dataclass(frozen=True)
+class GluckhausBoard(Board):
+    """The house, from the top down. The coins in each room are the pot of that name."""
+
+    storeys: tuple[tuple[int, ...], ...] = ((12,), (9, 10, 11), (6, 7, 8), (5, 3), (2,))
 
 
 def _swept(total: int) -> list[str]:
@@ -27,30 +37,32 @@ def gain(table: Round, total: int) -> int:
     return sum(map(table.pot, _swept(total))) or (-table.stake if total in ROOMS else 0)
 
 
-def _odds(table: Round) -> str:
+def _odds(table: Round) -> Phrase:
     gains = [gain(table, a + b) for a, b in product(range(1, 7), repeat=2)]
-    return (
-        f"Of 36 throws, {sum(g > 0 for g in gains)} win up to {max(gains)}"
-        f" and {sum(g < 0 for g in gains)} cost {table.stake}."
+    return phrase(
+        "Of 36 throws, {wins} win up to {most} and {losses} cost {stake}.",
+        wins=sum(g > 0 for g in gains),
+        most=max(gains),
+        losses=sum(g < 0 for g in gains),
+        stake=table.stake,
     )
 
 
 def play(table: Round) -> Play:
-    table._view.layout = "gluckhaus"
+    table.board = GluckhausBoard()
     table.stake_all("7")
     for player in cycle(table.seats_from(table.dealer)):
         total = sum((yield from table.throw(player, "d6", 2, odds=partial(_odds, table))))
         if gain(table, total) < 0:
             table.put(player, table.stake, str(total))
-            table.say(f"{player} puts {words.count(table.stake, 'coin')} on the {total}.")
+            table.say(RoomStaked(player, table.stake, total))
             continue
         coins = sum(table.take(player, pot=room) for room in _swept(total))
         if total == 12:
             table.next_dealer = table.left_of(player)
-            table.result(f"{player} wins {words.count(coins, 'coin')}, the whole house, with 12.")
+            table.result(Won(player, coins, Why.WHOLE_HOUSE))
             return
-        place = "all but the 7" if total == 2 else f"the {total}"
-        table.say(f"{player} takes {words.count(coins, 'coin')} from {place}." if coins else f"Nothing for {player}.")
+        table.say(RoomCleared(player, coins, total) if coins else TookNothing(player))
 
 
 GAME = Game(key="gluckhaus", title="Glückhaus", seats=(3, 10), play=play, text=TEXT)

@@ -1,9 +1,13 @@
 """Maw."""
 
-from games import cards, words
+from functools import partial
+
+from games import cards
+from games.events import PotMatched, PotStays, Why, WhyNot, Won
 from games.game import Game, Play
 from games.round import Round
-from games.tricks import Hand, turn_up
+from games.tricks import Hand, TrickPlayer, redraw, turn_up
+from games.words import phrase
 
 TEXT = """\
 You need 52 cards. Everyone stakes and is dealt five. The next card is turned up for trumps.
@@ -30,14 +34,16 @@ def ranking(suit: str, trumps: str) -> list[str]:
 
 
 class _Hand(Hand):
-    def suit(self, card: str) -> str:
-        return self.trumps if card == "AH" else cards.suit(card)
+    @staticmethod
+    def suit(card: str, trumps: str) -> str:
+        return trumps if card == "AH" else cards.suit(card)
+
+    @staticmethod
+    def duties(led: str, trumps: str) -> tuple[str, ...]:
+        return (led, trumps)
 
     def power(self, card: str) -> int:
-        return -ranking(self.suit(card), self.trumps).index(card)
-
-    def duties(self, led: str) -> tuple[str, ...]:
-        return (led, self.trumps)
+        return -ranking(self.suit(card, self.trumps), self.trumps).index(card)
 
     def exempt(self, card: str) -> bool:
         return card in ranking(self.trumps, self.trumps)[:3]
@@ -46,34 +52,34 @@ class _Hand(Hand):
 def play(table: Round) -> Play:
     table.stake_all()
     trumps = yield from turn_up(table)
-    table._view.ranking = tuple(ranking(trumps, trumps))
+    redraw(table, ranking=tuple(ranking(trumps, trumps)))
     hand, leader = _Hand(table, trumps, cards.RANKS), table.left_of(table.dealer)
     for number in range(1, 6):
         leader, _ = yield from hand.trick(leader)
         if hand.won[leader] == 3:
-            prompt = f"{leader}: take the pot, or play for all five?"
-            if (
-                number == 3
-                and (yield from table.call(leader, {"stick": "Take pot", "twist": "Play on"}, prompt=prompt)) == "twist"
-            ):
+            prompt = phrase("{player}: take the pot, or play for all five?", player=leader)
+            labels = {"stick": phrase("Take pot"), "twist": phrase("Play on")}
+            if number == 3 and (yield from table.call(leader, labels, prompt=prompt)) == "twist":
                 yield from _play_on(table, hand, leader)
             else:
-                table.result(f"{leader} wins {words.count(table.take(leader), 'coin')} with three tricks.")
+                table.result(Won(leader, table.take(leader), Why.THREE_TRICKS))
             return
-    table.result("Nobody took three tricks. The pot stays.")
+    table.result(PotStays(WhyNot.NO_THREE_TRICKS))
 
 
 def _play_on(table: Round, hand: Hand, player: str) -> Play:
     if (yield from hand.trick(player))[0] != player:
-        table.result(f"{player} loses the fourth trick, but wins {words.count(table.take(player), 'coin')}.")
+        table.result(Won(player, table.take(player), Why.FOURTH_TRICK_LOST))
     elif (yield from hand.trick(player))[0] != player:
         forfeit = table.pot()
         table.put(player, forfeit)
-        table.result(f"{player} loses the fifth trick and pays in {words.count(forfeit, 'coin')}. The pot stays.")
+        table.result(PotMatched(player, forfeit))
     else:
         for other in table.seats_from(player)[1:]:
             table.put(other, table.stake)
-        table.result(f"{player} wins {words.count(table.take(player), 'coin')} with all five tricks.")
+        table.result(Won(player, table.take(player), Why.ALL_TRICKS))
 
 
-GAME = Game(key="maw", title="Maw", seats=(2, 10), play=play, text=TEXT)
+GAME = Game(
+    key="maw", title="Maw", seats=(2, 10), play=play, text=TEXT, player=partial(TrickPlayer, size=5, rules=_Hand)
+)

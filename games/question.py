@@ -1,10 +1,11 @@
 """What a game awaits. One check of an answer drives the buttons, the reader's errors and the random player."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from games import cards, words
-from games.actions import SIDES, Answer, Call, Cards, Refused, Roll
+from games import cards
+from games.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Roll
+from games.words import Phrase, Text, listed, phrase, plural
 
 
 class WrongCount(Refused):
@@ -14,7 +15,7 @@ class WrongCount(Refused):
 @dataclass(frozen=True)
 class Question:
     player: str
-    prompt: str
+    prompt: Text
 
     def check(self, answer: Answer) -> None:
         """Raises Refused, with the reason, unless this answers the question."""
@@ -25,35 +26,56 @@ class Question:
 class Throw(Question):
     die: str
     count: int
-    odds: Callable[[], str] | None = field(default=None, compare=False)
 
     @property
-    def dice(self) -> str:
-        return f"a {self.die}" if self.count == 1 else f"{self.count} {self.die}"
+    def dice(self) -> Phrase:
+        return plural("a {die}", "{count} {die}", self.count, die=self.die)
 
     def check(self, answer: Answer) -> None:
         if not isinstance(answer, Roll):
-            raise Refused(f"the game awaits a throw of {self.dice} by {self.player}")
+            raise Refused(phrase("the game awaits a throw of {dice} by {player}", dice=self.dice, player=self.player))
         if len(answer.values) != self.count:
-            raise Refused(f"a throw of {self.dice} has {words.count(self.count, 'value')}, not {len(answer.values)}")
+            raise Refused(
+                plural(
+                    "a throw of {dice} has {count} value, not {given}",
+                    "a throw of {dice} has {count} values, not {given}",
+                    self.count,
+                    dice=self.dice,
+                    given=len(answer.values),
+                )
+            )
         for value in answer.values:
-            if type(value) is not int or not 1 <= value <= SIDES[self.die]:
-                raise Refused(f"a {self.die} has no {value}: it shows 1 to {SIDES[self.die]}")
+            check_face(self.die, value)
+
+
+def check_face(die: str, value: int) -> None:
+    if type(value) is not int or not 1 <= value <= SIDES[die]:
+        raise Refused(phrase("a {die} has no {value}: it shows 1 to {sides}", die=die, value=value, sides=SIDES[die]))
 
 
 @dataclass(frozen=True)
 class Choice(Question):
-    labels: Mapping[str, str]  # each legal call, and what the screen says for it
-    why_not: Mapping[str, str]
-    odds: Callable[[], str] | None = field(default=None, compare=False)
+    labels: Mapping[str, Text]  # each legal call, and what the screen says for it
+    why_not: Mapping[str, Text]
 
     def check(self, answer: Answer) -> None:
-        legal = words.listed(self.labels, "or")
+        if isinstance(answer, Call) and answer.name in self.labels:
+            return
+        legal = listed((CALLS[call] for call in self.labels), "or")
         if not isinstance(answer, Call):
-            raise Refused(f"the game awaits a call from {self.player}: {legal}")
-        if answer.name not in self.labels:
-            reason = self.why_not.get(answer.name, f"the call is {legal}")
-            raise Refused(f"{self.player} cannot {answer.name}: {reason}")
+            raise Refused(phrase("the game awaits a call from {player}: {calls}", player=self.player, calls=legal))
+        raise Refused(
+            phrase(
+                "{player} cannot {call}: {reason}",
+                player=self.player,
+                call=CALLS.get(answer.name, answer.name),
+                reason=self.why_not.get(answer.name, phrase("the call is {calls}", calls=legal)),
+            )
+        )
+
+
+def _named(card: str) -> Phrase:
+    return phrase("the {card} ({code})", card=cards.spoken(card), code=card)
 
 
 @dataclass(frozen=True)
@@ -62,7 +84,7 @@ class Lay(Question):
 
     count: int
     deck: tuple[str, ...]
-    seen: Mapping[str, str]  # each card gone since the shuffle, and when it was seen
+    seen: Mapping[str, Text]  # each card gone since the shuffle, and when it was seen
     holding: tuple[str, ...] = ()  # cards already seen that this hand must hold
     sizes: range | None = None  # what a recount may make of a hand's size
 
@@ -71,25 +93,30 @@ class Lay(Question):
         return [card for card in self.deck if card not in self.seen]
 
     def check(self, answer: Answer) -> None:
-        wanted = words.count(self.count, "card")
+        player, wanted = self.player, plural("{count} card", "{count} cards", self.count)
         if not isinstance(answer, Cards):
-            raise Refused(f"the game awaits {wanted} from {self.player}")
+            raise Refused(phrase("the game awaits {cards} from {player}", cards=wanted, player=player))
         for place, card in enumerate(answer.values):
             if card not in cards.DECK:
-                raise Refused(f"{card} is not a card")
+                raise Refused(phrase("{code} is not a card", code=card))
             if card not in self.deck:
-                raise Refused(f"the {cards.spoken(card)} ({card}) is not in this game's deck")
+                raise Refused(phrase("{card} is not in this game's deck", card=_named(card)))
             if card in answer.values[:place]:
-                raise Refused(f"the {cards.spoken(card)} ({card}) is in this hand twice")
+                raise Refused(phrase("{card} is in this hand twice", card=_named(card)))
             if card in self.seen and card not in self.holding:
-                raise Refused(f"the {cards.spoken(card)} ({card}) was already seen: {self.seen[card]}")
+                raise Refused(phrase("{card} was already seen: {when}", card=_named(card), when=self.seen[card]))
         for card in self.holding:
             if card not in answer.values:
-                raise Refused(f"{self.player}'s hand must hold the {cards.spoken(card)} ({card})")
+                raise Refused(phrase("{player}'s hand must hold {card}", player=player, card=_named(card)))
         size = len(answer.values)
-        if size != self.count:
-            if size not in (self.sizes or ()):
-                raise Refused(f"the game awaits {wanted} from {self.player}, not {size}")
-            if not answer.recount:
-                doubt = "Did a twist go unpressed?" if size > self.count else "Was twist pressed once too often?"
-                raise WrongCount(f"{self.player} shows {size} cards, not {self.count}. {doubt}")
+        if size == self.count:
+            return
+        if size not in (self.sizes or ()):
+            raise Refused(
+                phrase("the game awaits {cards} from {player}, not {size}", cards=wanted, player=player, size=size)
+            )
+        if not answer.recount:
+            shown = phrase("{player} shows {size} cards, not {due}.", player=player, size=size, due=self.count)
+            if size > self.count:
+                raise WrongCount(phrase("{shown} Did a twist go unpressed?", shown=shown))
+            raise WrongCount(phrase("{shown} Was twist pressed once too often?", shown=shown))

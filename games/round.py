@@ -1,40 +1,74 @@
-"""One round in play: what a game's rules ask, pay and say through."""
+"""One round in play: what a game's rules ask, pay and say through, and what runs those rules."""
 
 from collections.abc import Callable, Generator, Iterable, Mapping
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
 
-from games import cards, words
-from games.actions import CALLS, SIDES, Answer, Call, Cards, Roll
+from games import cards
+from games.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Roll
+from games.board import Board, Place
+from games.events import Account, Called, Event, Laid, Pot, Purse, Said, Thrown, Transfer
 from games.question import Choice, Lay, Question, Throw
-from games.view import Row, View
+from games.words import Text, as_text, listed, phrase, plural
 
 T = TypeVar("T")
 Asking = Generator[Question, Answer, T]
+Odds = Callable[[], Text]
+LABELS = {
+    "stick": phrase("Stick"),
+    "twist": phrase("Twist"),
+    "split": phrase("Split"),
+    "burn": phrase("Burn"),
+    "show": phrase("Show"),
+}
+
+
+class GameFault(Refused):
+    """A game's own code went wrong."""
+
+    @classmethod
+    def of(cls, title: str, cause: str) -> "GameFault":
+        return cls(phrase("{game} is broken: {cause}", game=title, cause=cause))
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that a round starts from."""
+
+    game: str
+    players: tuple[str, ...]
+    dealer: str
+    stake: int
+    rules: Mapping[str, str]
+    purses: Mapping[str, int]
+    pots: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A round between two answers. With no `question` it is over."""
+
+    question: Question | None
+    board: Board
+    purses: dict[str, int]
+    pots: dict[str, int]
+    events: tuple[Event, ...]  # that the last answer led to
+    results: tuple[Event, ...]  # of the whole round so far
+    next_dealer: str
 
 
 class Round:
-    """A game is handed one of these. Each asking method is used as `yield from`.
+    """A game is handed one of these. Each asking method is used as `yield from`."""
 
-    Names with an underscore are shared within this package, and are no part of a house game's interface.
-    """
-
-    def __init__(
-        self,
-        players: tuple[str, ...],
-        dealer: str,
-        stake: int,
-        rules: Mapping[str, str],
-        purses: dict[str, int],
-        pots: dict[str, int],
-    ) -> None:
-        self.players, self.dealer, self.stake, self.rules = players, dealer, stake, rules
-        self.next_dealer = self.left_of(dealer)
-        self._purses, self._pots = purses, pots
-        self._seen: dict[str, str] = {}
-        self._said: list[str] = []
-        self._results: list[str] = []
-        self._reneges: list[str] = []
-        self._view = View()
+    def __init__(self, terms: Terms) -> None:
+        self.players, self.dealer, self.stake, self.rules = terms.players, terms.dealer, terms.stake, dict(terms.rules)
+        self.next_dealer = self.left_of(terms.dealer)
+        self.board = Board()
+        self._game, self._purses, self._pots = terms.game, dict(terms.purses), dict(terms.pots)
+        self._seen: dict[str, Text] = {}
+        self._events: list[Event] = []
+        self._results: list[Event] = []
+        self._odds: Odds | None = None
 
     def left_of(self, player: str) -> str:
         return self.players[(self.players.index(player) + 1) % len(self.players)]
@@ -48,7 +82,7 @@ class Round:
         return self._pots.get(name, 0)
 
     def put(self, player: str, coins: int, pot: str = "pot") -> None:
-        self._move(self._purses, player, self._pots, str(pot), coins)
+        self._move(Purse(player), Pot(self._game, str(pot)), coins)
 
     def stake_all(self, pot: str = "pot") -> None:
         for player in self.players:
@@ -59,45 +93,55 @@ class Round:
         coins = self.pot(pot) if coins is None else coins
         if coins > self.pot(pot):
             raise ValueError(f"the {pot} holds {self.pot(pot)}, not {coins}")
-        self._move(self._pots, str(pot), self._purses, player, coins)
+        self._move(Pot(self._game, str(pot)), Purse(player), coins)
         return coins
 
     def pay(self, payer: str, payee: str, coins: int) -> None:
-        self._move(self._purses, payer, self._purses, payee, coins)
+        self._move(Purse(payer), Purse(payee), coins)
 
-    def _move(self, source: dict[str, int], payer: str, target: dict[str, int], payee: str, coins: int) -> None:
+    def _move(self, source: Account, target: Account, coins: int) -> None:
         if type(coins) is not int or coins < 0:
             raise ValueError(f"a payment is whole coins, 0 or more, not {coins!r}")
-        for accounts, name in ((source, payer), (target, payee)):
-            if accounts is self._purses and name not in self.players:
-                raise ValueError(f"{name!r} is not playing")
-        source[payer] = source.get(payer, 0) - coins
-        target[payee] = target.get(payee, 0) + coins
+        for account in (source, target):
+            if isinstance(account, Purse) and account.player not in self.players:
+                raise ValueError(f"{account.player!r} is not playing")
+        for account, change in ((source, -coins), (target, coins)):
+            if isinstance(account, Purse):
+                self._purses[account.player] += change
+            else:
+                self._pots[account.name] = self.pot(account.name) + change
+        if coins:
+            self._events.append(Transfer(source, target, coins))
 
-    def say(self, text: str) -> None:
-        self._said.append(str(text))
+    def say(self, text: str | Event) -> None:
+        self._events.append(text if isinstance(text, Event) else Said(str(text)))
 
-    def result(self, text: str) -> None:
+    def result(self, text: str | Event) -> None:
         """Says who won and why, and keeps it for the ledger."""
         self.say(text)
-        self._results.append(str(text))
+        self._results.append(self._events[-1])
 
-    def show(self, player: str, items: Iterable[int | str] = (), note: str = "") -> None:
+    def show(self, player: str, items: Iterable[int | str] = (), note: Text = "") -> None:
         """Sets what the screen draws at a player's place: cards by name, throws by number, and a few words."""
-        self._view.rows[player] = Row(tuple(item if type(item) is int else str(item) for item in items), str(note))
+        place = Place(tuple(item if type(item) is int else str(item) for item in items), as_text(note))
+        if self.board.places.get(player) != place:
+            self.board = replace(self.board, places={**self.board.places, player: place})
 
     def shuffle(self) -> None:
         """Every card may be seen again."""
         self._seen = {}
 
     def throw(
-        self, player: str, die: str, count: int = 1, *, prompt: str = "", odds: Callable[[], str] | None = None
+        self, player: str, die: str, count: int = 1, *, prompt: Text = "", odds: Odds | None = None
     ) -> Asking[tuple[int, ...]]:
         if die not in SIDES or not 1 <= count <= 10:
             raise ValueError(f"a throw is 1 to 10 of one of {', '.join(SIDES)}, not {count} of {die!r}")
-        dice = f"the {die}" if count == 1 else f"{count} dice"
-        answer = yield Throw(player, str(prompt) or f"{player}, throw {dice}.", die, count, odds)
+        prompt = prompt or plural(
+            "{player}, throw the {die}.", "{player}, throw {count} dice.", count, player=player, die=die
+        )
+        answer = yield from self._ask(Throw(player, as_text(prompt), die, count), odds)
         assert isinstance(answer, Roll)
+        self.say(Thrown(player, die, answer.values))
         return answer.values
 
     def call(
@@ -105,41 +149,97 @@ class Round:
         player: str,
         calls: Iterable[str],
         *,
-        prompt: str = "",
-        why_not: Mapping[str, str] | None = None,
-        odds: Callable[[], str] | None = None,
+        prompt: Text = "",
+        why_not: Mapping[str, Text] | None = None,
+        odds: Odds | None = None,
     ) -> Asking[str]:
         """`calls` may be a mapping from each call to its button's label."""
-        labels = {call: str(calls[call]) if isinstance(calls, Mapping) else call.capitalize() for call in calls}
+        labels = {call: as_text(calls[call] if isinstance(calls, Mapping) else LABELS.get(call)) for call in calls}
         if not labels or not set(labels) <= set(CALLS) or {"split", "show"} <= set(labels):
             raise ValueError(f"calls are some of {', '.join(CALLS)}, and split shares a button with show")
-        prompt = prompt or f"{player}: {words.listed((label.lower() for label in labels.values()), 'or')}?"
-        answer = yield Choice(player, str(prompt), labels, why_not or {}, odds)
+        spoken = (label.lower() if isinstance(label, str) else CALLS[call] for call, label in labels.items())
+        prompt = prompt or phrase("{player}: {calls}?", player=player, calls=listed(spoken, "or"))
+        reasons = {call: as_text(reason) for call, reason in (why_not or {}).items()}
+        answer = yield from self._ask(Choice(player, as_text(prompt), labels, reasons), odds)
         assert isinstance(answer, Call)
+        self.say(Called(player, answer.name))
         return answer.name
 
-    def card(self, player: str, *, prompt: str = "", when: str = "", deck: tuple[str, ...] = cards.DECK) -> Asking[str]:
+    def card(
+        self, player: str, *, prompt: Text = "", when: Text = "", deck: tuple[str, ...] = cards.DECK
+    ) -> Asking[str]:
         """One card laid face up. `when` is how a second sighting of it will be told of this one."""
-        question = Lay(player, str(prompt) or f"{player}, play a card.", 1, deck, dict(self._seen))
-        return (yield from self._lay(question, when or f"{player} played it"))[0]
+        prompt = as_text(prompt or phrase("{player}, play a card.", player=player))
+        when = as_text(when or phrase("{player} played it", player=player))
+        return (yield from self._lay(Lay(player, prompt, 1, tuple(deck), self._seen), when))[0]
 
     def hand(
-        self, player: str, count: int, *, prompt: str = "", holding: tuple[str, ...] = (), sizes: range | None = None
+        self, player: str, count: int, *, prompt: Text = "", holding: tuple[str, ...] = (), sizes: range | None = None
     ) -> Asking[tuple[str, ...]]:
         """A hand laid face up, which must include `holding`. The table may correct its size to any of `sizes`."""
-        question = Lay(
-            player,
-            str(prompt) or f"{player}, show your {count} cards.",
-            count,
-            cards.DECK,
-            dict(self._seen),
-            holding,
-            sizes,
+        prompt = prompt or plural(
+            "{player}, show your {count} card.", "{player}, show your {count} cards.", count, player=player
         )
-        return (yield from self._lay(question, f"{player} showed it"))
+        question = Lay(player, as_text(prompt), count, cards.DECK, self._seen, tuple(holding), sizes)
+        return (yield from self._lay(question, phrase("{player} showed it", player=player)))
 
-    def _lay(self, question: Lay, when: str) -> Asking[tuple[str, ...]]:
-        answer = yield question
+    def _lay(self, question: Lay, when: Text) -> Asking[tuple[str, ...]]:
+        answer = yield from self._ask(question)
         assert isinstance(answer, Cards)
         self._seen = dict.fromkeys(answer.values, when) | self._seen
+        self.say(Laid(question.player, answer.values))
         return answer.values
+
+    def _ask(self, question: Question, odds: Odds | None = None) -> Asking[Answer]:
+        self._odds = odds
+        return (yield question)
+
+
+class Running(Protocol):
+    """A round's rules, run as far as their next question. After a GameFault it is of no more use."""
+
+    moment: Moment
+
+    def send(self, answer: Answer) -> None: ...
+
+    def odds(self) -> Text:
+        """A line for learners about the open question, or ""."""
+
+
+class LocalRun:
+    """Runs a round in this process."""
+
+    def __init__(self, title: str, play: Callable[[Round], Asking[None]], terms: Terms) -> None:
+        self._title, self._round = title, Round(terms)
+
+        def steps() -> Asking[None]:
+            yield from play(self._round)
+
+        self._steps = steps()
+        self._advance(None)
+        # Nothing is staked until the first answer, so what comes before it is told with it, or not at all.
+        self._round._events = [event for event in self.moment.events if isinstance(event, Transfer)]
+
+    def send(self, answer: Answer) -> None:
+        self._advance(answer)
+
+    def _advance(self, answer: Answer | None) -> None:
+        table, question = self._round, None
+        try:
+            question = next(self._steps) if answer is None else self._steps.send(answer)
+            if not isinstance(question, Question) or question.player not in table.players:
+                raise TypeError("each question is asked of a player, with `yield from`")
+        except StopIteration:
+            if answer is None or table.next_dealer not in table.players:
+                raise GameFault.of(self._title, "a round must ask something and name a dealer") from None
+        except (Exception, SystemExit) as error:  # a house game is somebody else's code
+            raise GameFault.of(self._title, f"{type(error).__name__}: {error}") from error
+        events, table._events = tuple(table._events), []
+        purses, pots = dict(table._purses), dict(table._pots)
+        self.moment = Moment(question, table.board, purses, pots, events, tuple(table._results), table.next_dealer)
+
+    def odds(self) -> Text:
+        try:
+            return as_text(self._round._odds()) if self._round._odds else ""
+        except Exception:  # a house game's faulty odds are not worth stopping for
+            return ""

@@ -1,11 +1,14 @@
 """Ruff."""
 
 from collections import Counter
+from functools import partial
 
-from games import cards, words
+from games import cards
+from games.events import AnotherHand, HonourDeclared, HonourScored, Why, Won
 from games.game import Game, Play
 from games.round import Round
-from games.tricks import Hand, sole_best, turn_up
+from games.tricks import Hand, TrickPlayer, redraw, sole_best, turn_up
+from games.words import Phrase, phrase
 
 TEXT = """\
 You need 52 cards. Everyone stakes once, for a game to nine points.
@@ -19,17 +22,21 @@ After each hand, a sole leader on nine or more takes the pot. Otherwise the deal
 class _Hand(Hand):
     def laid(self, player: str, card: str) -> None:
         if card == "A" + self.trumps:
-            self.table.say(f'{player}: "I have the honour."')
+            self.table.say(HonourDeclared(player))
 
 
 def play(table: Round) -> Play:
     table.stake_all()
     points = dict.fromkeys(table.players, 0)
     won: Counter[str] = Counter()
+
+    def note(player: str) -> Phrase:
+        return phrase("{tricks} + {points} pts", tricks=won[player], points=points[player])
+
     while True:
         table.shuffle()
         trumps = yield from turn_up(table)
-        hand = _Hand(table, trumps, cards.ACE_HIGH, won, lambda player: f"{won[player]} + {points[player]} pts")
+        hand = _Hand(table, trumps, cards.ACE_HIGH, won, note)
         hand.draw({})
         leader = table.left_of(table.dealer)
         for _ in range(12):
@@ -38,15 +45,16 @@ def play(table: Round) -> Play:
             honours = sum(rank + trumps in played for rank in "AKQJ") if "A" + trumps in played else 0
             points[player] += won[player] + honours
             if honours:
-                table.say(f"{player} scores {honours} for the honour.")
+                table.say(HonourScored(player, honours))
         won.clear()
         hand.draw(trick)
+        redraw(table, points=dict(points))
         table.dealer = table.next_dealer = table.left_of(table.dealer)
         winner = sole_best(points)
         if winner and points[winner] >= 9:
-            table.result(f"{winner} wins {words.count(table.take(winner), 'coin')} with {points[winner]} points.")
+            table.result(Won(winner, table.take(winner), Why.POINTS, points[winner]))
             return
-        table.say("Another hand.")
+        table.say(AnotherHand())
 
 
-GAME = Game(key="ruff", title="Ruff", seats=(4, 4), play=play, text=TEXT)
+GAME = Game(key="ruff", title="Ruff", seats=(4, 4), play=play, text=TEXT, player=partial(TrickPlayer, size=12))

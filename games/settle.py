@@ -1,5 +1,9 @@
 """Who pays whom."""
 
+from typing import TypeVar
+
+Who = TypeVar("Who")
+
 
 def payments(gains: dict[str, int]) -> list[tuple[str, str, int]]:
     """The fewest (payer, payee, coins) that settle gains which add up to nothing.
@@ -19,13 +23,14 @@ def payments(gains: dict[str, int]) -> list[tuple[str, str, int]]:
         group[names[last]] = gains[names[last]]
         subset ^= 1 << last
         if sums[subset] == 0:
-            paid += _settle(group)
+            paid += greedily(group)
             group = {}
     return paid
 
 
-def _settle(owed: dict[str, int]) -> list[tuple[str, str, int]]:
-    paid = []
+def greedily(gains: dict[Who, int]) -> list[tuple[Who, Who, int]]:
+    """The greatest loser pays the greatest winner, until all are square."""
+    owed, paid = dict(gains), []
     while any(owed.values()):
         payer, payee = min(owed, key=owed.__getitem__), max(owed, key=owed.__getitem__)
         coins = min(-owed[payer], owed[payee])

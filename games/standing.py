@@ -3,8 +3,12 @@
 import unicodedata
 from dataclasses import dataclass, field, replace
 
+from games import settle
 from games.actions import Open, Refused, Seat
+from games.data import Record
+from games.events import Account, Pot, Purse, Transfer
 from games.game import MOST_SEATS
+from games.words import Phrase, phrase
 
 LONGEST_NAME = 40
 MOST_COINS = 1_000_000  # for a stake or a buy-in
@@ -14,7 +18,7 @@ Pots = dict[str, dict[str, int]]  # by game, then by the pot's name
 
 
 @dataclass(frozen=True)
-class Standing:
+class Standing(Record):
     seats: dict[str, str] = field(default_factory=dict)  # clockwise; each is "in", "out" or "gone"
     purses: dict[str, int] = field(default_factory=dict)
     pots: Pots = field(default_factory=dict)
@@ -40,9 +44,17 @@ class Standing:
         return next(name for name in names[start:] + names[:start] if self.seats[name] == "in")
 
 
-def check_coins(what: str, coins: int, least: int) -> None:
+def check_coins(what: Phrase, coins: int, least: int) -> None:
     if type(coins) is not int or not least <= coins <= MOST_COINS:
-        raise Refused(f"the {what} is whole coins from {least} to {MOST_COINS}, not {coins}")
+        raise Refused(
+            phrase(
+                "{what} is whole coins from {least} to {most}, not {given}",
+                what=what,
+                least=least,
+                most=MOST_COINS,
+                given=coins,
+            )
+        )
 
 
 def same_name(a: str, b: str) -> bool:
@@ -50,9 +62,9 @@ def same_name(a: str, b: str) -> bool:
 
 
 def opened(action: Open) -> Standing:
-    check_coins("buy-in", action.buy_in, 0)
+    check_coins(phrase("the buy-in"), action.buy_in, 0)
     if not action.players:
-        raise Refused("a night needs players")
+        raise Refused(phrase("a night needs players"))
     standing = Standing(buy_in=action.buy_in)
     for name in action.players:
         standing = _joined(standing, name)
@@ -61,32 +73,39 @@ def opened(action: Open) -> Standing:
 
 def _joined(standing: Standing, name: str) -> Standing:
     if not name.strip() or any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in name):
-        raise Refused(f"{name!r} is not a name: it is blank or holds a control character")
+        raise Refused(phrase("{name} is not a name: it is blank or holds a control character", name=repr(name)))
     if len(name) > LONGEST_NAME:
-        raise Refused(f"a name has at most {LONGEST_NAME} letters, and {name[:20]}... has {len(name)}")
+        raise Refused(
+            phrase(
+                "a name has at most {most} letters, and {name}... has {given}",
+                most=LONGEST_NAME,
+                name=name[:20],
+                given=len(name),
+            )
+        )
     if any(same_name(name, other) for other in standing.seats):
-        raise Refused(f"the name {name} is repeated: each player needs their own")
+        raise Refused(phrase("the name {name} is repeated: each player needs their own", name=name))
     if len(standing.seats) >= MOST_PURSES:
-        raise Refused(f"a night keeps at most {MOST_PURSES} purses")
+        raise Refused(phrase("a night keeps at most {most} purses", most=MOST_PURSES))
     return _seated(replace(standing, purses=standing.purses | {name: standing.buy_in}), name, "in")
 
 
 def _seated(standing: Standing, name: str, state: str) -> Standing:
     standing = replace(standing, seats=standing.seats | {name: state})
     if len(standing.players) > MOST_SEATS:
-        raise Refused(f"the table seats at most {MOST_SEATS} players")
+        raise Refused(phrase("the table seats at most {most} players", most=MOST_SEATS))
     if not standing.players:
-        raise Refused("the last player cannot leave: close the night")
+        raise Refused(phrase("the last player cannot leave: close the night"))
     return standing
 
 
 def reseated(standing: Standing, action: Seat) -> Standing:
     if action.state not in ("in", "out", "gone"):
-        raise Refused(f"a player is in, out or gone, not {action.state!r}")
+        raise Refused(phrase("a player is in, out or gone, not {given}", given=repr(action.state)))
     if action.player in standing.seats:
         return _seated(standing, action.player, action.state)
     if action.state != "in":
-        raise Refused(f"{action.player} is not at this table")
+        raise Refused(phrase("{player} is not at this table", player=action.player))
     return _joined(standing, action.player)
 
 
@@ -99,3 +118,14 @@ def shared_out(seats: dict[str, str], purses: dict[str, int], pots: Pots) -> dic
     present = [name for name, state in seats.items() if state != "gone"]
     each, odd = divmod(total(pots), len(present))
     return purses | {name: purses[name] + each + (seat < odd) for seat, name in enumerate(present)}
+
+
+def accounts(purses: dict[str, int], pots: Pots) -> dict[Account, int]:
+    held: dict[Account, int] = {Purse(player): coins for player, coins in purses.items()}
+    return held | {Pot(game, name): coins for game, piles in pots.items() for name, coins in piles.items()}
+
+
+def transfers(before: dict[Account, int], after: dict[Account, int]) -> tuple[Transfer, ...]:
+    """Transfers that turn one spread of the coins into another."""
+    gains = {account: after.get(account, 0) - before.get(account, 0) for account in before | after}
+    return tuple(Transfer(*payment) for payment in settle.greedily(gains))

@@ -1,10 +1,21 @@
 """One and Thirty, and Bone-ace, which adds a prize for the best face-up card."""
 
-from games import cards, words
+from games import cards
+from games.actions import Answer, Call, Cards
+from games.board import FACE_DOWN, Board
+from games.events import CardsDone, HandShown, Why, Won
 from games.game import Game, Play
-from games.round import Asking, Round
-from games.view import FACE_DOWN
+from games.player import Player
+from games.question import Choice, Lay, Question
+from games.round import LABELS, Asking, Round
+from games.words import Text, phrase
 
+STICK_AT = 26  # for the simulated player
+_WITH_SECOND_STAKES = {
+    Why.TOTAL: Why.THIRTY_ONE,
+    Why.ELDER_HAND: Why.ELDER_THIRTY_ONE,
+    Why.OTHERS_OUT: Why.OTHERS_OUT_AND_THIRTY_ONE,
+}
 _PLAY = """\
 Aces count 1 and court cards 10. From the dealer's left, have a card from the bottom of the deck as often as you like.
 Stick to keep your hand hidden. Show it to claim 31, or to own that you are out.
@@ -21,8 +32,12 @@ The highest face-up card takes the bone. The ace of hearts is best, then the oth
 )
 
 
-def count(hand: tuple[str, ...]) -> int:
+def count(hand: tuple[str, ...] | list[str]) -> int:
     return sum(min(cards.RANKS.index(cards.rank(card)) + 1, 10) for card in hand)
+
+
+def worth(total: int) -> Text:
+    return phrase("{total}, out", total=total) if total > 31 else str(total)
 
 
 class _Hands:
@@ -47,35 +62,38 @@ class _Hands:
     def play(self) -> Play:
         for player in self.order:
             if player == self.table.dealer and self.others_out:
-                return self._pay(player, "as all the others are out")
+                return self._pay(player, Why.OTHERS_OUT)
             if (yield from self._calls(player)) == "show":
                 yield from self._show(player)
                 if self.shown[player] == 31:
-                    return self._pay(player, "with 31")
+                    return self._pay(player, Why.TOTAL)
         for player in self.order:
             if player not in self.shown:
                 yield from self._show(player)
         if self.others_out:
-            return self._pay(self.table.dealer, "as all the others are out")
+            return self._pay(self.table.dealer, Why.OTHERS_OUT)
         winner = max((player for player in self.order if self.shown[player] <= 31), key=self.shown.__getitem__)
         tied = list(self.shown.values()).count(self.shown[winner]) > 1
-        return self._pay(winner, f"with {self.shown[winner]}" + ", as the elder hand" * tied)
+        return self._pay(winner, Why.ELDER_HAND if tied else Why.TOTAL)
 
     def _known(self, player: str) -> tuple[str, ...]:
         return (self.face_up[player],) if player in self.face_up else ()
 
-    def _hide(self, player: str, note: str = "") -> None:
+    def _hide(self, player: str, note: Text = "") -> None:
         known = self._known(player)
         self.table.show(player, [*[FACE_DOWN] * (self.sizes[player] - len(known)), *known], note)
 
     def _calls(self, player: str) -> Asking[str]:
         while True:
-            labels = {"stick": "Stick", "twist": "Have it", "show": "Show"}
+            labels = {"stick": LABELS["stick"], "twist": phrase("Have it"), "show": LABELS["show"]}
+            prompt = phrase("{player}: stick, have it or show?", player=player) if self.stock else ""
             if not self.stock:
                 del labels["twist"]
-            call = yield from self.table.call(player, labels, why_not={"twist": "the deck is empty"})
+            call = yield from self.table.call(
+                player, labels, prompt=prompt, why_not={"twist": phrase("the deck is empty")}
+            )
             self.sizes[player] += call == "twist"
-            self._hide(player, "sticks" if call == "stick" else "")
+            self._hide(player, phrase("sticks") if call == "stick" else "")
             if call != "twist":
                 return call
 
@@ -85,19 +103,20 @@ class _Hands:
             player, size, holding=self._known(player), sizes=range(3, size + self.stock + 1)
         )
         self.sizes[player], self.shown[player] = len(hand), count(hand)
-        worth = f"{count(hand)}, out" if count(hand) > 31 else str(count(hand))
-        self.table.show(player, hand, worth)
-        self.table.say(f"{player} has {worth}.")
-        self.table._view.may_sweep = True
+        self.table.show(player, hand, worth(count(hand)))
+        self.table.say(HandShown(player, count(hand)))
+        self.table.say(CardsDone())
 
-    def _pay(self, winner: str, reason: str) -> None:
-        table, bonus = self.table, self.shown.get(winner) == 31
+    def _pay(self, winner: str, why: Why) -> None:
+        table, total = self.table, self.shown.get(winner, 0)
         coins = table.take(winner)
-        for player in self.order if bonus else ():
-            if player != winner:
-                table.pay(player, winner, table.stake)
-                coins += table.stake
-        table.result(f"{winner} wins {words.count(coins, 'coin')} {reason}" + ", second stakes included" * bonus + ".")
+        if total == 31:
+            why = _WITH_SECOND_STAKES[why]
+            for player in self.order:
+                if player != winner:
+                    table.pay(player, winner, table.stake)
+                    coins += table.stake
+        table.result(Won(winner, coins, why, total))
 
 
 def one_and_thirty(table: Round) -> Play:
@@ -111,16 +130,40 @@ def bone_ace(table: Round) -> Play:
     face_up = {}
     for player in table.seats_from(table.left_of(table.dealer)):
         face_up[player] = yield from table.card(
-            player, prompt=f"{player}, lay your face-up card.", when=f"it is {player}'s face-up card"
+            player,
+            prompt=phrase("{player}, lay your face-up card.", player=player),
+            when=phrase("it is {player}'s face-up card", player=player),
         )
         table.show(player, [FACE_DOWN, FACE_DOWN, face_up[player]])
     best = max(face_up, key=lambda player: (face_up[player] == "AH", cards.ACE_HIGH.index(cards.rank(face_up[player]))))
-    coins = words.count(table.take(best, pot="bone"), "coin")
-    table.result(f"{best} takes the bone, {coins}, with the {cards.spoken(face_up[best])}.")
+    table.result(Won(best, table.take(best, pot="bone"), Why.BONE, card=face_up[best]))
     yield from _Hands(table, face_up).play()
 
 
+class _Player(Player):
+    """Has cards up to a fixed total, and shows only 31 or a hand that is out."""
+
+    def answer(self, question: Question, board: Board) -> Answer:
+        for held in self.hands.values():
+            held += () if held else self.draw(3, cards.DECK)
+        hand = self.hands[question.player]
+        if isinstance(question, Lay):
+            shown = [*question.holding, *(card for card in hand if card not in question.seen)]
+            shown += self.draw(max(0, question.count - len(shown)), question.unseen)
+            return Cards(tuple(shown[: question.count]))
+        assert isinstance(question, Choice)
+        if count(hand) < STICK_AT and "twist" in question.labels:
+            hand += self.draw(1, cards.DECK)
+            return Call("twist")
+        return Call("show" if count(hand) >= 31 else "stick")
+
+
 ONE_AND_THIRTY = Game(
-    key="one-and-thirty", title="One and Thirty", seats=(2, 10), play=one_and_thirty, text=ONE_AND_THIRTY_TEXT
+    key="one-and-thirty",
+    title="One and Thirty",
+    seats=(2, 10),
+    play=one_and_thirty,
+    text=ONE_AND_THIRTY_TEXT,
+    player=_Player,
 )
-BONE_ACE = Game(key="bone-ace", title="Bone-ace", seats=(2, 8), play=bone_ace, text=BONE_ACE_TEXT)
+BONE_ACE = Game(key="bone-ace", title="Bone-ace", seats=(2, 8), play=bone_ace, text=BONE_ACE_TEXT, player=_Player)

@@ -1,24 +1,47 @@
-"""Trick-taking: turning up trumps, playing a trick, and catching a renege."""
+"""Trick-taking: its board, turning up trumps, playing a trick, catching a renege, and a simulated player."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any
 
-from games import cards, words
-from games.round import Asking, Round
+from games import cards
+from games.actions import Answer, Cards
+from games.board import Board, Place
+from games.events import CardsDone, Reneged, TrickWhy, TrickWon, TrumpsTurned
+from games.player import Player
+from games.question import Lay, Question
+from games.round import Asking, Round, Terms
+from games.words import Text, phrase, plural
 
 Trick = dict[str, str]  # each player's card, in the order played
 
 
+@dataclass(frozen=True)
+class TrickBoard(Board):
+    turning_up: bool = False  # the card awaited is the one for trumps
+    trump: str = ""  # the card turned up
+    ranking: tuple[str, ...] = ()  # the trumps, best first, where their order is odd
+    led: str = ""  # the first card of a trick that is not yet complete
+    won: Mapping[str, int] = field(default_factory=dict)  # tricks
+    points: Mapping[str, int] = field(default_factory=dict)  # from earlier hands, where the game keeps them
+
+
+def redraw(table: Round, **changes: Any) -> None:
+    table.board = replace(table.board if isinstance(table.board, TrickBoard) else TrickBoard(), **changes)
+
+
 def turn_up(table: Round) -> Asking[str]:
     """The suit of trumps."""
-    table._view.layout = "trick"
+    redraw(table, turning_up=True)
     card = yield from table.card(
-        table.dealer, prompt=f"{table.dealer}, deal and turn up trumps.", when="it was turned up for trumps"
+        table.dealer,
+        prompt=phrase("{dealer}, deal and turn up trumps.", dealer=table.dealer),
+        when=phrase("it was turned up for trumps"),
     )
-    table._view.trump = card
-    for player in table.players:
-        table.show(player)
-    table.say(f"{cards.SUITS[cards.suit(card)].capitalize()} are trumps.")
+    redraw(table, turning_up=False, trump=card, places=dict.fromkeys(table.players, Place()))
+    table.say(TrumpsTurned(card))
     return cards.suit(card)
 
 
@@ -36,26 +59,27 @@ class Hand:
         trumps: str,
         ranks: tuple[str, ...],
         won: Counter[str] | None = None,
-        note: Callable[[str], str] | None = None,
+        note: Callable[[str], Text] | None = None,
         deck: tuple[str, ...] = cards.DECK,
     ) -> None:
         self.table, self.trumps, self._ranks, self._deck = table, trumps, ranks, deck
         self.won: Counter[str] = Counter() if won is None else won
         self.played: dict[str, list[str]] = {player: [] for player in table.players}
-        self._note = note or (lambda player: words.count(self.won[player], "trick"))
+        self._note = note or (lambda player: plural("{count} trick", "{count} tricks", self.won[player]))
         self._denied: dict[str, dict[str, str]] = {player: {} for player in table.players}
-        table._view.layout = "trick"
 
-    def suit(self, card: str) -> str:
+    @staticmethod
+    def suit(card: str, trumps: str) -> str:
         return cards.suit(card)
+
+    @staticmethod
+    def duties(led: str, trumps: str) -> tuple[str, ...]:
+        """The suits that a player must play from if they can, in order."""
+        return (led,)
 
     def power(self, card: str) -> int:
         """A card's height within its suit."""
         return self._ranks.index(cards.rank(card))
-
-    def duties(self, led: str) -> tuple[str, ...]:
-        """The suits that a player must play from if they can, in order."""
-        return (led,)
 
     def exempt(self, card: str) -> bool:
         """Whether a card may be kept back whatever is led."""
@@ -64,57 +88,78 @@ class Hand:
     def laid(self, player: str, card: str) -> None:
         """Called as each card is played."""
 
+    def _suits(self, trick: Trick) -> dict[str, str]:
+        return {player: self.suit(card, self.trumps) for player, card in trick.items()}
+
     def winner(self, trick: Trick) -> str | None:
-        led = self.suit(next(iter(trick.values())))
-        return max(
-            trick, key=lambda p: (self.suit(trick[p]) == self.trumps, self.suit(trick[p]) == led, self.power(trick[p]))
-        )
+        suits = self._suits(trick)
+        led = next(iter(suits.values()))
+        return max(trick, key=lambda p: (suits[p] == self.trumps, suits[p] == led, self.power(trick[p])))
 
     def cards_from(self, leader: str) -> Asking[Trick]:
         trick: Trick = {}
         for player in self.table.seats_from(leader):
-            number = len(self.played[player]) + 1
             card = yield from self.table.card(
                 player,
-                prompt=f"{player}, {'play' if trick else 'lead'} a card.",
-                when=f"{player} played it to trick {number}",
+                prompt="" if trick else phrase("{player}, lead a card.", player=player),
+                when=phrase("{player} played it to trick {number}", player=player, number=len(self.played[player]) + 1),
                 deck=self._deck,
             )
             trick[player] = card
             self.played[player].append(card)
-            self._watch(player, card, self.suit(trick[leader]))
+            self._watch(player, card, self.suit(trick[leader], self.trumps))
             self.laid(player, card)
             self.draw(trick)
-        self.table._view.may_sweep = True
+        self.table.say(CardsDone())
         return trick
 
     def trick(self, leader: str) -> Asking[tuple[str, Trick]]:
         trick = yield from self.cards_from(leader)
         winner = self.winner(trick)
         assert winner is not None
-        self.award(winner, 1, trick)
+        trumps = list(self._suits(trick).values()).count(self.trumps)
+        why = TrickWhy.HIGHEST_TRUMP if trumps > 1 else TrickWhy.ONLY_TRUMP if trumps else TrickWhy.HIGHEST_LED
+        self.award(winner, trick, why)
         return winner, trick
 
-    def award(self, winner: str, tricks: int, last: Trick) -> None:
+    def award(self, winner: str, last: Trick, why: TrickWhy, tricks: int = 1) -> None:
         self.won[winner] += tricks
-        self.table.say(f"{winner} takes {'the trick' if tricks == 1 else words.count(tricks, 'trick')}.")
+        self.table.say(TrickWon(winner, last[winner], why, tricks))
         self.draw(last)
 
     def draw(self, trick: Trick) -> None:
-        for player in self.table.players:
-            self.table.show(player, [trick[player]] if player in trick else [], self._note(player))
+        players = self.table.players
+        places = {player: Place((trick[player],) if player in trick else (), self._note(player)) for player in players}
+        led = next(iter(trick.values())) if 0 < len(trick) < len(players) else ""
+        redraw(self.table, places=places, led=led, won=dict(self.won))
 
     def _watch(self, player: str, card: str, led: str) -> None:
         """Passing over a suit is a claim to hold none of it, which a later card can disprove."""
-        denied = self._denied[player]
-        if self.suit(card) in denied and not self.exempt(card):
-            earlier = denied.pop(self.suit(card))
-            self.table._reneges.append(player)
-            self.table._view.renege = (player, earlier, card)
-            self.table.say(
-                f"Renege! {player} played the {cards.spoken(earlier)} while holding the {cards.spoken(card)}."
-            )
-        for duty in self.duties(led):
-            if self.suit(card) == duty:
+        denied, suit = self._denied[player], self.suit(card, self.trumps)
+        if suit in denied and not self.exempt(card):
+            self.table.say(Reneged(player, denied.pop(suit), card))
+        for duty in self.duties(led, self.trumps):
+            if suit == duty:
                 break
             denied.setdefault(duty, card)
+
+
+class TrickPlayer(Player):
+    """Holds hands of `size`, and plays at random from the cards that `rules` allow."""
+
+    def __init__(self, terms: Terms, chance: Random, size: int, rules: type[Hand] = Hand) -> None:
+        super().__init__(terms, chance)
+        self._size, self._rules = size, rules
+
+    def answer(self, question: Question, board: Board) -> Answer:
+        if not (isinstance(question, Lay) and isinstance(board, TrickBoard)) or board.turning_up:
+            return super().answer(question, board)
+        hand, rules, trumps = self.hands[question.player], self._rules, board.trump[-1:]
+        hand[:] = [card for card in hand if card not in question.seen]
+        for held in () if hand else self.hands.values():
+            held += () if held else self.draw(self._size, question.unseen)
+        duties = rules.duties(rules.suit(board.led, trumps), trumps) if board.led else ()
+        due = ([card for card in hand if rules.suit(card, trumps) == duty] for duty in duties)
+        card = self.chance.choice(next(filter(None, due), hand))
+        hand.remove(card)
+        return Cards((card,))

@@ -1,16 +1,97 @@
-"""Small turns of phrase that every game uses."""
+"""Words as data. A `Phrase` is a whole sentence with named blanks, which a `Language` fills in last of all."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from gettext import NullTranslations
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """The English `template` is also gettext's key. With a `plural`, the value `count` chooses between the two."""
+
+    template: str
+    values: Mapping[str, "Blank"]
+    plural: str = ""
+
+    def __str__(self) -> str:
+        return ENGLISH.say(self)
+
+
+@dataclass(frozen=True)
+class Coins:
+    """An amount, to be said in the table's own coin."""
+
+    count: int
+
+
+Text = str | Phrase  # a plain string is somebody's own words, such as a name, and is never translated
+Blank = Text | Coins | int | tuple["Blank", ...]
+
+
+def phrase(template: str, /, **values: Blank) -> Phrase:
+    return Phrase(template, values)
+
+
+def plural(one: str, several: str, count: int, /, **values: Blank) -> Phrase:
+    return Phrase(one, {"count": count, **values}, several)
+
+
+def listed(items: Iterable[Blank], joiner: str = "and") -> Phrase:
+    *most, last = items
+    if not most:
+        return Phrase("{last}", {"last": last})
+    if joiner == "or":
+        return phrase("{most} or {last}", most=tuple(most), last=last)
+    return phrase("{most} and {last}", most=tuple(most), last=last)
+
+
+def as_text(words: object) -> Text:
+    """Whatever a game gave for words."""
+    return words if isinstance(words, Phrase) else str(words)
+
+
+@dataclass(frozen=True)
+class Language:
+    """`coin` and `coins` are what the table calls its money, if it has a name of its own."""
+
+    translations: NullTranslations = field(default_factory=NullTranslations)
+    coin: str = ""
+    coins: str = ""
+
+    def say(self, text: Blank) -> str:
+        if isinstance(text, Phrase):
+            count = text.values.get("count")
+            template = (
+                self.translations.ngettext(text.template, text.plural, abs(count))
+                if text.plural and isinstance(count, int)
+                else self.translations.gettext(text.template)
+            )
+            return template.format_map({name: self.say(value) for name, value in text.values.items()})
+        if isinstance(text, Coins):
+            if not self.coin:
+                return self.say(plural("{count} coin", "{count} coins", text.count))
+            return self.say(plural("{count} {one}", "{count} {several}", text.count, **self._money()))
+        return ", ".join(map(self.say, text)) if isinstance(text, tuple) else str(text)
+
+    def _money(self) -> dict[str, str]:
+        return {"one": self.coin, "several": self.coins or self.coin + "s"}
+
+    def sentence(self, text: Text) -> str:
+        """A clause, such as the reason for a refusal, made to stand alone."""
+        words = self.say(text)
+        return words[:1].upper() + words[1:] + "." * (not words.endswith((".", "?", "!")))
+
+    def in_coin(self, words: str) -> str:
+        """A house game's own words, in which "3 coins" is promised the table's name for them."""
+        if not self.coin:
+            return words
+        return re.sub(r"(?<=\d )coin(s?)\b", lambda found: self._money()["several" if found[1] else "one"], words)
+
+
+ENGLISH = Language()
 
 
 def count(number: int, noun: str) -> str:
+    """For the command line's reports, which are in English only."""
     return f"{number} {noun}" + ("" if abs(number) == 1 else "s")
-
-
-def listed(items: Iterable[object], joiner: str = "and") -> str:
-    *most, last = map(str, items)
-    return f"{', '.join(most)} {joiner} {last}" if most else last
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + "."

@@ -10,12 +10,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from games.actions import SIDES, Refused
-from hardware.source import CameraError
+from games.actions import SIDES
 from potboy import __version__
-from potboy.commands.common import complain
-from potboy.errors import UserError
-from vision.errors import BadImage, BadTaught
+from potboy.commands.common import complain, discard_output
+from potboy.errors import PotboyError, UserError
 from vision.labels import KINDS
 
 
@@ -111,7 +109,9 @@ def _parser() -> argparse.ArgumentParser:
     command("rules", "the games, or one game's rules")("game", nargs="?")
     command("doctor", "check each part of the table", *SHARED)
     command("record", "run the table, saving its frames and presses", *SHARED)("record", type=Path, metavar="FOLDER")
-    command("replay", "play a recording back", "--json")("folder", type=Path, metavar="FOLDER")
+    add = command("replay", "play a recording back", "--json")
+    add("--reread", action="store_true", help="let today's reader overrule the readings that were taken unasked")
+    add("folder", type=Path, metavar="FOLDER")
     return parser
 
 
@@ -128,9 +128,9 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         return 0
-    except (UserError, Refused, CameraError, BadImage, BadTaught) as error:
+    except PotboyError as error:
         complain(error)
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}" if error.filename else error)

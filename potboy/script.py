@@ -10,6 +10,7 @@ from games import cards
 from games.actions import CALLS, DREIDEL_FACES, Action, Call, Cards, Roll, Void
 from potboy import text
 from potboy.errors import UserError
+from potboy.session import Undo
 
 FACES = {name: value for value, name in enumerate(DREIDEL_FACES, 1)} | {"peh": 3}
 _SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
@@ -18,11 +19,6 @@ _SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
 @dataclass(frozen=True)
 class Photo:
     path: Path
-
-
-@dataclass(frozen=True)
-class Undo:
-    pass
 
 
 @dataclass(frozen=True)

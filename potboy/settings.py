@@ -1,9 +1,9 @@
 """The settings file."""
 
-import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from games.actions import Refused
 from games.game import Game, settle_rules
 from potboy import text
 from potboy.errors import UserError
+from potboy.wording import Wording
 
 VERSION = 1
 TEMPLATE = Path(__file__).with_name("settings.toml")
@@ -34,9 +35,11 @@ class Settings:
     odds: bool = False
     rules: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
-    def in_coin(self, sentence: str) -> str:
-        """A game's words, with the table's own name for a coin."""
-        return re.sub(r"(?<=\d )coin(s?)\b", lambda m: (self.coins or self.coin + "s") if m[1] else self.coin, sentence)
+    @cached_property
+    def wording(self) -> Wording:
+        if (self.coin, self.coins) == (Settings.coin, Settings.coins):
+            return Wording()
+        return Wording(coin=self.coin, coins=self.coins)
 
     def kind(self, die: str) -> str:
         """The die that is really thrown when a game asks for this one."""
@@ -48,7 +51,9 @@ Allowed = tuple[str, Callable[[Any], bool]]
 
 def _one_of(*values: object) -> Allowed:
     shown = (f'"{value}"' if isinstance(value, str) else str(value).lower() for value in values)
-    return words.listed(shown, "or"), lambda got: any(got == value and type(got) is type(value) for value in values)
+    return str(words.listed(shown, "or")), lambda got: any(
+        got == value and type(got) is type(value) for value in values
+    )
 
 
 def _text(least: int, most: int) -> Allowed:
@@ -95,7 +100,7 @@ def load(path: Path, games: Mapping[str, Game]) -> Settings:
     for number, line in text.lines(str(path)):
         if number > MOST_LINES:
             raise UserError(f"{path}: over {MOST_LINES} lines long")
-        if re.search("[\udc80-\udcff]", line.partition("#")[0]):
+        if "\ufffd" in line.partition("#")[0]:
             raise UserError(f"{path}, line {number}: not UTF-8; save the file as UTF-8")
         lines.append(line)
     try:

@@ -12,6 +12,15 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
 
 
+@pytest.fixture(autouse=True)
+def no_dialog_fails_unnoticed(caplog):
+    """The panel survives a dialog's exception, so it must fail the test here. One that expects it clears `caplog`."""
+    yield
+    assert not [
+        record.exc_info for record in caplog.get_records("call") if record.name.endswith("panel") and record.exc_info
+    ]
+
+
 @pytest.fixture
 def potboy(capfd):
     """Runs a command, and returns its status, output and errors."""

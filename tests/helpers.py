@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
@@ -11,15 +12,20 @@ from display.painter import paint
 from games.actions import Call, Cards, Choose, Open, Roll
 from games.catalogue import GAMES
 from games.night import Night
-from potboy import stage
-from potboy.eye import Eye
-from potboy.journal import Journal
-from potboy.keeper import Keeper
+from potboy import simulated_camera
+from potboy.camera_worker import CameraWorker
+from potboy.inbox import Inbox, Observation
 from potboy.loop import Loop
-from potboy.pupil import Pupil
+from potboy.panel.home import HOMES
+from potboy.panel.mending import Previewing
+from potboy.panel.panel import Panel
+from potboy.session import Begin, Session
 from potboy.settings import Settings
-from potboy.table import Table
+from potboy.store.journal import Journal
+from potboy.store.taught import TaughtStore
+from potboy.wording import ENGLISH
 from vision import images
+from vision.reading import Doubt, Reading
 
 ROOT = Path(__file__).parent.parent
 FIXTURES, SHARED = ROOT / "fixtures", ROOT.parent / "shared"
@@ -55,10 +61,27 @@ def play(night, inputs):
     return night
 
 
+def write(path, inputs, game="dreidel", players=NAMES[:3], stake=1):
+    """Adds a night to a journal, and returns it as it then stands."""
+    with closing(Journal(path)) as journal:
+        session = Session(GAMES, journal)
+        session.take(Begin(Open(players), Choose(game, stake)))
+        for given in inputs:
+            session.take(answer(given) if isinstance(given, str) else given)
+        return session.night
+
+
+def said(night):
+    """What the table says of the last input."""
+    return ENGLISH.events(night.last.events)
+
+
 def photo(path, *names):
     """Saves a picture of pieces from the pack."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    image = stage.compose([(name, 250 + 190 * place, 320, 25 + 40 * place) for place, name in enumerate(names)])
+    image = simulated_camera.compose(
+        [(name, 250 + 190 * place, 320, 25 + 40 * place) for place, name in enumerate(names)]
+    )
     path.write_bytes(images.encode(image, path.suffix))
     return path
 
@@ -74,17 +97,30 @@ class Said:
         self.hushes += 1
 
 
+class _FormerNames:
+    def __init__(self, camera):
+        self.eye, self.stop, self._camera = self, camera.stop, camera
+
+    _open = property(fset=lambda self, opener: setattr(self._camera, "open_source", opener))
+
+
 class Bench:
     """The real loop, watcher and reader, with mock pins, pictures from the pack and a clock of its own."""
 
     def __init__(self, journal=None, settings=None, camera=True, games=GAMES, taught=None):
-        self.keeper = Keeper.at_table(games, journal) if journal else Keeper(games, Journal(), lenient=True)
-        self.stage, self.voice, self.now, self.pins = stage.Stage(Random(1)), Said(), 0.0, MockFactory()
+        self.journal = Journal.at_table(journal) if journal else Journal()
+        self.session, self.inbox = Session.resuming(games, self.journal), Inbox()
+        self.film, self.voice, self.now, self.pins = (
+            simulated_camera.SimulatedCamera(Random(1)),
+            Said(),
+            0.0,
+            MockFactory(),
+        )
         self.pins.reset()  # gpiozero 1.6 shares one set of pins among all factories
-        pupil = Pupil(taught)
-        eye = Eye((lambda: self.stage) if camera else None, pupil.taught)
-        self.table = Table(self.keeper, eye, pupil, settings or Settings(), self.voice)
-        self.loop = Loop(self.table, clock=lambda: self.now)
+        store = TaughtStore(taught)
+        self.camera = CameraWorker((lambda: self.film) if camera else None, store.taught, self.inbox)
+        self.panel = Panel(self.session, self.camera, store, settings or Settings(), HOMES, self.voice)
+        self.loop = Loop(self.panel, self.inbox, clock=lambda: self.now)
         trouble = self.loop.connect_buttons(lambda: self.pins)
         assert not trouble, trouble
         self.wait(0.1)
@@ -98,26 +134,34 @@ class Bench:
 
     @property
     def night(self):
-        return self.keeper.night
+        return self.session.night
 
     @property
     def page(self):
-        return self.table.page()
+        return self.panel.page()
+
+    @property
+    def stage(self):
+        return self.film
+
+    @property
+    def table(self):
+        return _FormerNames(self.camera)
 
     def begin(self, game, players=NAMES[:3], **rules):
-        self.table.begin(Open(tuple(players)), Choose(game, 1, rules))
+        self.panel.play(Begin(Open(tuple(players)), Choose(game, 1, rules)))
         self.wait(0.2)
         return self
 
     def wait(self, seconds=0.0):
         end = self.now + seconds
-        while self.now < end or not self.stage.idle:
-            self.now += 1 / stage.RATE
-            self.table.eye.step()
+        while self.now < end or not self.film.idle:
+            self.now += 1 / simulated_camera.RATE
+            self.camera.step()
             self.loop.step()
 
     def pin(self, button):
-        return self.pins.pin(self.table.settings.pins[button])
+        return self.pins.pin(self.panel.settings.pins[button])
 
     def press(self, *buttons, hold=False):
         for button in buttons:
@@ -147,14 +191,25 @@ class Bench:
         self.key("Done")
 
     def throw(self, *values):
-        self.stage.throw(self.table.eye.orders.want.kind, values)
+        self.film.throw(self.camera.order.request.kind, values)
         self.wait()
 
     def lay(self, *cards, trump=False):
-        if self.night.view.may_sweep or len(cards) > 1:
-            self.stage.sweep(keep=bool(self.night.view.trump))
-        self.stage.lay(cards, trump)
+        if self.night.last.may_sweep or len(cards) > 1:
+            self.film.sweep(keep=bool(getattr(self.night.board, "trump", "")))
+        self.film.lay(cards, trump)
         self.wait()
+
+    def see(self, *values, sure=True, **more):
+        """A reading, as if from the camera."""
+        order = self.camera.order
+        self.inbox.put(Observation(Reading(order.request, values, None if sure else Doubt.UNCLEAR, **more), order))
+        self.loop.step()
+
+    def agree(self):
+        """To the mend whose preview is on the screen."""
+        if isinstance(self.panel.dialog, Previewing):
+            self.key("Yes")
 
     def screen(self, size=(800, 480)):
         """All the words that are really drawn."""

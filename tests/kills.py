@@ -1,4 +1,4 @@
-"""Kills a playing keeper at random moments, and checks what comes back: kills.py JOURNAL COUNT."""
+"""Kills a playing session at random moments, and checks what comes back: kills.py JOURNAL COUNT."""
 
 import os
 import signal
@@ -7,11 +7,12 @@ import time
 from pathlib import Path
 from random import Random
 
-from games import chance
 from games.actions import Choose, Open
 from games.catalogue import GAMES
 from games.night import Night
-from potboy.keeper import Keeper
+from games.player import random_answer
+from potboy.session import Begin, Session, Undo
+from potboy.store.journal import Journal
 
 path, kills, random = Path(sys.argv[1]), int(sys.argv[2]), Random(0)
 OPENING, CHOICE = Open(("Ann", "Bob", "Cat")), Choose("blackjack")
@@ -19,16 +20,16 @@ OPENING, CHOICE = Open(("Ann", "Bob", "Cat")), Choose("blackjack")
 
 def next_input(night, number):
     """The same for whoever asks. None is an undo."""
-    return None if number % 11 == 10 else chance.answer(night.question, Random(number))
+    return None if number % 11 == 10 else random_answer(night.question, Random(number))
 
 
 def play_until_killed(number, announce):
-    keeper = Keeper.at_table(GAMES, path)
-    if keeper.night is None:
-        keeper.open(OPENING, CHOICE)
+    session = Session.resuming(GAMES, Journal.at_table(path))
+    if not session.has_night:
+        session.take(Begin(OPENING, CHOICE))
     while True:
-        action = next_input(keeper.night, number)
-        keeper.apply(action) if action else keeper.undo()
+        action = next_input(session.night, number)
+        session.take(action or Undo())
         os.write(announce, b".")
         number += 1
 
@@ -54,15 +55,14 @@ for _ in range(kills):
     for _ in range(announced + len(os.read(heard, 1 << 16))):
         advance()
     os.close(heard)
-    keeper = Keeper.at_table(GAMES, path)
-    assert not keeper.trouble, keeper.trouble
-    if keeper.night:
-        record = list(keeper.journal.record(keeper.number))
-        if len(record) - 2 + sum(bool(struck) for _, struck in record) > done:
+    session = Session.resuming(GAMES, Journal.at_table(path))
+    assert not (reports := session.tend(0)), reports
+    if session.has_night:
+        if session.journal.size - 2 > done:
             advance()  # one input may be stored and not yet announced
-        assert (keeper.night.steps[-1], keeper.night.question) == (model.steps[-1], model.question)
+        assert (session.night.last, session.night.question) == (model.last, model.question)
     else:
         assert done == 0
-    keeper.journal.close()
+    session.journal.close()
 assert done > kills / 2
 print(kills, "kills survived")

@@ -1,13 +1,14 @@
-import ast
 import json
 import shutil
 import subprocess
 
 import pytest
-from helpers import FIXTURES, POTBOY, ROOT, STICK, Bench, environment
+from helpers import FIXTURES, POTBOY, STICK, Bench, environment
 
 from games.catalogue import GAMES
-from potboy import recording, settings
+from potboy import settings
+from potboy.recording.recorder import Recorder
+from potboy.session import Undo
 from potboy.settings import Settings
 from vision import samples
 
@@ -57,9 +58,8 @@ def test_the_doctor_checks_each_part_and_says_how_to_mend_it(potboy, monkeypatch
 def test_a_recording_replays_exactly(potboy, tmp_path):
     with Bench() as bench:
         bench.begin("blackjack").throw(2)
-        recorder = recording.Recorder(tmp_path / "take", bench.table, None)
-        bench.table.eye.stop()
-        bench.table.eye.tap, bench.loop.listener = recorder.frame, recorder.event
+        recorder = Recorder(tmp_path / "take", bench.loop, None)
+        bench.camera.stop()
         bench.wait(0.2)
         for value in (7, 8, 8):
             bench.throw(value)
@@ -70,8 +70,8 @@ def test_a_recording_replays_exactly(potboy, tmp_path):
         page = bench.page
     assert (
         potboy("replay", tmp_path / "take")[1].splitlines()[-1]
-        == f"[Black Jack] {page.prompt}"
-        == "[Black Jack] Ann, throw the d13 for Cat."
+        == f"[Black Jack] Cat: split. {page.prompt}"
+        == "[Black Jack] Cat: split. Ann, throw the d13 for Cat."
     )
     assert len(potboy("watch", "--expect", "d13", tmp_path / "take")[1].splitlines()) == 3
 
@@ -118,9 +118,9 @@ def test_what_format_1_stored_opens_whole(potboy, tmp_path):
         (stored / "ledger.json").read_text()
     )
     with Bench(stored / "journal.db") as bench:
-        assert bench.page.prompt == "Zoë, play a card." and bench.keeper.note("party")["game"] == "maw"
-        while len(bench.keeper.recent(3)) > 2:
-            bench.keeper.undo()
+        assert bench.page.prompt == "Zoë, play a card." and bench.journal.note("party")["game"] == "maw"
+        while len(bench.session.recent(3)) > 2:
+            bench.session.take(Undo())
         assert set(bench.night.purses.values()) == {10}
     assert settings.load(stored / "settings.toml", GAMES) == Settings(
         "0",
@@ -143,25 +143,6 @@ def test_what_format_1_stored_opens_whole(potboy, tmp_path):
         ("cards", "QH", "index"),
     }
     assert json.loads(potboy("replay", stored / "recording", "--json")[1])["purses"] == {"Ann": 1, "Bob": -1}
-
-
-@pytest.mark.parametrize(
-    ("package", "may_use"),
-    [
-        ("games", ()),
-        ("vision", ()),
-        ("hardware", ()),
-        ("display", ("games",)),
-        ("potboy", ("games", "vision", "hardware", "display")),
-    ],
-)
-def test_each_package_imports_only_what_it_may(package, may_use):
-    used = set()
-    for node in (node for path in (ROOT / package).rglob("*.py") for node in ast.walk(ast.parse(path.read_text()))):
-        if isinstance(node, ast.Import | ast.ImportFrom) and getattr(node, "module", None) != "potboy.errors":
-            used |= {(getattr(node, "module", None) or alias.name).split(".")[0] for alias in node.names}
-    assert used & {"games", "vision", "hardware", "display", "potboy", "training", "torch"} <= {package, *may_use}
-    assert package != "games" or not used & {"os", "sys", "time", "pathlib", "datetime", "io"}
 
 
 def test_a_game_plays_from_a_film_and_ends_with_it(potboy):

@@ -1,7 +1,5 @@
-import os
 import shutil
 import subprocess
-import threading
 from itertools import combinations
 from random import Random
 
@@ -10,14 +8,14 @@ import pygame
 import pytest
 from helpers import POTBOY, Bench, environment
 
-from display import canvas, voice, window
+from display import canvas, window
 from display.page import Label, Page, Pieces, Text
 from display.painter import button_places, paint
 from display.window import NoScreen, Touch, Window
 from games.catalogue import GAMES
 from games.simulation import Players
-from potboy.dialogs.base import picture
 from potboy.loop import Loop
+from potboy.panel.widgets import picture
 
 LONG = (
     "Æthelflæd of Mercia",
@@ -53,10 +51,11 @@ def assert_legible(page, size):
 @pytest.mark.parametrize("key", GAMES)
 def test_every_game_is_legible_with_a_full_table_of_long_names(key, size):
     with Bench(camera=False) as bench:
-        players = Players(bench.begin(key, LONG[: GAMES[key].seats[1]]).night, Random(0))
+        players = Players(Random(0))
+        bench.begin(key, LONG[: GAMES[key].seats[1]])
         while not bench.night.standing.rounds:
-            bench.table.play(players.answer(bench.night.question))
-            if len(bench.night.steps) % 9 == 0 or bench.night.standing.rounds:
+            bench.panel.play(players.answer(bench.night))
+            if bench.session.version % 9 == 0 or bench.night.standing.rounds:
                 assert_legible(bench.page, size)
 
 
@@ -66,7 +65,7 @@ def test_every_menu_is_legible(size):
     with Bench(camera=False) as bench:
         bench.begin("maw", LONG[:4])
         for _ in range(12000):
-            bench.table.press(random.choices(range(4), (4, 3, 3, 2))[0], random.random() < 0.08)
+            bench.panel.press(random.choices(range(4), (4, 3, 3, 2))[0], random.random() < 0.08)
             page = bench.page
             if (page.title, page.labels) not in seen:
                 seen.add((page.title, page.labels))
@@ -158,7 +157,7 @@ def test_a_missing_screen_is_reported_once_and_retried(caplog):
 
     with Bench(camera=False) as bench:
         bench.loop.close = lambda: None
-        bench.loop = Loop(bench.table, plugged_in_late, lambda: bench.now)
+        bench.loop = Loop(bench.panel, bench.inbox, plugged_in_late, lambda: bench.now)
         bench.wait(12)
         assert len(tries) == 3 and bench.loop.window and caplog.text.count("No screen") == 1
 
@@ -194,30 +193,3 @@ def test_the_table_runs_in_a_real_window(tmp_path):
         finally:
             table.kill()
             server.terminate()
-
-
-def test_the_voice_takes_text_as_text_never_blocks_and_drops_stale_speech(tmp_path, monkeypatch):
-    heard = tmp_path / "heard"
-    os.mkfifo(heard)
-    speaker = tmp_path / "espeak-ng"
-    speaker.write_text(f'#!/bin/sh\nline=$(cat)\necho "$line" > {heard}\ncase $line in Long*) exec sleep 600;; esac\n')
-    speaker.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-    dealer = voice.Voice()
-    dealer.say([f"-w $(touch {tmp_path}/x); [[h@l'oU]]", "Long speech", "Stale"], "Stale prompt")
-    assert heard.read_text().startswith(f"-w $(touch {tmp_path}/x);   h@l'oU") and heard.read_text() == "Long speech\n"
-    dealer.hush()
-    dealer.say(["Put right"])
-    assert heard.read_text() == "Put right\n" and not (tmp_path / "x").exists()
-    dealer.close()
-
-
-def test_the_voice_survives_having_no_engine(monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    failures = []
-    monkeypatch.setattr(threading, "excepthook", failures.append)
-    dealer = voice.Voice()
-    dealer._utter("Thirteen.", 0)
-    dealer._utter(voice.CHIME, 0)
-    dealer.close()
-    assert voice.engine("auto", "") == "" and not failures

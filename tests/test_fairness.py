@@ -8,6 +8,7 @@ from helpers import NAMES, STICK, Bench
 
 from games import fairness
 from games.actions import Roll
+from potboy.session import Mend
 
 
 def test_the_evidence_averages_one_under_a_fair_die():
@@ -47,7 +48,8 @@ def test_nemiroffs_wooden_dreidel_is_caught(potboy, tmp_path):
 
 def test_nothing_proven_says_how_large_a_bias_could_hide():
     assert (
-        fairness.audit([1000] * 6, "123456").verdict == "Nothing proven. A face could still be 15% to 19%; 17% is fair."
+        str(fairness.audit([1000] * 6, "123456").verdict)
+        == "Nothing proven. A face could still be 15% to 19%; 17% is fair."
     )
 
 
@@ -60,17 +62,17 @@ def test_the_journal_counts_final_values_test_throws_and_a_changed_die(potboy, t
     with Bench(journal) as bench:
         bench.begin("gluckhaus", NAMES[:3])
         for throw in ((1, 2), (3, 3), (5, 5)):
-            bench.table.play(Roll(throw))
-        bench.table.undo()
-        bench.table.amend(2, Roll((1, 4)))
+            bench.panel.play(Roll(throw))
+        bench.panel.undo()
+        bench.panel.play(Mend(2, Roll((1, 4))))
         assert counts() == [1, 0, 2, 1, 0, 0]
         bench.key("Menu")
         bench.choose("Dice and cards", "Audit", "d6")
         bench.throw(6)
-        assert counts() == [1, 0, 2, 1, 0, 1] and "5 throws" in bench.screen() and len(bench.night.steps) == 4
+        assert counts() == [1, 0, 2, 1, 0, 1] and "5 throws" in bench.screen() and len(bench.session.recent(9)) == 4
         bench.key("New die")
         bench.key("Yes")
         bench.key("By hand")
         bench.press(STICK)
-        bench.table.amend(2, Roll((2, 4)))  # the throws replayed after it were still the old die's
+        bench.panel.play(Mend(2, Roll((2, 4))))  # the throws replayed after it were still the old die's
         assert counts() == [1, 0, 0, 0, 0, 0]

@@ -6,21 +6,21 @@ from helpers import ROOT, STICK, TWIST, Bench
 import games
 from games.actions import Roll
 from games.catalogue import GAMES
-from games.night import GameFault
-from potboy import home, house
+from games.round import GameFault
+from potboy import paths, plugins
 
 EXAMPLE = ROOT / "examples" / "high_roller.py"
 
 
 @pytest.fixture
 def folder():
-    home.house_games().mkdir(parents=True)
-    return home.house_games()
+    paths.house_games().mkdir(parents=True)
+    return paths.house_games()
 
 
 def test_the_example_gets_the_menu_camera_buttons_voice_undo_and_journal(folder, tmp_path):
     shutil.copy(EXAMPLE, folder)
-    catalogue, faults = house.load(folder)
+    catalogue, faults = plugins.load(folder)
     with Bench(tmp_path / "j.db", games=catalogue) as bench:
         bench.begin("dreidel", ["Ann", "Bob"]).key("Menu")
         bench.choose("Change the game", "High Roller", "Play")
@@ -45,7 +45,7 @@ def test_an_entry_point_adds_a_game(folder, tmp_path, monkeypatch):
     (tmp_path / "stones-1.dist-info" / "METADATA").write_text("Name: stones\nVersion: 1\n")
     (tmp_path / "stones-1.dist-info" / "entry_points.txt").write_text("[potboy.games]\nstones = stones_for_test:GAME\n")
     monkeypatch.syspath_prepend(tmp_path)
-    assert "high-roller" in house.load(folder)[0]
+    assert "high-roller" in plugins.load(folder)[0]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_an_entry_point_adds_a_game(folder, tmp_path, monkeypatch):
     ],
 )
 def test_a_broken_game_is_reported_and_skipped(folder, potboy, monkeypatch, old, new, cause):
-    monkeypatch.setattr(house, "PATIENCE", 0.2 if "while" in new else 60)
+    monkeypatch.setattr(plugins, "PATIENCE", 2 if "while" in new else 60)
     (folder / "broken.py").write_text(EXAMPLE.read_text().replace(old, new))
     status, out, errors = potboy("rules")
     assert status == 0 and "High Roller" not in out and "broken.py is skipped" in errors and cause in errors
@@ -77,8 +77,8 @@ def test_a_fault_in_play_refuses_that_input_and_loses_nothing():
         table.take(table.dealer, 1 // ((yield from table.throw(table.dealer, "d6"))[0] - 1))
 
     with Bench(games={**GAMES, "odd": games.Game(key="odd", title="Odd", seats=(2, 3), play=play, text="")}) as bench:
-        bench.begin("odd").table.play(Roll((3,)))
+        bench.begin("odd").panel.play(Roll((3,)))
         with pytest.raises(GameFault, match="ZeroDivisionError"):
-            bench.table.play(Roll((1,)))
-        bench.table.play(Roll((2,)))
+            bench.panel.play(Roll((1,)))
+        bench.panel.play(Roll((2,)))
         assert bench.night.purses == {"Ann": 0, "Bob": -1, "Cat": -1}

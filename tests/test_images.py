@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from helpers import photo
 
-from potboy import stage
+from potboy import simulated_camera
 from vision import images
 
-DIE = stage.compose([("d8-7", 300, 250, 30)])
+DIE = simulated_camera.compose([("d8-7", 300, 250, 30)])
 
 
 def turned_by_exif():
@@ -20,7 +20,7 @@ def turned_by_exif():
 
 
 def hidden_under_alpha():
-    image = cv2.cvtColor(stage.compose([("d8-7", 300, 250, 30), ("d8-2", 700, 250, 0)]), cv2.COLOR_BGR2BGRA)
+    image = cv2.cvtColor(simulated_camera.compose([("d8-7", 300, 250, 30), ("d8-2", 700, 250, 0)]), cv2.COLOR_BGR2BGRA)
     image[:, 500:, 3] = 0
     return images.encode(image, ".png")
 
@@ -51,7 +51,7 @@ def test_exif_rotation_is_applied(tmp_path):
 
 def huge_png():
     header = b"IHDR" + struct.pack(">IIBBBBB", 20000, 20000, 8, 2, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n\0\0\0\r" + header + struct.pack(">I", zlib.crc32(header))
+    return b"\x89PNG\r\n\x1a\n\0\0\0\r" + header + struct.pack(">I", zlib.crc32(header)) + b"\0\0\0\0IDAT"
 
 
 @pytest.mark.parametrize(

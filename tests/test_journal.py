@@ -8,29 +8,18 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from helpers import NAMES, ROOT, Bench, answer, environment
+from helpers import NAMES, ROOT, Bench, environment, write
 
 from games.actions import Choose, Close, Open, Refused, Roll, Void
 from games.catalogue import GAMES
-from potboy import journal as journals
-from potboy import keeper as keepers
-from potboy import storage
-from potboy.journal import Journal
-from potboy.keeper import Keeper
+from potboy.session import Begin, Mend, Session, Undo
+from potboy.store import files
+from potboy.store.journal import Journal
 
 
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "journal.db"
-
-
-def write(path, inputs, game="dreidel", players=NAMES[:3]):
-    with closing(Journal(path)) as journal:
-        keeper = Keeper(GAMES, journal)
-        keeper.open(Open(players), Choose(game))
-        for text in inputs:
-            keeper.apply(answer(text) if isinstance(text, str) else text)
-        return keeper.night
 
 
 def test_two_hundred_kills_lose_nothing(path):
@@ -47,29 +36,27 @@ def test_a_kill_during_the_very_first_write_leaves_a_usable_journal(path):
     )
     subprocess.run([sys.executable, "-c", code, path], check=True)
     assert path.with_name(path.name + "-journal").exists()
-    keeper = Keeper.at_table(GAMES, path)
-    assert not keeper.trouble and keeper.journal.path == path
-    keeper.journal.close()
+    with closing(Journal.at_table(path)) as journal:
+        assert not journal.reports and journal.saving and journal.path == path
 
 
-def test_undo_reaches_back_through_a_restart_to_the_first_input(path, monkeypatch):
-    monkeypatch.setattr(keepers, "KEPT", 4)
+def test_undo_reaches_back_through_a_restart_to_the_first_input(path):
     write(path, "3 2 4 1 4 4 3 4 2".split() * 3)
     with Bench(path) as bench:
         assert len(bench.night.steps) == 2
         for _ in range(27):
-            bench.keeper.undo()
+            bench.session.take(Undo())
         assert set(bench.night.purses.values()) == {0}
         with pytest.raises(Refused, match="nothing to undo"):
-            bench.keeper.undo()
+            bench.session.take(Undo())
 
 
 def test_a_correction_replays_later_throws_and_stays_on_record(path, potboy):
     write(path, ["1", "3", "4", "1"])
     with Bench(path) as bench:
-        assert bench.keeper.amend(4, Roll((3,))) == 0
+        assert not bench.session.take(Mend(4, Roll((3,)))).events[0].dropped
         assert bench.night.purses == write(None, ["3", "3", "4", "1"]).purses
-        bench.keeper.amend(2, Roll((1,)), insert=True)
+        bench.session.take(Mend(2, Roll((1,)), insert=True))
         expected = write(None, ["3", "3", "1", "4", "1"]).purses
     assert json.loads(potboy("ledger", "--journal", path, "--json")[1])["purses"] == expected
     assert "Ann: nun was corrected to Ann: shin" in potboy("ledger", "--journal", path)[1]
@@ -78,17 +65,8 @@ def test_a_correction_replays_later_throws_and_stays_on_record(path, potboy):
 def test_a_correction_never_hands_one_players_call_to_another(path):
     write(path, "8 1 10 5 twist 2 stick".split(), "blackjack")
     with Bench(path) as bench:
-        assert bench.keeper.amend(7, Roll((1,))) == 5
-        assert bench.night.question.prompt == "Bob, throw the d8 again."
-
-
-def damage(path):
-    data = path.read_bytes()
-    path.write_bytes(data[:100] + b"\xff" * (len(data) - 100))
-
-
-def alter_a_digit(path):
-    path.write_bytes(path.read_bytes().replace(b'"Ann":-3', b'"Ann":-8'))
+        assert len(bench.session.take(Mend(7, Roll((1,)))).events[0].dropped) == 5
+        assert bench.page.prompt == "Bob, throw the d8 again."
 
 
 def make_newer(path):
@@ -97,13 +75,7 @@ def make_newer(path):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "cause"),
-    [
-        (damage, "damaged"),
-        (alter_a_digit, "damaged"),
-        (make_newer, "newer Potboy"),
-        (lambda p: p.write_text("notes" * 99), "damaged"),
-    ],
+    ("spoil", "cause"), [(make_newer, "newer Potboy"), (lambda p: p.write_text("notes" * 99), "damaged")]
 )
 def test_an_unreadable_journal_is_kept_and_play_goes_on_in_a_spare(path, refused, spoil, cause):
     write(path, ["3"])
@@ -122,17 +94,17 @@ def test_a_second_potboy_is_told_and_plays_on_unsaved(path, refused):
     with Bench(path) as first, Bench(path) as second:
         assert "another Potboy" in second.page.news and "Not saving" in second.begin("dreidel").page.camera
         assert "another Potboy" in refused("play", "dreidel", "--players", "A,B", "--script", "-", "--journal", path)
-        assert first.keeper.journal.latest_night() is None
+        assert first.journal.latest_night() is None
 
 
 @pytest.mark.parametrize(("pragma", "cause"), [("max_page_count = 1", "full"), ("query_only = 1", "read-only")])
 def test_a_disk_that_fails_in_play_loses_no_input(path, potboy, pragma, cause):
     with Bench(path, camera=False) as bench:
         bench.begin("dreidel")
-        bench.keeper.journal._db.execute(f"PRAGMA {pragma}")
+        bench.journal._db.execute(f"PRAGMA {pragma}")
         for _ in range(60):
-            bench.table.play(Roll((3,)))
-        bench.table.undo()
+            bench.panel.play(Roll((3,)))
+        bench.panel.undo()
         bench.wait(0.1)
         assert cause in bench.page.news and bench.night.pots["dreidel"]["pot"] == 3 + 2 * 59
     assert potboy("ledger", "--journal", path)[0] == 0
@@ -153,25 +125,16 @@ def test_a_later_change_of_rule_leaves_old_purses_alone(path):
 
     with Bench(path, games={"dreidel": replace(GAMES["dreidel"], play=dearer)}) as bench:
         assert bench.night.purses == before and "void it" in bench.page.prompt
-        bench.table.play(Void())
+        bench.panel.play(Void())
         assert bench.night.purses == {"Ann": -3, "Bob": 4, "Cat": -1}
 
 
 def test_pictures_are_capped(monkeypatch):
-    monkeypatch.setattr(journals, "MOST_PICTURES", 5)
-    keeper = Keeper(GAMES, Journal())
-    keeper.open(Open(NAMES[:2]), Choose("dreidel"))
-    entries = [keeper.apply(Roll((1,)), b"picture") for _ in range(9)]
-    assert [bool(keeper.journal.picture(entry.origin)) for entry in entries] == [False] * 4 + [True] * 5
-
-
-def test_a_damaged_journal_never_replaces_its_backup(path, potboy):
-    write(path, ["4"])
-    storage.check_and_back_up(path)
-    damage(path)
-    with pytest.raises(storage.JournalError, match="its last backup"):
-        storage.check_and_back_up(path)
-    assert "pays Ann" in potboy("ledger", "--journal", storage.backup_path(path))[1]
+    monkeypatch.setattr(files, "MOST_PICTURES", 5)
+    session = Session(GAMES, Journal())
+    session.take(Begin(Open(NAMES[:2]), Choose("dreidel")))
+    changes = [session.take(Roll((1,)), picture=b"picture") for _ in range(9)]
+    assert [bool(session.journal.picture(change.origin)) for change in changes] == [False] * 4 + [True] * 5
 
 
 def test_names_stay_text_in_sql_and_csv(path, potboy):

@@ -1,12 +1,15 @@
+import json
 from itertools import combinations
 from random import Random
 
 import pytest
 from helpers import NAMES, played
 
-from games import chance, settle
-from games.actions import Choose, from_data, to_data
+from games import check, settle
+from games.actions import Choose
 from games.catalogue import GAMES
+from games.data import from_data, to_data
+from games.player import random_answer
 from games.simulation import Players, simulate
 
 every_game = pytest.mark.parametrize("key", GAMES)
@@ -15,7 +18,7 @@ every_game = pytest.mark.parametrize("key", GAMES)
 @every_game
 def test_coins_are_conserved_illegal_inputs_change_nothing_and_replay_agrees(key):
     for seed in range(25):
-        chance.check(GAMES[key], Random(seed), rounds=3)  # raises on any fault
+        check.check(GAMES[key], Random(seed), rounds=3)  # raises on any fault
     assert len(GAMES) == 10
 
 
@@ -23,22 +26,22 @@ def test_coins_are_conserved_illegal_inputs_change_nothing_and_replay_agrees(key
 def test_undo_retraces_every_state_through_payouts(key):
     night, random, states = played(key, GAMES[key].seats[0]), Random(1), []
     while night.standing.rounds < 2:
-        states.append(chance.state(night))
-        action = chance.answer(night.question, random)
-        assert from_data(to_data(action)) == action
-        night.apply(action)
+        states.append(check.state(night))
+        action = random_answer(night.question, random)
+        step = night.apply(action)
+        assert from_data(json.loads(json.dumps(to_data(step)))) == step
     while states:
         night.undo()
-        assert chance.state(night) == states.pop()
+        assert check.state(night) == states.pop()
 
 
 @every_game
 def test_simulated_players_never_renege_at_a_full_table(key):
     night = played(key, GAMES[key].seats[1])
-    players = Players(night, Random(2))
+    players = Players(Random(2))
     while night.standing.rounds < 10:
-        night.apply(players.answer(night.question))
-    assert night.steps[-1].reneges == ()
+        night.apply(players.answer(night))
+    assert night.last.reneges == ()
 
 
 def test_dreidel_favours_earlier_seats():

@@ -2,7 +2,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from helpers import answer, play, played
+from helpers import answer, play, played, said
 
 from games import blackjack, dublets, maw
 from games.actions import Cards, Close, Refused, Seat, Void
@@ -37,7 +37,7 @@ def test_blackjack_totals(hand, ace, totals):
 def test_blackjack_settles_the_highest_tie_wholly_first():
     night = played("blackjack", 5, "2,7,2,7")
     assert [step.player for step in play(night, "4,4,1,5,3,6").steps[-6:]] == ["Cat", "Eve", "Cat", "Eve", "Bob", "Dan"]
-    assert night.steps[-1].said == ("The order is Eve, Cat, Dan and Bob.",)
+    assert said(night) == ["The order is Eve, Cat, Dan and Bob."]
 
 
 @pytest.mark.parametrize(
@@ -72,13 +72,13 @@ def test_the_chance_of_going_bust_matches_enumeration(ace):
     for hand in product(range(1, 14), repeat=2):
         opening = f"8,1,{hand[0]},{hand[1]}"
         busts = sum(
-            "bust" in played("blackjack", 3, f"{opening},twist,{throw}", ace=str(ace)).view.rows["Bob"].note
+            "bust" in str(played("blackjack", 3, f"{opening},twist,{throw}", ace=str(ace)).board.places["Bob"].note)
             for throw in range(1, 14)
         )
         assert blackjack.bust_chance(list(hand), ace) == Fraction(busts, 13)
-        assert (f"{busts} times in 13" if busts else "cannot") in played(
-            "blackjack", 3, opening, ace=str(ace)
-        ).question.odds()
+        assert (f"{busts} time{'s' * (busts > 1)} in 13" if busts else "cannot") in str(
+            played("blackjack", 3, opening, ace=str(ace)).odds()
+        )
 
 
 def test_gluckhaus_and_dreidel_odds_match_enumeration():
@@ -86,11 +86,11 @@ def test_gluckhaus_and_dreidel_odds_match_enumeration():
     gains = [
         played("gluckhaus", 3, f"{before}, {a} {b}", 2).purses["Ann"] + 4 for a, b in product(range(1, 7), repeat=2)
     ]
-    assert played("gluckhaus", 3, before, 2).question.odds() == (
+    assert str(played("gluckhaus", 3, before, 2).odds()) == (
         f"Of 36 throws, {sum(g > 0 for g in gains)} win up to {max(gains)} and {sum(g < 0 for g in gains)} cost 2."
     )
     _, heh, shin, gimel = (played("dreidel", 3, f"3,{face}").purses["Bob"] + 1 for face in (1, 2, 3, 4))
-    assert played("dreidel", 3, "3").question.odds() == f"1 in 4 each: win {gimel}, win {heh}, nothing, pay {-shin}."
+    assert str(played("dreidel", 3, "3").odds()) == f"1 in 4 each: win {gimel}, win {heh}, nothing, pay {-shin}."
 
 
 def test_dreidel_rounds_half_up_restakes_and_carries_the_turn_on():
@@ -137,7 +137,7 @@ def test_bone_ace_of_hearts_takes_the_bone_and_must_be_in_the_hand():
 def test_alouette_sets_a_tie_aside_and_has_no_tens():
     night = played("alouette", 4, "KS,KH,3D,2C")
     assert night.question.player == "Bob" and "not in this game's deck" in refusal(night, "10S")
-    assert play(night, "2S,9H,4D,5C").steps[-1].said == ("Cat takes 2 tricks.",)
+    assert said(play(night, "2S,9H,4D,5C")) == ["Cat takes 2 tricks."]
 
 
 def test_maw_ranking():
@@ -159,7 +159,7 @@ def test_maw_ranking():
 )
 def test_maw_reneges(tricks, caught):
     night = played("maw", 2, "9C," + tricks)
-    assert night.steps[-1].reneges == (("Ann",) if caught else ()) and purses(night) == [-1, -1]
+    assert night.last.reneges == (("Ann",) if caught else ()) and purses(night) == [-1, -1]
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_maw_after_the_first_three_tricks(ending, after):
 def test_a_card_played_twice_is_refused_with_its_first_sighting():
     night = played("ruff", 4, "9C, KS")
     assert "Bob played it to trick 1" in refusal(night, "KS") and "turned up" in refusal(night, "9C")
-    assert "honour" in play(night, "AC").steps[-1].said[0]
+    assert "honour" in said(play(night, "AC"))[0]
 
 
 def test_no_coin_is_staked_before_a_rounds_first_input():
@@ -209,4 +209,4 @@ def test_seats_change_only_between_rounds_and_the_deal_skips_whoever_is_out():
     play(night, "4").apply(Seat("Cat", "gone"))
     assert night.question.player == "Ann" and night.purses["Cat"] == -1
     night.apply(Seat("Bob", "out"))
-    assert night.question is None and "2 to 10 players" in night.waiting
+    assert night.question is None and "2 to 10 players" in str(night.waiting)

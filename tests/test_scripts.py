@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from helpers import FIXTURES, POTBOY, SHARED, environment, photo
 
-from potboy import stage
+from potboy import simulated_camera
 from vision import images
 
 GUILD = ("play", "blackjack", "--players", "Janin,Thye,Freatury,Yurig", "--json", "--script")
@@ -126,7 +126,7 @@ def test_a_card_left_lying_in_a_photo_is_one_sighting(potboy, script, tmp_path):
 
 
 def test_an_unsure_photo_stops_with_its_name_and_the_best_guess(refused, script, tmp_path):
-    (tmp_path / "wrong.png").write_bytes(images.encode(stage.compose([("d6-3", 400, 300, 0)]), ".png"))
+    (tmp_path / "wrong.png").write_bytes(images.encode(simulated_camera.compose([("d6-3", 400, 300, 0)]), ".png"))
     assert "wrong.png: unsure, best guess" in refused(*GUILD, script("photo wrong.png"))
     (tmp_path / "bare.png").write_bytes(images.encode(np.full((300, 400, 3), 120, np.uint8), ".png"))
     assert "No die is in view" in refused(*GUILD, script("photo bare.png"))

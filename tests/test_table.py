@@ -15,18 +15,12 @@ from games.catalogue import GAMES
 from games.question import Lay, Throw
 from games.simulation import Players
 from potboy import script
-from potboy.commands.demo import BUTTONS
-from potboy.dialogs.base import Listing
-from potboy.dialogs.guide import Guide
-from potboy.eye import Seen
+from potboy.inbox import Observation
+from potboy.panel.guide import Guide
+from potboy.panel.playing import BUTTONS
+from potboy.panel.widgets import Listing
 from potboy.settings import Settings
-from vision.reading import Doubt, Reading, Request
-
-
-def see(bench, *values, sure=True, **more):
-    bench.table.see(
-        Seen(Reading(bench.table.eye.orders.want, values, None if sure else Doubt.UNCLEAR, **more), bench.table.asked)
-    )
+from vision.reading import Reading, Request
 
 
 def test_the_guilds_game_from_pictures_and_pins_to_the_announcement():
@@ -39,7 +33,7 @@ def test_the_guilds_game_from_pictures_and_pins_to_the_announcement():
         assert bench.voice.lines[-4:] == [
             "8.",
             "Janin has 22, bust.",
-            bench.night.steps[-1].result,
+            "Freatury wins 4 coins with 21 in 4 throws.",
             "Thye, throw the d8.",
         ]
 
@@ -47,16 +41,17 @@ def test_the_guilds_game_from_pictures_and_pins_to_the_announcement():
 @pytest.mark.parametrize("key", ["one-and-thirty", "bone-ace", "alouette", "maw", "ruff", "beast"])
 def test_each_card_game_from_pictures_and_pins_to_its_payout(key):
     with Bench() as bench:
-        players = Players(bench.begin(key, NAMES[:4]).night, Random(3))
+        players = Players(Random(3))
+        bench.begin(key, NAMES[:4])
         while not bench.night.standing.rounds:
-            question, action = bench.night.question, players.answer(bench.night.question)
+            question, action = bench.night.question, players.answer(bench.night)
             if isinstance(action, Call):
                 bench.press(BUTTONS[action.name])
             else:
                 if not question.seen:
-                    bench.stage.sweep()
-                bench.lay(*action.values, trump="trumps" in question.prompt)
-            taken = bench.night.steps[-1].action
+                    bench.film.sweep()
+                bench.lay(*action.values, trump=getattr(bench.night.asking_board, "turning_up", False))
+            taken = bench.night.last.action
             assert taken == action or sorted(taken.values) == sorted(action.values), bench.page
         assert max(bench.night.purses.values()) > 0 and " wins " in bench.screen()
         assert CHIME in bench.voice.lines
@@ -79,6 +74,7 @@ def first_half_of_a_night(journal):
     assert bench.page.body.picture and bench.page.prompt == "Ann: nun"
     bench.key("Change")
     bench.press(TWIST, TWIST, STICK)
+    bench.agree()
     assert bench.night.purses == {"Ann": -6, "Bob": 6} and bench.voice.hushes == 1
     bench.key("Menu")
     bench.choose("Players", "Someone joins", "A new name")
@@ -121,19 +117,19 @@ def test_a_night_of_three_games_with_a_correction_a_newcomer_a_kill_and_the_reck
 def test_mashing_the_buttons_100000_times_breaks_nothing():
     random, titles = Random(5), set()
     with Bench(camera=False) as bench:
-        table = bench.begin("dreidel", NAMES[:4]).table
+        panel = bench.begin("dreidel", NAMES[:4]).panel
         for number in range(100_000):
-            table.press(random.choices(range(4), (5, 3, 3, 1))[0], random.random() < 0.07)
-            table.leaving, page, night = "", bench.page, bench.night
+            panel.press(random.choices(range(4), (5, 3, 3, 1))[0], random.random() < 0.07)
+            panel.leaving, page, night = None, bench.page, bench.night
             titles.add(page.title)
             assert any(label.live and label.tap for label in page.labels)
             assert sum(night.purses.values()) + standing.total(night.pots) == night.standing.buy_in * len(night.purses)
             if number % 500 == 0:
                 bench.screen()
                 for _ in range(40):  # no dead end: the last button alone leads back to the first screen
-                    if len(table._dialogs) > 1:
-                        table.press(BURN, held=True)
-                assert len(table._dialogs) == 1
+                    if not panel.at_home:
+                        panel.press(BURN, held=True)
+                assert panel.at_home
             if number % 4000 == 0:
                 key = list(GAMES)[number // 4000 % 10]
                 bench.begin(key, NAMES[: GAMES[key].seats[1]])
@@ -143,28 +139,28 @@ def test_mashing_the_buttons_100000_times_breaks_nothing():
 @pytest.mark.parametrize("key", GAMES)
 def test_every_game_plays_by_hand_with_no_camera(key):
     with Bench(camera=False) as bench:
-        table, players = bench.begin(key, NAMES[: GAMES[key].seats[0]]).table, Players(bench.night, Random(1))
+        panel, players = bench.begin(key, NAMES[: GAMES[key].seats[0]]).panel, Players(Random(1))
         while not bench.night.standing.rounds:
-            question, action = table.question, players.answer(table.question)
-            table.press(BUTTONS[action.name] if isinstance(action, Call) else SPLIT)
+            question, action = bench.night.question, players.answer(bench.night)
+            panel.press(BUTTONS[action.name] if isinstance(action, Call) else SPLIT)
             if isinstance(question, Lay) and question.sizes:
-                table.press(STICK)
+                panel.press(STICK)
             for value in getattr(action, "values", ())[len(getattr(question, "holding", ())) :]:
                 body = bench.page.body
                 while body.items[body.cursor] != (value if isinstance(question, Throw) else value[:-1] + "?"):
-                    table.press(TWIST)
+                    panel.press(TWIST)
                     body = bench.page.body
-                table.press(STICK)
+                panel.press(STICK)
                 if isinstance(question, Lay):
-                    table.press("SHDC".index(value[-1]))
-            assert bench.night.steps[-1].action == action
+                    panel.press("SHDC".index(value[-1]))
+            assert bench.night.last.action == action
 
 
 def test_a_button_that_does_not_apply_says_why_and_only_legal_lamps_light():
     with Bench(settings=Settings(lamps=(12, 13, 17, 4))) as bench:
         bench.begin("blackjack")
         for value in (8, 1, 9, 5):
-            see(bench, value)
+            bench.see(value)
         bench.press(SPLIT)
         assert "not the same face" in bench.screen()
         assert [bool(bench.pins.pin(pin).state) for pin in (12, 13, 17, 4)] == [True, True, False, True]
@@ -173,13 +169,13 @@ def test_a_button_that_does_not_apply_says_why_and_only_legal_lamps_light():
 def test_an_unsure_reading_waits_for_one_press_and_is_not_replaced_by_the_next_players_throw():
     with Bench() as bench:
         bench.begin("dreidel")
-        see(bench, 3, sure=False)
-        see(bench, 4)
+        bench.see(3, sure=False)
+        bench.see(4)
         assert not bench.night.in_round and bench.page.prompt == "Is it shin?"
         bench.press(STICK)
-        assert bench.night.steps[-1].action == Roll((3,))
-        see(bench, 1, sure=False, spoilt=True)
-        see(bench, 4)
+        assert bench.night.last.action == Roll((3,))
+        bench.see(1, sure=False, spoilt=True)
+        bench.see(4)
         assert bench.night.standing.rounds == 1
 
 
@@ -188,15 +184,15 @@ def test_late_readings_and_presses_never_answer_a_later_question():
         bench.begin("one-and-thirty")
         bench.pin(STICK).drive_low()
         bench.wait(0.05)
-        bench.table.play(Call("stick"))
+        bench.panel.play(Call("stick"))
         bench.pin(STICK).drive_high()
         bench.wait(0.1)
         assert bench.night.question.player == "Cat"
         bench.begin("dreidel")
-        late = Seen(Reading(Request("dreidel"), (4,)), bench.table.asked)
-        bench.table.play(Roll((1,)))
-        bench.table.see(late)
-        assert bench.night.standing.rounds == 0
+        late = Observation(Reading(Request("dreidel"), (4,)), bench.camera.order)
+        bench.panel.play(Roll((1,)))
+        bench.panel.receive(late)
+        assert bench.night.standing.rounds == 0 and "not counted" in bench.page.news
 
 
 def test_dice_still_lying_there_after_an_undo_or_a_restart_are_not_counted_again():
@@ -204,9 +200,9 @@ def test_dice_still_lying_there_after_an_undo_or_a_restart_are_not_counted_again
         bench.begin("gluckhaus").throw(1, 2)
         bench.key("Undo")
         bench.wait(2)
-        bench.table.eye.stop()
+        bench.camera.stop()
         bench.wait(2)
-        assert not bench.night.in_round and bench.stage.lying
+        assert not bench.night.in_round and bench.film.lying
 
 
 def test_a_d20_stands_in_for_the_d13():
@@ -216,7 +212,7 @@ def test_a_d20_stands_in_for_the_d13():
             bench.throw(value)
         assert bench.page.news == "Over 13: throw again."
         bench.throw(12)
-        assert bench.night.view.rows["Bob"].items == (12,)
+        assert bench.night.board.places["Bob"].items == (12,)
 
 
 def test_two_cards_that_land_together_are_asked_about():
@@ -232,10 +228,10 @@ def test_a_card_seen_twice_is_shown_not_hidden_and_a_renege_draws_both_cards():
     with Bench() as bench:
         bench.begin("maw", NAMES[:2])
         for card in ("9C", "KS", "2D", "KD", "KS"):
-            see(bench, card)
+            bench.see(card)
         assert "already seen: Bob played it to trick 1" in bench.page.news and not bench.page.labels[STICK].live
         bench.key("Discard")
-        see(bench, "3S")
+        bench.see("3S")
         assert "Renege by Ann played 2 ♦ but held 3 ♠" in bench.screen()
 
 
@@ -244,7 +240,7 @@ def test_an_unpressed_twist_is_counted_with_one_press():
         bench.begin("one-and-thirty").press(SPLIT)
         bench.lay("2S", "3S", "4S", "5S")
         bench.key("Count it")
-        assert bench.night.steps[-1].action == Cards(("2S", "3S", "4S", "5S"), recount=True)
+        assert bench.night.last.action == Cards(("2S", "3S", "4S", "5S"), recount=True)
 
 
 def test_odds_are_off_until_asked_for_and_muting_is_remembered(tmp_path):
@@ -259,16 +255,17 @@ def test_odds_are_off_until_asked_for_and_muting_is_remembered(tmp_path):
 
 def test_the_guide_runs_from_aim_to_a_trial_throw():
     with Bench() as bench:
-        bench.table.open(Guide(bench.table))
+        bench.panel.open(Guide(bench.panel))
         bench.press(STICK, TWIST, STICK)
-        assert bench.table.eye.orders.area == (0.05, 0, 1, 1) and "Sharpness" in bench.page.news
+        assert bench.camera.order.area == (0.05, 0, 1, 1) and "Sharpness" in bench.page.news
         bench.press(STICK)
         assert bench.page.news == "The light is good."
         bench.throw(2)
         bench.press(STICK)
+        bench.wait(0.1)  # the camera's thread measures it
         assert "which is enough" in bench.page.news
         bench.press(STICK, BURN, SPLIT, TWIST, STICK)
         bench.throw(5)
         assert bench.page.body.items == (5,)
         bench.key("Finish")
-        assert bench.keeper.note("guided") and isinstance(bench.table.dialog, Listing)
+        assert bench.journal.note("guided") and isinstance(bench.panel.dialog, Listing)

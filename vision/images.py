@@ -1,17 +1,14 @@
-"""Opens stills, refusing what is missing, damaged or too large before any of it is decoded."""
+"""Opens stills, refusing what is missing or too large before any of it is decoded, and what is damaged after."""
 
-import os
-import re
 import struct
-import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import warnings
+from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import BinaryIO
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from vision import crops
 from vision.errors import BadImage
@@ -21,7 +18,21 @@ MOST_PIXELS = 100_000_000
 MOST_BYTES = 400_000_000
 KEPT_PIXELS = 13_000_000  # more adds nothing to a reading
 SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff")
-_DAMAGE = ("premature end", "corrupt jpeg data: bad")
+FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF")
+# By EXIF orientation. ImageOps.exif_transpose would also write the tags back, and fails on some phones' odd ones.
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_DECODER_BYTES = 12  # a pixel, at most, that a decoder needs for itself
+
+Image.MAX_IMAGE_PIXELS = None  # the limit is ours, and names the size
+warnings.filterwarnings("ignore", module=r"PIL\.")  # each failure gets one line, ours
 
 
 def load(path: Path) -> Array:
@@ -29,27 +40,58 @@ def load(path: Path) -> Array:
     try:
         if not path.is_file():
             raise BadImage(f"{path}: " + ("not a file" if path.exists() else "no such file"))
-        if path.stat().st_size > MOST_BYTES:
-            raise BadImage(f"{path}: the file is over {MOST_BYTES // 10**6} MB")
-        data = path.read_bytes()
+        if not 0 < (size := path.stat().st_size) <= MOST_BYTES:
+            raise BadImage(f"{path}: the file is " + (f"over {MOST_BYTES // 10**6} MB" if size else "empty"))
+        with path.open("rb") as file:
+            image = _decode(path, file)
+        area = image.shape[0] * image.shape[1]
+        return crops.shrink(image, (KEPT_PIXELS / area) ** 0.5) if area > KEPT_PIXELS else image
     except OSError as error:
         raise BadImage(f"{path}: {error.strerror}") from None
-    if not data:
-        raise BadImage(f"{path}: the file is empty")
+    except (MemoryError, cv2.error):
+        raise BadImage(f"{path}: there is not enough memory to open this picture") from None
+
+
+def _decode(path: Path, file: BinaryIO) -> Array:
+    pixels = 0
     try:
-        size = _size(data)
-    except (struct.error, IndexError, KeyError):
-        raise BadImage(f"{path}: the image is truncated or damaged") from None
-    if size is None:
-        raise BadImage(f"{path}: not a JPEG, PNG, BMP, WebP or TIFF image")
-    pixels = size[0] * size[1]
-    if pixels > MOST_PIXELS:
-        raise BadImage(f"{path}: {size[0]}x{size[1]} is over the limit of {MOST_PIXELS // 10**6} megapixels")
-    image = _decode(data, pixels)
-    if image is None:
-        raise BadImage(f"{path}: the image is truncated or damaged")
-    area = image.shape[0] * image.shape[1]
-    return crops.shrink(image, (KEPT_PIXELS / area) ** 0.5) if area > KEPT_PIXELS else image
+        with Image.open(file, formats=FORMATS) as picture:
+            width, height = picture.size
+            if (pixels := width * height) > MOST_PIXELS:
+                raise BadImage(f"{path}: {width}x{height} is over the limit of {MOST_PIXELS // 10**6} megapixels")
+            if pixels > KEPT_PIXELS * 2:
+                picture.draft(picture.mode, (width // 2, height // 2))
+            picture.load()
+            turn = _turn(picture)
+            return _bgr(picture if turn is None else picture.transpose(turn))
+    except BadImage:
+        raise
+    except Image.UnidentifiedImageError:
+        file.seek(0)
+        start = file.read(16)
+        if not any(accept(start) for name in FORMATS if (accept := Image.OPEN[name][1])):
+            raise BadImage(f"{path}: not a JPEG, PNG, BMP, WebP or TIFF image") from None
+    except (OSError, SyntaxError, ValueError, EOFError, struct.error):
+        np.empty(pixels * _DECODER_BYTES, np.uint8)  # a decoder that runs out of memory only says that it failed
+    raise BadImage(f"{path}: the image is truncated or damaged")
+
+
+def _turn(picture: Image.Image) -> Image.Transpose | None:
+    """A TIFF is turned as it loads, and damaged tags are no reason to refuse sound pixels."""
+    with suppress(SyntaxError, ValueError, TypeError, struct.error):
+        return None if picture.format == "TIFF" else _UPRIGHT.get(picture.getexif().get(0x112, 1))
+    return None
+
+
+def _bgr(picture: Image.Image) -> Array:
+    if picture.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
+        return cv2.cvtColor((np.asarray(picture) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    if not (picture.mode.endswith("A") or "transparency" in picture.info):
+        return cv2.cvtColor(np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB")), cv2.COLOR_RGB2BGR)
+    rgba = np.asarray(picture.convert("RGBA"))
+    image = cv2.cvtColor(rgba, cv2.COLOR_RGBA2BGR)
+    image[rgba[..., 3] < 32] = 128  # hides whatever colour lies under transparent pixels
+    return image
 
 
 def encode(image: Array, suffix: str = ".jpg", quality: int = 85) -> bytes:
@@ -59,87 +101,3 @@ def encode(image: Array, suffix: str = ".jpg", quality: int = 85) -> bytes:
 def decode(data: bytes) -> Array | None:
     """A picture that `encode` made, or None if it is damaged."""
     return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
-
-
-def _decode(data: bytes, pixels: int) -> Array | None:
-    raw, halve = np.frombuffer(data, np.uint8), data[:2] == b"\xff\xd8" and pixels > KEPT_PIXELS * 2
-    with _codec_messages() as messages:
-        try:
-            image = cv2.imdecode(raw, cv2.IMREAD_REDUCED_COLOR_2 if halve else cv2.IMREAD_COLOR)
-            # Only a plain decoding keeps alpha, and only a colour one applies the rotation.
-            if image is not None and (data[:4] == b"RIFF" or (data[1:4] == b"PNG" and data[25] in (3, 4, 6))):
-                image = _on_grey(image, cv2.imdecode(raw, cv2.IMREAD_UNCHANGED))
-        except cv2.error:
-            return None
-        messages.seek(0)
-        said = messages.read().decode(errors="replace").lower()
-    return None if any(words in said for words in _DAMAGE) else image
-
-
-def _on_grey(image: Array, plain: Array | None) -> Array:
-    """Hides whatever colour lies under transparent pixels."""
-    if plain is None or plain.dtype != np.uint8 or plain.shape[2:] != (4,) or not np.array_equal(plain[..., :3], image):
-        return image
-    image[plain[..., 3] < 32] = 128
-    return image
-
-
-@contextmanager
-def _codec_messages() -> Iterator[IO[bytes]]:
-    """The codecs report damage only by writing to standard error, so that is caught."""
-    sys.stderr.flush()
-    with tempfile.TemporaryFile() as caught:
-        saved = os.dup(2)
-        os.dup2(caught.fileno(), 2)
-        try:
-            yield caught
-        finally:
-            os.dup2(saved, 2)
-            os.close(saved)
-
-
-def _size(data: bytes) -> tuple[int, int] | None:
-    """Width and height from the header, or None for an unknown format."""
-    if data[:2] == b"\xff\xd8":
-        return _jpeg_size(data)
-    if data[:8] == b"\x89PNG\r\n\x1a\n":
-        return struct.unpack_from(">II", data, 16)
-    if data[:2] == b"BM" and data[14:18] in (b"\x28\0\0\0", b"\x38\0\0\0", b"\x6c\0\0\0", b"\x7c\0\0\0"):
-        width, height = struct.unpack_from("<ii", data, 18)
-        return width, abs(height)
-    if data[:4] == b"RIFF" and data[8:12] == b"WEBP":
-        return _webp_size(data)
-    return _tiff_size(data) if data[:4] in (b"II*\0", b"MM\0*") else None
-
-
-def _jpeg_size(data: bytes) -> tuple[int, int]:
-    at, size = 2, None
-    while marker := re.compile(rb"\xff[^\xff\0]").search(data, at):
-        kind, at = data[marker.start() + 1], marker.end()
-        if 0xC0 <= kind <= 0xCF and kind not in (0xC4, 0xC8, 0xCC):
-            size = struct.unpack_from(">HH", data, at + 3)[::-1]
-        # A decoder fills out a cut-off scan with grey and calls it a success, so the end marker is required.
-        if kind == 0xDA and size and (size[0] * size[1] > MOST_PIXELS or data.find(b"\xff\xd9", at) > 0):
-            return size[0], size[1]
-        at += struct.unpack_from(">H", data, at)[0]
-    raise IndexError
-
-
-def _webp_size(data: bytes) -> tuple[int, int]:
-    if data[12:16] == b"VP8X":
-        return int.from_bytes(data[24:27], "little") + 1, int.from_bytes(data[27:30], "little") + 1
-    if data[12:16] == b"VP8L":
-        (bits,) = struct.unpack_from("<I", data, 21)
-        return (bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1
-    width, height = struct.unpack_from("<HH", data, 26)
-    return width & 0x3FFF, height & 0x3FFF
-
-
-def _tiff_size(data: bytes) -> tuple[int, int]:
-    order = "<" if data[:2] == b"II" else ">"
-    (start,) = struct.unpack_from(order + "I", data, 4)
-    tags = {}
-    for entry in range(struct.unpack_from(order + "H", data, start)[0]):
-        tag, kind = struct.unpack_from(order + "HH", data, start + 2 + entry * 12)
-        (tags[tag],) = struct.unpack_from(order + ("H" if kind == 3 else "I"), data, start + 10 + entry * 12)
-    return tags[256], tags[257]

@@ -5,10 +5,11 @@ from argparse import Namespace
 from contextlib import closing
 
 from games import fairness
-from games.actions import SIDES, Roll, faces
-from potboy import home, script
+from games.actions import SIDES, Refused, Roll, faces
+from games.question import check_face
+from potboy import paths, script
 from potboy.errors import UserError
-from potboy.journal import Journal
+from potboy.store.journal import Journal
 
 WIDTH = 50
 
@@ -31,10 +32,9 @@ def _script_counts(name: str, die: str) -> list[int]:
             if line.lettered and SIDES[die] != 4:
                 raise UserError(f"a {die} shows numbers, not a dreidel's letters")
             for value in values:
-                if not 1 <= value <= SIDES[die]:
-                    raise UserError(f"a {die} has no {value}: it shows 1 to {SIDES[die]}")
+                check_face(die, value)
             inputs.append(values)
-        except UserError as error:
+        except (Refused, UserError) as error:
             raise UserError(f"{line.where}: {error}") from None
     return [sum(values.count(face) for values in inputs) for face in range(1, SIDES[die] + 1)]
 
@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
     if args.script:
         counts = _script_counts(args.script, args.die)
     else:
-        with closing(Journal(args.journal or home.journal(), write=args.changed)) as journal:
+        with closing(Journal(args.journal or paths.journal(), write=args.changed)) as journal:
             if args.changed:
                 journal.change_die(args.die)
             counts = journal.counts(args.die)

@@ -3,11 +3,12 @@
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Mapping
 from pathlib import Path
 
 from games.actions import Choose, Open
 from games.game import Game
-from potboy import home, house, settings
+from potboy import paths, plugins, settings
 from potboy.errors import UserError
 from potboy.settings import Settings
 
@@ -16,18 +17,27 @@ def complain(message: object) -> None:
     print("potboy: " + " ".join(str(message).splitlines()), file=sys.stderr)
 
 
+def announce(line: str) -> None:
+    """Prints news of work that must go on to its end, even when nobody is reading any more."""
+    try:
+        print(line, flush=True)
+    except BrokenPipeError:
+        discard_output()
+
+
+def discard_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def appliance() -> bool:
     return os.environ.get("POTBOY_APPLIANCE") == "1"
 
 
-def all_games() -> dict[str, Game]:
-    games, faults = house.load(home.house_games())
-    for fault in faults:
-        complain(fault)
-    return games
+def all_games() -> Mapping[str, Game]:
+    return plugins.Catalogue(paths.house_games(), complain)
 
 
-def game_named(games: dict[str, Game], name: str) -> Game:
+def game_named(games: Mapping[str, Game], name: str) -> Game:
     for game in games.values():
         if name.casefold() in (game.key, game.title.casefold()):
             return game
@@ -35,10 +45,10 @@ def game_named(games: dict[str, Game], name: str) -> Game:
 
 
 def settings_file(args: Namespace) -> Path | None:
-    return args.settings or (home.settings() if home.settings().exists() else None)
+    return args.settings or (paths.settings() if paths.settings().exists() else None)
 
 
-def load_settings(args: Namespace, games: dict[str, Game]) -> Settings:
+def load_settings(args: Namespace, games: Mapping[str, Game]) -> Settings:
     path = settings_file(args)
     return settings.load(path, games) if path else Settings()
 

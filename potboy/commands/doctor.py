@@ -14,16 +14,14 @@ from display.window import UNSEEN, NoScreen, Window
 from games import words
 from hardware import cameras, pins
 from hardware.buttons import Panel
-from hardware.pins import PinError
-from hardware.source import CameraError
-from potboy import home, house, stage, storage
+from potboy import paths, plugins, simulated_camera
 from potboy.commands import common
-from potboy.dialogs.guide import BUTTONS
-from potboy.errors import UserError
+from potboy.errors import PotboyError, UserError
+from potboy.panel.guide import BUTTONS
 from potboy.settings import Settings
+from potboy.store.journal import examine
 from vision import images, rig, samples
 from vision.detect import stills
-from vision.errors import BadImage, BadTaught
 from vision.labels import Array
 
 LEAST_FREE = 100_000_000
@@ -34,12 +32,12 @@ class Doctor:
 
     def __init__(self, args: Namespace) -> None:
         self._args, self._settings = args, Settings()
-        self._games, self._faults = house.load(home.house_games())
+        self._games, self._faults = plugins.load(paths.house_games())
         self._frame: Array | None = None
 
     def settings(self) -> str:
         self._settings = common.load_settings(self._args, self._games)
-        return str(common.settings_file(self._args) or f"the defaults, since there is no {home.settings()}")
+        return str(common.settings_file(self._args) or f"the defaults, since there is no {paths.settings()}")
 
     def games(self) -> str:
         if self._faults:
@@ -101,7 +99,7 @@ class Doctor:
         return engine
 
     def storage(self) -> str:
-        journal: Path = self._args.journal or home.journal()
+        journal: Path = self._args.journal or paths.journal()
         try:
             journal.parent.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=journal.parent).close()
@@ -110,16 +108,16 @@ class Doctor:
         free = shutil.disk_usage(journal.parent).free
         if free < LEAST_FREE:
             raise UserError(f"Only {free // 10**6} MB is free: delete old recordings.")
-        if journal.exists():
-            storage.check_and_back_up(journal)
-        if home.taught().exists():
-            samples.load(home.taught())
+        if reports := examine(journal):
+            raise UserError(" ".join(map(self._settings.wording.report, reports)))
+        if paths.taught().exists():
+            samples.load(paths.taught())
         return f"{journal.parent}, with {free // 10**6} MB free"
 
     def reader(self) -> str:
         times = []
         for kind, name, value in (("d6", "d6-5", 5), ("cards", "QH", "QH")):
-            picture = stage.compose([(name, 400, 300, 20)])
+            picture = simulated_camera.compose([(name, 400, 300, 20)])
             for _ in range(2):  # the first loads the networks
                 started = time.perf_counter()
                 if stills.read(picture, kind).values != (value,):
@@ -144,7 +142,7 @@ def run(args: Namespace) -> int:
     for check in checks:
         try:
             verdict, found = "ok", check()
-        except (UserError, CameraError, PinError, BadImage, BadTaught, OSError, subprocess.TimeoutExpired) as error:
+        except (PotboyError, OSError, subprocess.TimeoutExpired) as error:
             verdict, found, status = "FAIL", str(error), 1
         print(f"{verdict:5}{check.__name__:9}{found}", flush=True)
     return status

@@ -1,38 +1,62 @@
 """`potboy ledger`."""
 
+import csv
 import json
+import sys
 from argparse import Namespace
 from contextlib import closing
 
-from games.catalogue import GAMES
-from potboy import home, ledger
+from potboy import paths
 from potboy.commands import common
 from potboy.errors import UserError
-from potboy.journal import Journal
-from potboy.ledger import Ledger
+from potboy.store import ledger
+from potboy.store.journal import Journal
+from potboy.store.ledger import Ledger
+from potboy.wording import ENGLISH
 
 
 def run(args: Namespace) -> int:
-    path = args.journal or home.journal()
+    path = args.journal or paths.journal()
     with closing(Journal(path, write=False)) as journal:
         night = args.night or journal.latest_night()
-        if night is None or not journal.has_night(night):
+        if night is None or not journal.tail(night):
             raise UserError(f"{path}: holds no night" + (f" numbered {night}" if night else " yet"))
         book = Ledger.of(journal, night)
     if args.json:
         detail = {
             "night": night,
             "closed": book.state.closed,
-            "corrections": book.corrections,
+            "corrections": list(map(ENGLISH.correction, book.corrections)),
             "payments": [{"from": payer, "to": payee, "coins": coins} for payer, payee, coins in book.payments],
-            "results": [{"game": game, "result": result} for game, result in book.results],
+            "results": [{"game": result.game, "result": ENGLISH.result(result)} for result in book.results],
         }
         print(json.dumps(ledger.summary(book.last, book.state) | (detail if args.detail else {})))
     elif args.csv:
-        print(book.csv(), end="")
+        csv.writer(sys.stdout, lineterminator="\n").writerows(map(_inert, row) for row in _rows(book))
     else:
-        games = common.all_games() if common.settings_file(args) else GAMES
-        settings = common.load_settings(args, games)
+        games = common.all_games()
+        words = common.load_settings(args, games).wording
         print(f"Night {night}, {'closed' if book.state.closed else 'still open'}.")
-        print(settings.in_coin("\n".join(book.lines(lambda key: games[key].title if key in games else key))))
+        print("\n".join(words.reckoning(book, games)))
     return 0
+
+
+def _rows(book: Ledger) -> list[tuple[object, ...]]:
+    return [
+        ("record", "name", "to", "coins", "note"),
+        *(("purse", name, "", coins, "") for name, coins in book.last.purses.items()),
+        *(
+            ("pot", game, "", coins, pot)
+            for game, pots in book.last.pots.items()
+            for pot, coins in pots.items()
+            if coins
+        ),
+        *(("payment", *payment, "") for payment in book.payments),
+        *(("round", result.game, "", "", ENGLISH.result(result)) for result in book.results),
+        *(("correction", "", "", "", ENGLISH.correction(correction)) for correction in book.corrections),
+    ]
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell

@@ -7,15 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from games import standing, words
-from games.actions import Action, Cards, Choose, Open, Refused, Roll
-from games.night import Night, Step
+from games.actions import Choose, Open, Refused
+from games.night import Night
 from games.question import Lay, Throw, WrongCount
-from potboy import ledger, script
+from potboy import script
 from potboy.commands import common
 from potboy.errors import UserError
-from potboy.journal import Journal
-from potboy.keeper import Keeper
+from potboy.session import Begin, Session
 from potboy.settings import Settings
+from potboy.store import ledger
+from potboy.store.journal import Journal
 
 
 def run(args: Namespace) -> int:
@@ -30,45 +31,47 @@ def run(args: Namespace) -> int:
     if args.script != "-" and not Path(args.script).exists():
         raise UserError(f"{args.script}: no such file")
     with closing(Journal(args.journal)) as journal:
-        keeper = Keeper(games, journal)
-        _take_up(keeper, args, opening, choice)
+        session = Session(games, journal)
+        _take_up(session, args, opening, choice)
         for line in script.read(args.script):
             try:
-                said = _play_line(keeper, line, settings, args.taught)
+                said = _play_line(session, line, settings, args.taught)
             except WrongCount as refusal:
                 raise UserError(f"{line.where}: {refusal} To count it, write `recount` in place of `cards`.") from None
             except (Refused, UserError) as refusal:
                 raise UserError(f"{line.where}: {refusal}") from None
+            for report in session.tend(0):
+                common.complain(settings.wording.report(report))
             if not args.json:
-                print(settings.in_coin(said), flush=True)
-        _report(keeper.current, args.json)
+                common.announce(said)
+        _report(session.night, args.json)
     return 0
 
 
 def _at_table(args: Namespace, opening: Open, choice: Choose) -> int:
-    from potboy.commands import table as command
-    from potboy.table import Table
+    from potboy.commands import table
+    from potboy.panel.panel import Panel
 
-    keepers = []
+    sessions = []
 
-    def prepare(table: Table) -> None:
-        _take_up(table.keeper, args, opening, choice)
-        keepers.append(table.keeper)
-        table.go_home()
+    def prepare(panel: Panel) -> None:
+        _take_up(panel.session, args, opening, choice)
+        sessions.append(panel.session)
+        panel.go_home()
 
-    command.run(args, prepare)
-    _report(keepers[0].current, args.json)
+    table.run(args, prepare)
+    _report(sessions[0].night, args.json)
     return 0
 
 
-def _take_up(keeper: Keeper, args: Namespace, opening: Open, choice: Choose) -> None:
+def _take_up(session: Session, args: Namespace, opening: Open, choice: Choose) -> None:
     """Carries on an unfinished night of this game and these players, on its own terms unless others are given."""
-    number = keeper.journal.unfinished_night(choice.game, opening.players)
+    number = session.journal.unfinished_night(choice.game, opening.players)
     if number is None:
-        keeper.open(opening, choice)
+        session.take(Begin(opening, choice))
         return
-    keeper.resume(number)
-    now = keeper.current.standing
+    session.resume(number)
+    now = session.night.standing
     if args.buy_in not in (None, now.buy_in):
         raise UserError(f"the journal's unfinished night has a buy-in of {now.buy_in}, not {args.buy_in}")
     given = {
@@ -78,47 +81,47 @@ def _take_up(keeper: Keeper, args: Namespace, opening: Open, choice: Choose) -> 
     }
     choice = replace(choice, stake=now.stake if args.stake is None else args.stake, rules=now.rules | given)
     if (choice.stake, choice.rules) != (now.stake, now.rules):
-        if keeper.current.in_round:
+        if session.night.in_round:
             raise UserError(
                 "the journal is in the middle of a round with another stake or house rules: finish that first"
             )
-        keeper.apply(choice)
+        session.take(choice)
 
 
-def _play_line(keeper: Keeper, line: script.Line, settings: Settings, taught: Path | None) -> str:
-    question = keeper.current.question
-    if isinstance(line.input, script.Undo):
-        return f"Taken back: {ledger.told(keeper.undo().step)}."
+def _play_line(session: Session, line: script.Line, settings: Settings, taught: Path | None) -> str:
+    question = session.question
     if line.lettered and isinstance(question, Throw) and question.die != "dreidel":
         raise Refused(f"a {question.die} shows numbers, not a dreidel's letters")
-    action: Action
     if isinstance(line.input, script.Photo):
-        from potboy.commands.read import sure_values
-
-        if isinstance(question, Throw):
-            action = Roll(tuple(map(int, sure_values(line.input.path, settings.kind(question.die), taught))))
-            if question.die == "d13" and settings.d13 != "d13" and len(action.values) == 1 and action.values[0] > 13:
-                return f"{action.values[0]} is over 13: throw again."
-        elif isinstance(question, Lay):
-            seen = tuple(map(str, sure_values(line.input.path, "cards", taught)))
-            # Earlier cards may be left lying in view. When nothing else is, the game refuses them as played twice.
-            action = Cards(tuple(c for c in seen if c not in question.seen or c in question.holding) or seen)
-        else:
-            raise Refused(f"a photo cannot answer this: {question.prompt if question else keeper.current.waiting}")
-        try:
-            return _told(keeper.apply(action).step)
-        except Refused as refusal:
-            raise Refused(f"{line.input.path} shows {words.listed(action.values)}, but {refusal}") from None
-    return _told(keeper.apply(line.input).step)
+        return _play_photo(session, line.input.path, settings, taught)
+    return settings.wording.transcript(session.take(line.input).events)
 
 
-def _told(step: Step) -> str:
-    return " ".join([ledger.told(step) + ".", *(step.said if step.player else ())])
+def _play_photo(session: Session, path: Path, settings: Settings, taught: Path | None) -> str:
+    from potboy.commands.read import sure_values
+    from potboy.judging import Accept, Confirm, ThrowAgain, judge
+    from vision.reading import Reading, Request
+
+    question = session.question
+    if not isinstance(question, Throw | Lay):
+        raise Refused(f"a photo cannot answer this: {question.prompt if question else session.night.waiting}")
+    kind = settings.kind(question.die) if isinstance(question, Throw) else "cards"
+    values = sure_values(path, kind, taught)
+    if isinstance(question, Lay):
+        # Earlier cards may be left lying in view. When nothing else is, the game refuses them as played twice.
+        values = tuple(card for card in values if card not in question.seen or card in question.holding) or values
+    verdict = judge(question, Reading(Request(kind, question.count), values))
+    if isinstance(verdict, ThrowAgain):
+        return f"{verdict.value} is over {verdict.sides}: throw again."
+    if isinstance(verdict, Accept):
+        return settings.wording.transcript(session.take(verdict.answer).events)
+    why = verdict.refusal if isinstance(verdict, Confirm) else f"the game awaits 1 card from {question.player}"
+    raise Refused(f"{path} shows {words.listed(values)}, but {why}")
 
 
 def _report(night: Night, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(ledger.summary(night.steps[-1], night.standing)))
+        print(json.dumps(ledger.summary(night.last, night.standing)))
         return
     purses = ", ".join(f"{name} {coins}" for name, coins in night.purses.items())
     print(f"Purses: {purses}. Pot: {standing.total(night.pots)}. Rounds finished: {night.standing.rounds}.")

@@ -6,7 +6,7 @@ from argparse import Namespace
 from functools import cache
 from pathlib import Path
 
-from potboy import doubts
+from potboy import wording
 from potboy.commands.common import complain
 from potboy.errors import UserError
 from vision import images, samples
@@ -23,7 +23,7 @@ def taught_from(path: Path | None) -> Taught | None:
 
 def shown(reading: Reading) -> str:
     values = " ".join(map(str, reading.values)) or "nothing"
-    return values if reading.sure else f"unsure, best guess {values}. {doubts.note(reading)}"
+    return values if reading.sure else f"unsure, best guess {values}. {wording.doubt(reading)}"
 
 
 def sure_values(path: Path, kind: str, taught: Path | None) -> tuple[Value, ...]:
@@ -32,7 +32,7 @@ def sure_values(path: Path, kind: str, taught: Path | None) -> tuple[Value, ...]
     except BadImage as error:
         raise UserError(str(error)) from None
     if not (reading.sure and reading.values):
-        raise UserError(f"{path}: {doubts.note(reading) if reading.sure else shown(reading)}")
+        raise UserError(f"{path}: {str(wording.doubt(reading)) if reading.sure else shown(reading)}")
     return reading.values
 
 

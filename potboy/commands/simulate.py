@@ -1,15 +1,14 @@
 """`potboy simulate`."""
 
 import json
-import sys
 from argparse import Namespace
 from random import Random
+
+from tqdm import tqdm
 
 from games.game import check_seats
 from games.simulation import simulate
 from potboy.commands import common
-
-BAR = 30
 
 
 def run(args: Namespace) -> int:
@@ -19,17 +18,9 @@ def run(args: Namespace) -> int:
     seats = len(names) or (int(args.players) if args.players else min(max(4, game.seats[0]), game.seats[1]))
     check_seats(game, seats)
 
-    def progress(done: int) -> None:
-        if sys.stderr.isatty() and done * 100 // args.rounds != (done - 1) * 100 // args.rounds:
-            print(
-                f"\r[{'#' * (done * BAR // args.rounds):{BAR}}] {done} of {args.rounds}",
-                end="\n" * (done == args.rounds),
-                file=sys.stderr,
-                flush=True,
-            )
-
     choice = common.choice(args, game, common.load_settings(args, games))
-    outcome = simulate(game, seats, choice, args.rounds, Random(args.seed), progress)
+    with tqdm(total=args.rounds, unit=" rounds", disable=None, leave=False) as bar:  # None: only on a terminal
+        outcome = simulate(game, seats, choice, args.rounds, Random(args.seed), bar.update)
     if args.json:
         print(
             json.dumps(

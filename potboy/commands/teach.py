@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from games import words
-from potboy import home, script
+from potboy import paths, script
 from potboy.commands.common import complain
 from potboy.errors import UserError
 from vision import images, samples
@@ -18,7 +18,7 @@ MOST_PICTURES = 2000
 
 
 def run(args: Namespace) -> int:
-    path = args.taught = args.taught or home.taught()
+    path = args.taught = args.taught or paths.taught()
     taught = Taught(samples.load(path) if path.exists() else [])
     if args.list:
         return _list(taught, args.expect)
@@ -96,6 +96,6 @@ def _from_folder(taught: Taught, path: Path, kind: str, folder: Path) -> int:
 
 def _at_camera(args: Namespace) -> int:
     from potboy.commands import table as command
-    from potboy.dialogs.dice import Teaching
+    from potboy.panel.teaching import Teaching
 
-    return command.run(args, lambda table: table.open(Teaching(table, args.expect)))
+    return command.run(args, lambda panel: panel.open(Teaching(panel, args.expect)))

@@ -9,7 +9,7 @@ from pathlib import Path
 from hardware import cameras
 from hardware.recordings import Folder
 from hardware.source import Source
-from potboy import doubts
+from potboy import wording
 from potboy.commands import common
 from potboy.commands.read import shown, taught_from
 from potboy.settings import Settings
@@ -22,11 +22,10 @@ from vision.watch import Watcher
 def _source(args: Namespace) -> Source:
     folder = Path(args.source)
     if (folder / "log.jsonl").is_file():
-        from potboy import recording
+        from potboy.recording import entries
 
-        return Folder(
-            folder, images.load, [(line["frame"], line["t"]) for line in recording.lines(folder) if "frame" in line]
-        )
+        shots = [entry for entry in entries.read(folder, common.complain).entries if isinstance(entry, entries.Shot)]
+        return Folder(folder, images.load, [(shot.file, shot.t) for shot in shots])
     settings = common.load_settings(args, common.all_games()) if cameras.is_live(args.source) else Settings()
     return cameras.open_source(args.source, images.load, settings.width, settings.mains)
 
@@ -45,5 +44,5 @@ def run(args: Namespace) -> int:
 def _line(reading: Reading, t: float, as_json: bool) -> str:
     if not as_json:
         return f"{t:.2f} s: {shown(reading)}"
-    note = {} if reading.sure else {"note": doubts.note(reading)}
+    note = {} if reading.sure else {"note": str(wording.doubt(reading))}
     return json.dumps({"t": round(t, 2), "values": reading.values, "sure": reading.sure, **note})

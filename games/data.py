@@ -1,0 +1,41 @@
+"""Values that are stored, and their JSON. A record's class and field names are part of the stored formats."""
+
+from dataclasses import fields, is_dataclass
+from enum import Enum, EnumType
+from functools import cache
+from typing import Any, get_origin, get_type_hints
+
+_KINDS: dict[str, type] = {}
+
+
+class Record:
+    """The base of a frozen dataclass that is stored. Its `dict` and `list` fields hold only plain JSON."""
+
+    def __init_subclass__(cls) -> None:
+        if _KINDS.setdefault(cls.__name__, cls) is not cls:
+            raise TypeError(f"there is already a record called {cls.__name__}")
+
+
+def to_data(value: Any) -> Any:
+    if isinstance(value, Record) and is_dataclass(value):
+        return {"is": type(value).__name__} | {f.name: to_data(getattr(value, f.name)) for f in fields(value)}
+    if isinstance(value, tuple):
+        return [to_data(item) for item in value]
+    return value.name if isinstance(value, Enum) else value
+
+
+@cache
+def _hints(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind)
+
+
+def from_data(data: Any, hint: Any = None) -> Any:
+    """Raises KeyError or TypeError for what `to_data` did not make."""
+    if isinstance(hint, EnumType):
+        return hint[data]
+    if get_origin(hint) in (dict, list):
+        return data
+    if isinstance(data, dict):
+        kind = _KINDS[data["is"]]
+        return kind(**{name: from_data(value, _hints(kind)[name]) for name, value in data.items() if name != "is"})
+    return tuple(map(from_data, data)) if isinstance(data, list) else data

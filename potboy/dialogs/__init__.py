@@ -1,1 +1,0 @@
-"""The screens of the table. Each says what it shows and what its four buttons do."""

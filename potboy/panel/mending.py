@@ -1,0 +1,79 @@
+"""Putting an earlier input right."""
+
+from functools import partial
+
+from display.page import Pieces
+from games.actions import Answer, Call, Cards, Refused, Roll
+from games.round import LABELS
+from games.words import phrase, plural
+from potboy.panel.entry import by_hand
+from potboy.panel.panel import Dialog, Key, Panel
+from potboy.panel.widgets import Pages, picture
+from potboy.session import Mend
+from vision import images
+
+REACH = 30  # inputs; undo goes further
+
+
+class Mending(Dialog):
+    """One past input at a time, with the picture that the camera took of it."""
+
+    title = phrase("Mend")
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self._rows = [(back, row) for back, row in enumerate(panel.session.recent(REACH), 1) if row.step.player]
+        if not self._rows:
+            raise Refused(phrase("nothing has been played yet"))
+        self._place = 0
+        self._go(0)
+
+    def _go(self, steps: int) -> None:
+        self._place = (self._place + steps) % len(self._rows)
+        self._back, row = self._rows[self._place]
+        action, words = row.step.action, self.panel.words
+        self._values = action.values if isinstance(action, Roll | Cards) else ()
+        self._body = Pieces(
+            (words.say(LABELS[action.name]),) if isinstance(action, Call) else self._values,
+            row.step.die,
+            picture(images.decode(self.panel.session.journal.picture(row.origin) or b"")),
+        )
+        self.news = plural("The last input.", "{count} inputs ago.", self._back)
+        self.prompt = words.deed(row.step.deed)
+
+    def _enter(self, insert: bool) -> None:
+        question = self.panel.session.night_before(self._back).question
+        if question is None:
+            raise Refused(phrase("that round can no longer be played again"))
+        guess = ((), None) if insert else (self._values, self._body.picture)
+        by_hand(self.panel, question, partial(self._preview, insert=insert), *guess)
+
+    def _preview(self, answer: Answer | None, insert: bool = False) -> None:
+        self.panel.play(Mend(self._back, answer, insert))
+
+    def keys(self) -> list[Key]:
+        return [
+            Key(phrase("Change"), partial(self._enter, False), phrase("Strike"), partial(self._preview, None)),
+            Key(phrase("Earlier"), partial(self._go, 1), phrase("Later"), partial(self._go, -1)),
+            Key(phrase("Add before"), partial(self._enter, True)),
+            self.back_key(),
+        ]
+
+    def body(self) -> Pieces:
+        return self._body
+
+
+class Previewing(Pages):
+    """What a mend would do to each purse, and what it would drop. Yes is out of a double tap's way."""
+
+    def __init__(self, panel: Panel, mend: Mend) -> None:
+        super().__init__(panel, phrase("Mend it so?"), panel.words.mend_preview(panel.session.preview(mend)))
+        self._mend = mend
+
+    def keys(self) -> list[Key]:
+        return [
+            Key(phrase("No"), self.panel.back),
+            super().keys()[1],
+            Key(phrase("Yes"), partial(self.panel.play, self._mend)),
+            self.back_key(),
+        ]

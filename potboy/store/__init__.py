@@ -1,0 +1,1 @@
+"""What the table keeps on disk: the journal, its backups and ledger, and taught pictures."""

@@ -1,0 +1,119 @@
+"""Reads journals of format 1, which kept sentences and marked undone inputs in place, as rows of today's format."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from games import actions, events
+from games.actions import Action, Call, Cards, Open, Roll
+from games.data import to_data
+from games.events import Event, Said
+from games.night import Step
+from games.standing import Standing
+from potboy.store import files
+from potboy.store.rows import NOTES, Row, party
+
+_ACTIONS = {
+    "roll": Roll,
+    "cards": Cards,
+    "call": Call,
+    "open": Open,
+    "choose": actions.Choose,
+    "seat": actions.Seat,
+    "void": actions.Void,
+    "close": actions.Close,
+}
+
+
+def _standing(data: dict[str, Any] | None) -> Standing | None:
+    return None if data is None else replace(Standing(**data), before=_standing(data["before"]))
+
+
+def _deed(action: Action, player: str, die: str) -> tuple[Event, ...]:
+    if isinstance(action, Roll):
+        return (events.Thrown(player, die, action.values),)
+    if isinstance(action, Cards):
+        return (events.Laid(player, action.values),)
+    if isinstance(action, Call):
+        return (events.Called(player, action.name),)
+    return (events.NightOpened(action.players),) if isinstance(action, Open) else ()
+
+
+def _step(data: dict[str, Any]) -> Step:
+    fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in data["action"].items()}
+    action = _ACTIONS[fields.pop("do")](**fields)
+    happened = (*_deed(action, data["player"], data["die"]), *map(Said, data["said"]))
+    results = (Said(data["result"]),) if data["result"] else ()
+    standing, reneges = _standing(data["standing"]), tuple(data["reneges"])
+    return Step(action, data["purses"], data["pots"], standing, data["player"], data["die"], happened, results, reneges)
+
+
+@dataclass
+class Contents:
+    """What verifies in some files of format 1. Where they differ, the first file that is read has its way."""
+
+    steps: dict[int, tuple[int, str, bool, int, bytes]] = field(default_factory=dict)  # night, at, struck, origin, JSON
+    order: dict[int, int] = field(default_factory=dict)  # of the nights, by when each was last played
+    notes: dict[str, Any] = field(default_factory=dict)
+    pictures: dict[int, bytes] = field(default_factory=dict)
+    claimed: set[int] = field(default_factory=set)  # the ids of steps that do not verify
+
+    def read(self, path: Path) -> bool:
+        """Returns whether the file was read to its end."""
+        try:
+            with closing(files.for_reading(path)) as db:
+                db.text_factory = bytes
+                self._read(db)
+                return db.execute("PRAGMA integrity_check(1)").fetchone()[0] == b"ok"
+        except (sqlite3.Error, UnicodeError):
+            return False
+
+    def _read(self, db: sqlite3.Connection) -> None:
+        columns = "id, night, at, struck, origin, step, sum"
+        for number, night, at, struck, origin, text, checksum in files.salvaged(db, "steps", columns):
+            sound = isinstance(text, bytes) and zlib.crc32(text) == checksum
+            if sound and isinstance(night, int) and night >= 0 and isinstance(origin, int) and isinstance(at, bytes):
+                self.steps.setdefault(number, (night, at.decode(errors="replace"), bool(struck), origin, text))
+            else:
+                self.claimed.add(number)
+        for night, latest in files.salvaged(db, "nights", "id, latest"):
+            if isinstance(latest, int):
+                self.order.setdefault(night, latest)
+        for _, name, value in files.salvaged(db, "notes", "rowid, name, value"):
+            with suppress(ValueError, TypeError, AttributeError):
+                self.notes.setdefault(name.decode(), json.loads(value))
+        for _, origin, jpeg in files.salvaged(db, "pictures", "id, origin, jpeg"):
+            if isinstance(jpeg, bytes) and isinstance(origin, int):
+                self.pictures.setdefault(origin, jpeg)
+
+    def rows(self) -> Iterator[Row]:
+        """Steps keep their ids. After them come the notes, and a row for each night that says where it stands."""
+        heads: dict[int, Row] = {}
+        at = ""
+        for number, (night, at, struck, origin, text) in sorted(self.steps.items()):
+            step, head = _step(json.loads(text)), heads.setdefault(night, Row(0, night, at))
+            row = Row(
+                number,
+                night,
+                at,
+                head.id,
+                to_data(step),
+                origin,
+                party=party(step.standing) if step.standing else head.party,
+            )
+            heads[night] = head if struck else row
+            yield row
+        number = files.reach(max(self.steps, default=0), self.claimed)
+        closing_rows: Iterable[Row] = (
+            *(Row(0, NOTES, at, data=value, note=name) for name, value in self.notes.items()),
+            *(
+                Row(0, night, heads[night].at, heads[night].id, party=heads[night].party)
+                for night in sorted(heads, key=lambda night: self.order.get(night, heads[night].id))
+            ),
+        )
+        yield from (replace(row, id=place) for place, row in enumerate(closing_rows, number + 1))

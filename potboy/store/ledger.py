@@ -1,0 +1,92 @@
+"""The reckoning. It is worked from stored figures alone, so no later change to a rule can alter it."""
+
+from dataclasses import dataclass
+
+from games import settle, standing
+from games.actions import Void
+from games.events import Event, TakenBack
+from games.night import Step
+from games.standing import Standing
+from potboy.store.journal import Journal
+from potboy.store.rows import Row
+
+
+def summary(step: Step, state: Standing) -> dict[str, object]:
+    """The JSON object of `play` and `ledger`."""
+    return {
+        "purses": step.purses,
+        "pot": standing.total(step.pots),
+        "rounds": state.rounds,
+        "reneges": list(step.reneges),
+    }
+
+
+@dataclass(frozen=True)
+class Result:
+    game: str
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True)
+class Corrected:
+    was: Event
+    now: Event
+
+
+@dataclass(frozen=True)
+class Voided:
+    result: Result
+
+
+@dataclass(frozen=True)
+class Lost:
+    """To damage."""
+
+    rows: int
+
+
+Correction = Corrected | Voided | TakenBack | Lost
+
+
+@dataclass(frozen=True)
+class Ledger:
+    last: Step
+    state: Standing
+    results: list[Result]
+    corrections: list[Correction]
+
+    @classmethod
+    def of(cls, journal: Journal, night: int) -> "Ledger":
+        results: list[Result] = []
+        corrections: list[Correction] = []
+        struck: dict[int, Row] = {}  # by origin
+        stood: set[int] = set()
+        rounds = 0
+        for row, stands in journal.history(night):
+            if row.origin in stood:  # a copy, made by a mend that was itself undone
+                continue
+            before = struck.pop(row.origin, None)
+            if before and before.data["action"] != row.data["action"]:
+                corrections.append(Corrected(before.step.deed, row.step.deed))
+            if not stands:
+                struck[row.origin] = row
+                continue
+            stood.add(row.origin)
+            if row.data["standing"] and (step := row.step).standing:  # most rows need never be unpacked
+                if step.results:
+                    results.append(Result(step.standing.game, step.results))
+                elif isinstance(step.action, Void) and step.standing.rounds < rounds and results:
+                    corrections.append(Voided(results.pop()))
+                rounds = step.standing.rounds
+        corrections += [TakenBack(row.step.deed) for row in struck.values()]
+        if lost := journal.lost(night):
+            corrections.append(Lost(lost))
+        tail = journal.tail(night)
+        assert tail[0].standing is not None
+        return cls(tail[-1], tail[0].standing, results, corrections)
+
+    @property
+    def payments(self) -> list[tuple[str, str, int]]:
+        """Were the night closed now, with any pots shared out."""
+        purses = standing.shared_out(self.state.seats, self.last.purses, self.last.pots)
+        return settle.payments({name: coins - self.state.buy_in for name, coins in purses.items()})

@@ -1,0 +1,419 @@
+"""Events, doubts and reports, put into whole sentences in the table's language. No code reads them again."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from games import blackjack, cards, events, standing, thirty_one
+from games.actions import CALLS, face
+from games.events import Event, Mended, PotStays, Said, Why, WhyNot, Won
+from games.game import Game
+from games.words import Blank, Coins, Language, Phrase, Text, listed, phrase, plural
+from potboy.inbox import CameraState
+from potboy.session import MendUndone
+from potboy.store import ledger, log
+from potboy.store.ledger import Ledger
+from vision.reading import Doubt, Reading
+from vision.watch import WatchState
+
+_DICE = {
+    Doubt.UNCLEAR: phrase("The die is hard to read."),
+    Doubt.UNREAD: phrase("Something landed that will not read."),
+    Doubt.MAYBE_PIECE: phrase("Something else may be a die."),
+    Doubt.COCKED: phrase("The die is cocked."),
+    Doubt.CUT_OFF: phrase("The die is partly out of view."),
+    Doubt.WRONG_KIND: phrase("That is not a {kind}."),
+    Doubt.CROWDED: phrase("Too many dice are in view."),
+    Doubt.TOO_DIM: phrase("Nothing shows, but the picture is dark."),
+    Doubt.HELD: phrase("A hand may be holding the die."),
+    Doubt.TIPPED: phrase("The die turned over where it lay."),
+    Doubt.UNMOVED: phrase("One die hardly moved."),
+    Doubt.SAME_AGAIN: phrase("This may be the last throw, moved."),
+    Doubt.TOO_FEW: phrase("Only {seen} of the {count} dice came to rest in view."),
+    Doubt.TOO_MANY: phrase("{seen} dice were thrown, not {count}."),
+}
+_CARDS = _DICE | {
+    Doubt.UNCLEAR: phrase("A card is hard to read."),
+    Doubt.UNREAD: phrase("A card will not read."),
+    Doubt.MAYBE_PIECE: phrase("Something else may be a card."),
+    Doubt.CUT_OFF: phrase("A card is partly out of view."),
+    Doubt.CROWDED: phrase("Too many cards are in view."),
+    Doubt.TOO_FEW: phrase("Only {seen} of {count} cards can be seen."),
+}
+_WINS = {
+    Why.TOTAL: phrase("{player} wins {coins} with {count}."),
+    Why.ELDER_HAND: phrase("{player} wins {coins} with {count}, as the elder hand."),
+    Why.THIRTY_ONE: phrase("{player} wins {coins} with 31, second stakes included."),
+    Why.ELDER_THIRTY_ONE: phrase("{player} wins {coins} with 31, as the elder hand, second stakes included."),
+    Why.OTHERS_OUT: phrase("{player} wins {coins} as all the others are out."),
+    Why.OTHERS_OUT_AND_THIRTY_ONE: phrase("{player} wins {coins} as all the others are out, second stakes included."),
+    Why.MOST_THROWS: plural(
+        "{player} wins {coins} with 21 in {count} throw.", "{player} wins {coins} with 21 in {count} throws.", 0
+    ),
+    Why.BONE: phrase("{player} takes the bone, {coins}, with the {card}."),
+    Why.GIMEL: phrase("{player} wins {coins} with gimel."),
+    Why.WHOLE_HOUSE: phrase("{player} wins {coins}, the whole house, with 12."),
+    Why.BORNE_OFF: phrase("{player} wins {coins}, first to bear off."),
+    Why.MOST_TRICKS: plural(
+        "{player} wins {coins} with {count} trick.", "{player} wins {coins} with {count} tricks.", 0
+    ),
+    Why.THREE_TRICKS: phrase("{player} wins {coins} with three tricks."),
+    Why.FOURTH_TRICK_LOST: phrase("{player} loses the fourth trick, but wins {coins}."),
+    Why.ALL_TRICKS: phrase("{player} wins {coins} with all five tricks."),
+    Why.POINTS: plural("{player} wins {coins} with {count} point.", "{player} wins {coins} with {count} points.", 0),
+    Why.CARD_TAKEN: phrase("{player} wins {coins} with the {card}."),
+    Why.KING_OF_TRUMPS: phrase("{player} wins {coins} with the king of trumps."),
+    Why.TRIOLET: phrase("{player} wins {coins} with three {ranks}."),
+}
+_THREES = (
+    phrase("aces"),
+    phrase("twos"),
+    phrase("threes"),
+    phrase("fours"),
+    phrase("fives"),
+    phrase("sixes"),
+    phrase("sevens"),
+    phrase("eights"),
+    phrase("nines"),
+    phrase("tens"),
+    phrase("jacks"),
+    phrase("queens"),
+    phrase("kings"),
+)
+_STAYS = {
+    WhyNot.ALL_BUST: phrase("Everyone is bust. The pot rolls over."),
+    WhyNot.DRAW: phrase("{players} draw on {total}. The pot rolls over."),
+    WhyNot.NO_THREE_TRICKS: phrase("Nobody took three tricks. The pot stays."),
+    WhyNot.PRIZE_UNWON: phrase("Nobody wins the {pot} pot, and it stays."),
+    WhyNot.PILE_UNWON: phrase("The {pot} pile stays."),
+}
+POTS = {
+    "tricks": phrase("tricks"),
+    "three": phrase("three"),
+    "king": phrase("king"),
+    "play": phrase("play"),
+    "triolet": phrase("triolet"),
+}
+_TRUMPS = {
+    "S": phrase("Spades are trumps."),
+    "H": phrase("Hearts are trumps."),
+    "D": phrase("Diamonds are trumps."),
+    "C": phrase("Clubs are trumps."),
+}
+_SEATED = {
+    "in": phrase("{player} joins the table."),
+    "out": phrase("{player} sits out."),
+    "gone": phrase("{player} leaves the table."),
+}
+CAMERA: dict[WatchState | CameraState, Phrase] = {
+    CameraState.STARTING: phrase("Starting"),
+    CameraState.FOCUSING: phrase("Focusing"),
+    CameraState.ABSENT: phrase("No camera"),
+    CameraState.ENDED: phrase("Film ended"),
+    WatchState.READY: phrase("Ready"),
+    WatchState.MOVING: phrase("Moving"),
+    WatchState.READ: phrase("Read"),
+    WatchState.CLUTTERED: phrase("Clear the tray"),
+    WatchState.DARK: phrase("Too dark"),
+}
+
+
+def _filled(blank: Phrase, **values: Blank) -> Phrase:
+    return replace(blank, values=values)
+
+
+def doubt(reading: Reading) -> Text:
+    """What stands in the way of acting on a reading, or ""."""
+    request, of_cards = reading.request, reading.request.kind == "cards"
+    if reading.doubt is None:
+        return "" if reading.values else phrase("No card is in view.") if of_cards else phrase("No die is in view.")
+    blank = (_CARDS if of_cards else _DICE)[reading.doubt]
+    return _filled(blank, kind=request.kind, seen=len(reading.values), count=request.count)
+
+
+def cause(error: BaseException) -> Text:
+    """What an error says, still to be translated if it can be."""
+    return error.args[0] if error.args and isinstance(error.args[0], Phrase) else str(error)
+
+
+def pieces(values: Iterable[int | str], die: str = "") -> Phrase:
+    """A throw, or cards, as a dealer would call them."""
+    return listed(cards.spoken(value) if isinstance(value, str) else face(die, value) for value in values)
+
+
+def _answer(event: Event) -> Phrase | None:
+    match event:
+        case events.Thrown(_, die, values):
+            return pieces(values, die)
+        case events.Laid(_, names):
+            return pieces(names)
+        case events.Called(_, call):
+            return CALLS[call]
+    return None
+
+
+def _of_dice(event: Event) -> Phrase | None:
+    match event:
+        case events.Tied(players, value):
+            return phrase("{players} tie on {value}.", players=listed(players), value=value)
+        case events.OrderSettled(players):
+            return phrase("The order is {players}.", players=listed(players))
+        case events.Totalled(player, low, high):
+            return phrase("{player} has {total}.", player=player, total=blackjack.worth(low, high))
+        case events.TookNothing(player):
+            return phrase("Nothing for {player}.", player=player)
+        case events.TookHalf(player, coins):
+            return phrase("{player} takes half: {coins}.", player=player, coins=Coins(coins))
+        case events.PaidIn(player, coins):
+            return phrase("{player} pays in {coins}.", player=player, coins=Coins(coins))
+        case events.StakedAgain():
+            return phrase("Everyone stakes again.")
+        case events.RoomStaked(player, coins, room):
+            return phrase("{player} puts {coins} on the {room}.", player=player, coins=Coins(coins), room=room)
+        case events.RoomCleared(player, coins, 2):
+            return phrase("{player} takes {coins} from all but the 7.", player=player, coins=Coins(coins))
+        case events.RoomCleared(player, coins, room):
+            return phrase("{player} takes {coins} from the {room}.", player=player, coins=Coins(coins), room=room)
+        case events.MenMoved(player, (), ()):
+            return phrase("{player} cannot move.", player=player)
+        case events.MenMoved(player, down, off):
+            return plural("{player} moves {count} man.", "{player} moves {count} men.", len(down + off), player=player)
+    return None
+
+
+def _of_cards(event: Event) -> Phrase | None:
+    match event:
+        case events.TrumpsTurned(card):
+            return _TRUMPS[cards.suit(card)]
+        case events.TrickWon(player, _, _, tricks):
+            return plural("{player} takes the trick.", "{player} takes {count} tricks.", tricks, player=player)
+        case events.TrickTied():
+            return phrase("A tie. The trick is set aside.")
+        case events.Reneged(player, played, held):
+            return phrase(
+                "Renege! {player} played the {played} while holding the {held}.",
+                player=player,
+                played=cards.spoken(played),
+                held=cards.spoken(held),
+            )
+        case events.Dealt(dealer):
+            return phrase("{dealer} deals five more.", dealer=dealer)
+        case events.AnotherHand():
+            return phrase("Another hand.")
+        case events.HonourDeclared(player):
+            return phrase('{player}: "I have the honour."', player=player)
+        case events.HonourScored(player, points):
+            return phrase("{player} scores {points} for the honour.", player=player, points=points)
+        case events.HandShown(player, total):
+            return phrase("{player} has {total}.", player=player, total=thirty_one.worth(total))
+    return None
+
+
+def _of_results(event: Event) -> Phrase | None:
+    match event:
+        case Won(player, coins, why, number, card):
+            return _filled(
+                _WINS[why],
+                player=player,
+                coins=Coins(coins),
+                count=number,
+                card=card and cards.spoken(card),
+                ranks=_THREES[number - 1] if why is Why.TRIOLET else "",
+            )
+        case PotStays(why_not, pot, players, number):
+            return _filled(_STAYS[why_not], pot=POTS.get(pot, pot), players=players and listed(players), total=number)
+        case events.PotMatched(player, coins):
+            return phrase(
+                "{player} loses the fifth trick and pays in {coins}. The pot stays.", player=player, coins=Coins(coins)
+            )
+        case events.RoundOver():
+            return phrase("The round is over.")
+    return None
+
+
+def _of_the_night(event: Event) -> Phrase | None:
+    match event:
+        case events.NightOpened(players):
+            return phrase("The night opens with {players}.", players=listed(players))
+        case events.GameChosen(title, stake):
+            return phrase("{game}, for {stake}.", game=title, stake=Coins(stake))
+        case events.Seated(player, state):
+            return _filled(_SEATED[state], player=player)
+        case events.DealPassed(player):
+            return phrase("{player} begins the next round.", player=player)
+        case events.RoundVoided():
+            return phrase("The round is void.")
+        case events.NightClosed(0):
+            return phrase("The night is closed.")
+        case events.NightClosed(shared):
+            return phrase("The night is closed. The table shares {coins}.", coins=Coins(shared))
+        case MendUndone():
+            return phrase("The mend is taken back.")
+    return None
+
+
+@dataclass(frozen=True)
+class Wording(Language):
+    def event(self, event: Event) -> str:
+        """What the table says of an event. Some, such as a transfer or the answer itself, are only shown."""
+        match event:
+            case Said(text):
+                return self.in_coin(text)
+            case events.TakenBack(what):
+                return self.say(phrase("Taken back: {what}.", what=self.deed(what)))
+            case Mended():
+                return " ".join([self.say(phrase("Put right.")), *self._mend_costs(event)])
+        return self.say(_of_dice(event) or _of_cards(event) or _of_results(event) or _of_the_night(event) or "")
+
+    def events(self, happened: Iterable[Event]) -> list[str]:
+        return list(filter(None, map(self.event, happened)))
+
+    def called(self, event: Event) -> str:
+        """A throw or cards, as the dealer calls them out."""
+        answer = _answer(event) if isinstance(event, events.Thrown | events.Laid) else None
+        return self.sentence(answer) if answer else ""
+
+    def deed(self, event: Event) -> str:
+        """An input in a few words."""
+        if isinstance(event, events.Thrown | events.Laid | events.Called):
+            return self.say(phrase("{player}: {answer}", player=event.player, answer=_answer(event) or ""))
+        return self.event(event).rstrip(".")
+
+    def transcript(self, happened: Iterable[Event]) -> str:
+        """An input and all that came of it, on one line."""
+        return " ".join(
+            filter(None, (self.deed(event) + "." if _answer(event) else self.event(event) for event in happened))
+        )
+
+    def _mend_costs(self, mend: Mended) -> list[str]:
+        costs = [
+            plural(
+                "{count} later input no longer fitted.", "{count} later inputs no longer fitted.", len(mend.dropped)
+            ),
+            plural(
+                "{count} round was left with no ending, and is void.",
+                "{count} rounds were left with no ending, and are void.",
+                mend.voided,
+            ),
+        ]
+        return [self.say(cost) for cost in costs if cost.values["count"]]
+
+    def mend_preview(self, mend: Mended) -> list[str]:
+        """What is lost comes first, where it cannot be missed."""
+        lines = []
+        if mend.voided:
+            lines.append(
+                plural(
+                    "{count} round is left with no ending, and will be void.",
+                    "{count} rounds are left with no ending, and will be void.",
+                    mend.voided,
+                )
+            )
+        if mend.dropped:
+            lines.append(
+                plural(
+                    "{count} later input no longer fits, and will be dropped.",
+                    "{count} later inputs no longer fit, and will be dropped.",
+                    len(mend.dropped),
+                )
+            )
+        moved = [
+            phrase("{player}: {before} becomes {after}.", player=player, before=before, after=after)
+            for player, before, after in mend.purses
+            if before != after
+        ]
+        same = [player for player, before, after in mend.purses if before == after]
+        lines += moved or [phrase("No purse changes.")]
+        if moved and same:
+            lines.append(phrase("No change for {players}.", players=listed(same)))
+        lines += [phrase("Dropped: {what}.", what=self.deed(event)) for event in mend.dropped]
+        return list(map(self.say, lines))
+
+    def result(self, result: ledger.Result) -> str:
+        return " ".join(self.events(result.events))
+
+    def correction(self, correction: ledger.Correction) -> str:
+        match correction:
+            case ledger.Corrected(was, now):
+                line = phrase("{was} was corrected to {now}.", was=self.deed(was), now=self.deed(now))
+            case ledger.Voided(result):
+                line = phrase("A round of {game} was voided: {result}", game=result.game, result=self.result(result))
+            case events.TakenBack(what):
+                line = phrase("{what} was taken back.", what=self.deed(what))
+            case ledger.Lost(rows):
+                line = plural(
+                    "{count} entry of this night was lost when the journal was damaged.",
+                    "{count} entries of this night were lost when the journal was damaged.",
+                    rows,
+                )
+        return self.say(line)
+
+    def reckoning(self, book: Ledger, games: Mapping[str, Game]) -> list[str]:
+        lines = [
+            phrase("{payer} pays {payee} {coins}.", payer=payer, payee=payee, coins=Coins(coins))
+            for payer, payee, coins in book.payments
+        ] or [phrase("Nobody owes anything.")]
+        if pot := standing.total(book.last.pots):
+            lines.append(phrase("That shares out the {coins} still in the pots.", coins=Coins(pot)))
+        if buy_in := book.state.buy_in:
+            lines.append(phrase("Each purse began with {coins}, which its owner takes back.", coins=Coins(buy_in)))
+        lines += [phrase("{player} has {coins}.", player=name, coins=Coins(n)) for name, n in book.last.purses.items()]
+        if book.last.reneges:
+            lines.append(phrase("Caught reneging: {players}.", players=listed(book.last.reneges)))
+        for number, result in enumerate(book.results, 1):
+            title = games[result.game].title if result.game in games else result.game
+            lines.append(
+                phrase("Round {number}, {game}: {result}", number=number, game=title, result=self.result(result))
+            )
+        return [*map(self.say, lines), *map(self.correction, book.corrections)]
+
+    def report(self, report: log.Report) -> str:
+        """News of the journal."""
+        match report:
+            case log.NotSaving(why):
+                line = phrase("{why}. Play goes on, and is saved as soon as it can be.", why=cause(why))
+            case log.SavingAgain():
+                line = phrase("The journal is saving again, and nothing was lost.")
+            case log.NoBackup(why):
+                line = phrase("No backup was made. {why}.", why=cause(why))
+            case log.UsingSpare(why, spare):
+                line = phrase("{why}. Tonight is saved in {file}.", why=cause(why), file=spare.name)
+            case log.Recovered():
+                return " ".join(map(self.say, self._recovered(report)))
+        return self.say(line)
+
+    def _recovered(self, report: log.Recovered) -> list[Phrase]:
+        lines = [
+            phrase("The journal was damaged, and is mended.")
+            if report.kept_as
+            else phrase("The journal was missing, and is restored.")
+        ]
+        for night, rows in report.lost.items():
+            if night:
+                lines.append(
+                    plural(
+                        "{count} entry of night {night} is missing.",
+                        "{count} entries of night {night} are missing.",
+                        rows,
+                        night=night,
+                    )
+                )
+            else:
+                lines.append(plural("{count} test throw is missing.", "{count} test throws are missing.", rows))
+        if not report.end_known and report.last:
+            lines.append(
+                phrase(
+                    "Anything after this, in night {night}, is missing: {what}.",
+                    night=report.last.night,
+                    what=self.deed(report.last.step.deed),
+                )
+            )
+        elif not report.end_known:
+            lines.append(phrase("No night could be recovered."))
+        elif not report.lost:
+            lines.append(phrase("Nothing is missing."))
+        if report.kept_as:
+            lines.append(phrase("The old file is kept as {file}.", file=report.kept_as.name))
+        return lines
+
+
+ENGLISH = Wording()
