@@ -6,6 +6,7 @@ import numpy as np
 
 from vision.detect import cards, dice, pointing
 from vision.detect.finder import Spot
+from vision.detect.pose import CameraPose
 from vision.detect.taught import Taught
 from vision.labels import SHAPES, Array
 from vision.reading import Detection, Doubt
@@ -16,8 +17,10 @@ STEEPEST = np.radians(40)  # a top face tilted further is cocked, since a mount 
 class Reader:
     """Holds what one table knows of its pieces. `span` is a die's width or an index's height, where that is known."""
 
-    def __init__(self, taught: Taught | None = None) -> None:
-        self.taught = taught
+    def __init__(
+        self, taught: Taught | None = None, pose: CameraPose | None = None, v_means: str | None = None
+    ) -> None:
+        self.taught, self.pose, self.v_means = taught, pose or CameraPose(), v_means
 
     def find_dice(self, image: Array, span: float | None) -> list[Spot]:
         """Likely dice in any part of a frame, by the finder alone."""

@@ -1,0 +1,198 @@
+"""Where a fixed camera stands, learnt from the dice that it sees, and so which of a die's faces is on top.
+
+A face is on top when its normal is the table's. As the lens sees it, that normal leans further the further a die
+lies from the point beneath the camera. A mount's tilt and the lens's focal length fix that lean for the whole
+picture. Every die at rest has a face that leans just so, and after a few throws only one mount and lens fit them all.
+"""
+
+import json
+from collections import deque
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from potboy.errors import PotboyError
+from vision.files import replace_whole
+from vision.labels import Array
+
+FORMAT, VERSION = "potboy-pose", 1
+KEPT = 40  # throws
+MOVED = 0.003  # the chance that the camera has been moved since the last throw
+ASKEW = 0.03  # the chance that a die does not lie flat, or that its top face is not seen
+KNOWN = 0.07  # the doubt in the lean, about four degrees, below which the camera counts as learnt
+DRAWS = 600
+
+
+class BadPose(PotboyError, ValueError):
+    """A record of the camera's place that cannot be read or saved."""
+
+
+@dataclass(frozen=True)
+class Throw:
+    """One die at rest. `place` is from the picture's middle, in picture widths."""
+
+    place: tuple[float, float]
+    normals: Array  # of each marked face in sight, as x and y
+    pointed: Array  # for each, the chance that a photographer would have had it on top. Nought if none can say
+    slack: float  # how far a top face's normal may seem from the table's
+
+    def same(self, other: "Throw") -> bool:
+        apart = np.linalg.norm(self.normals[:, None] - other.normals, axis=2).min(1)
+        return bool(np.hypot(*np.subtract(self.place, other.place)) < 0.015 and np.median(apart) < 0.1)
+
+
+@dataclass(frozen=True)
+class _Belief:
+    cameras: Array  # draws of (tilt x, tilt y, focal length)
+    loose: float  # the chance that the pictures come from no fixed camera
+
+
+@cache
+def _cameras() -> tuple[Array, Array]:
+    """Every mount and lens that is considered, and how likely each is before any die is seen."""
+    tilts = np.arange(-0.72, 0.73, 0.04)
+    grid = np.stack(np.meshgrid(tilts, tilts, np.geomspace(0.42, 2.4, 12), indexing="ij"), -1).reshape(-1, 3)
+    grid = grid[np.hypot(grid[:, 0], grid[:, 1]) < 0.73].astype(np.float32)
+    prior = sum(share * _bell(grid[:, :2], spread) for share, spread in ((0.45, 0.08), (0.5, 0.21), (0.05, 0.42)))
+    return grid, prior / np.sum(prior)
+
+
+def _bell(offsets: Array, spread: float | Array) -> Array:
+    spread = np.broadcast_to(spread, 2)
+    squared = (offsets[..., 0] / float(spread[0])) ** 2 + (offsets[..., 1] / float(spread[1])) ** 2
+    return np.exp(-np.minimum(squared, 80) / 2) / float(2 * np.pi * spread.prod())
+
+
+def leans(cameras: Array, place: tuple[float, float]) -> Array:
+    """The table's normal as each camera sees it at a place, drawn out as a wide lens draws out the die itself."""
+    ray = np.array(place, np.float32) / cameras[:, 2:]
+    height = np.sqrt(1 - (cameras[:, :2] ** 2).sum(1, keepdims=True))
+    return (cameras[:, :2] + ray * height) / (1 + (ray**2).sum(1, keepdims=True)) ** 0.25
+
+
+def _by_hand(throw: Throw) -> float:
+    """How usual a throw's look is in a photo taken by hand, from overhead or from in front."""
+    usual = 0.55 * _bell(throw.normals, 0.16) + 0.45 * _bell(throw.normals - (0, -0.55), np.array([0.16, 0.25]))
+    return float(throw.pointed @ usual) + 0.02
+
+
+def _drawn(weights: Array, loose: float) -> _Belief:
+    picks = np.searchsorted(np.cumsum(weights), (np.arange(DRAWS) + 0.5) / DRAWS * weights.sum())
+    return _Belief(_cameras()[0][picks], loose)
+
+
+@cache
+def _unknown() -> _Belief:
+    return _drawn(_cameras()[1], 0.8)
+
+
+class CameraPose:
+    """A new one knows nothing, as for a still. One thread learns; others may read `known`, and `save`."""
+
+    def __init__(self) -> None:
+        self.learnt = 0  # counts every change, so that a caller can tell when to save
+        self.forget()
+
+    def forget(self) -> None:
+        """For when the camera is moved, or its picture is cropped or flipped anew."""
+        self._weights, self._belief = _cameras()[1], _unknown()
+        self._throws: list[Throw] = []
+        self._lying: deque[tuple[Throw, _Belief]] = deque(maxlen=12)  # and what was believed before each
+        self.learnt += 1
+
+    @property
+    def throws(self) -> int:
+        return len(self._throws)
+
+    @property
+    def known(self) -> bool:
+        """Whether the lean is known well enough, all over the picture, to read any die there."""
+        belief = self._belief
+        corners = [(x, y) for x in (-0.35, 0.35) for y in (-0.25, 0.25)]
+        each = [leans(belief.cameras, corner) for corner in corners]
+        doubt = max(np.percentile(np.linalg.norm(lean - np.median(lean, 0), axis=1), 60) for lean in each)
+        return bool(belief.loose < 0.1 and doubt < KNOWN)
+
+    def _before(self, throw: Throw) -> _Belief | None:
+        return next((belief for other, belief in self._lying if throw.same(other)), None)
+
+    def level(self, throw: Throw) -> Array:
+        """For each face, the density of the table's normal at its own. A die is no witness in its own case."""
+        belief = self._before(throw) or self._belief
+        return _bell(throw.normals[:, None] - leans(belief.cameras, throw.place), throw.slack).mean(1)
+
+    def top(self, throw: Throw) -> Array:
+        """The chance that each face is on top. What is missing from 1 is that none in sight is."""
+        level, loose = self.level(throw), max((self._before(throw) or self._belief).loose, ASKEW)
+        if not throw.pointed.any():
+            return level / (level.sum() + ASKEW)
+        weights = (1 - loose) * level + loose * _by_hand(throw) * throw.pointed
+        return weights / weights.sum()
+
+    def learn(self, throw: Throw) -> None:
+        """A die counts once, however often it is seen where it lies."""
+        if self._before(throw):
+            return
+        self._lying.append((throw, self._belief))
+        grid, prior = _cameras()
+        anywhere = len(throw.normals) / 2.5  # the density of its faces over the part of a die that can be read
+        fits = (1 - ASKEW) * _bell(throw.normals[:, None] - leans(grid, throw.place), throw.slack).sum(
+            0
+        ) + ASKEW * anywhere
+        weights = ((1 - MOVED) * self._weights + MOVED * prior) * fits
+        loose = np.clip(self._belief.loose, MOVED, 1 - MOVED)
+        by_hand = loose * max(_by_hand(throw), anywhere / 2)
+        self._weights = weights / weights.sum()
+        self._belief = _drawn(self._weights, float(by_hand / (by_hand + (1 - loose) * weights.sum())))
+        self._throws = [*self._throws, throw][-KEPT:]
+        self.learnt += 1
+
+    def save(self, path: Path) -> None:
+        """Keeps the last throws, and replaces the file whole or not at all."""
+        rows = [
+            {
+                "place": t.place,
+                "normals": t.normals.astype(float).round(3).tolist(),
+                "pointed": t.pointed.astype(float).round(3).tolist(),
+                "slack": t.slack,
+            }
+            for t in self._throws
+        ]
+        try:
+            replace_whole(path, json.dumps({"format": FORMAT, "version": VERSION, "throws": rows}).encode())
+        except OSError as error:
+            raise BadPose(f"{path}: cannot be saved: {error.strerror}") from None
+
+    @classmethod
+    def load(cls, path: Path) -> "CameraPose":
+        """With no such file, nothing is known yet."""
+        pose = cls()
+        try:
+            stored = json.loads(path.read_bytes())
+            if stored["format"] != FORMAT:
+                raise ValueError
+            if stored["version"] > VERSION:
+                raise BadPose(f"{path}: made by a newer Potboy (format {stored['version']}); upgrade to use it")
+            for row in stored["throws"][-KEPT:]:
+                pose.learn(_checked(row))
+                pose._lying.clear()
+        except FileNotFoundError:
+            pass
+        except BadPose:
+            raise
+        except OSError as error:
+            raise BadPose(f"{path}: {error.strerror}") from None
+        except (KeyError, TypeError, ValueError):
+            raise BadPose(f"{path}: not a record of the camera's place, or a damaged one") from None
+        return pose
+
+
+def _checked(row: dict) -> Throw:
+    (x, y), slack = map(float, row["place"]), float(row["slack"])
+    normals, pointed = np.array(row["normals"], np.float32), np.array(row["pointed"], np.float32)
+    numbers = np.abs([x, y, slack, *normals.ravel(), *pointed.ravel()])
+    if normals.shape != (len(pointed), 2) or not (len(pointed) < 100 and slack > 0.01 and (numbers < 100).all()):
+        raise ValueError
+    return Throw((x, y), normals, pointed, slack)
