@@ -1,56 +1,60 @@
 """Calls the game aloud, in other processes, so that it can neither block play nor end it."""
 
-import io
-import math
 import re
 import shutil
-import struct
 import subprocess
 import tempfile
 import threading
-import wave
 from collections import deque
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from display import speech
+from display.speech import LONGEST, Piper, Sound, VoiceError, VoiceFault
+from potboy.errors import PotboyError
 
 CHIME = "\a"
-LONGEST = 30  # seconds for one line
 BACKLOG = 6  # lines
+PLAYERS = ("aplay", "paplay", "afplay")
 
 
-def _chime() -> bytes:
-    """Two falling bell notes, as a WAV file."""
-    rate, data = 16000, io.BytesIO()
-    samples = [
-        int(9000 * math.exp(-i / 900) * math.sin(2 * math.pi * pitch * i / rate))
-        for pitch in (1319, 988)
-        for i in range(3000)
-    ]
-    with wave.open(data, "wb") as file:
-        file.setparams((1, 2, rate, 0, "NONE", ""))
-        file.writeframes(struct.pack(f"<{len(samples)}h", *samples))
-    return data.getvalue()
+@dataclass(frozen=True)
+class Manner:
+    engine: str = "auto"  # or "piper", "espeak-ng" or "off"
+    piper_model: str = ""
+    volume: int = 100
+    device: Callable[[], str] = str  # ALSA's name for the speaker, asked at each line since one may be plugged in late
+
+    @property
+    def model(self) -> str | None:
+        """The Piper voice to load, if Piper is wanted."""
+        return self.piper_model if self.engine == "piper" or (self.engine == "auto" and self.piper_model) else None
 
 
-def engine(choice: str, piper_model: str) -> str:
-    """The engine that this choice comes to here: "piper", "espeak-ng", or "" for none."""
-    if choice in ("auto", "piper") and Path(piper_model).is_file() and shutil.which("piper") and _player():
-        return "piper"
-    return "espeak-ng" if choice != "off" and shutil.which("espeak-ng") else ""
-
-
-def _player() -> str | None:
-    return shutil.which("aplay") or shutil.which("paplay") or shutil.which("afplay")
+class _Hushed(PotboyError):
+    """The line in hand is no longer wanted."""
 
 
 class Voice:
-    def __init__(self, choice: str = "auto", piper_model: str = "") -> None:
-        self._engine, self._model, self._silent = engine(choice, piper_model), piper_model, choice == "off"
+    """`report` hears of each fault once, on the voice's thread. espeak-ng stands in for a Piper that fails."""
+
+    def __init__(self, manner: Manner | None = None, report: Callable[[VoiceError], object] = lambda error: None):
+        self._manner, self._report = manner or Manner(), report
         self._lines: deque[tuple[str, bool]] = deque(maxlen=BACKLOG)  # each with whether it outlives the next input
         self._changed = threading.Condition()
         self._speaking: subprocess.Popen[bytes] | None = None
-        self._hushes, self._closed = 0, False
-        threading.Thread(target=self._work, name="voice", daemon=True).start()
+        self._hushes, self._closed, self._busy = 0, False, True
+        self._piper: Piper | None = None
+        self._loaded: str | None = None
+        self._reported: set[VoiceFault] = set()
+        self._thread = threading.Thread(target=self._work, name="voice", daemon=True)
+        self._thread.start()
+
+    def change(self, manner: Manner) -> None:
+        with self._changed:
+            self._manner, self._reported = manner, set()
+            self._changed.notify_all()
 
     def say(self, news: list[str], prompt: str = "") -> None:
         """Queues news, and then a prompt in place of any that has not been said yet."""
@@ -58,7 +62,12 @@ class Voice:
             waiting = [line for line in self._lines if line[1]]
             self._lines.clear()
             self._lines.extend([*waiting, *((line, True) for line in news), *[(prompt, False)] * bool(prompt)])
-            self._changed.notify()
+            self._changed.notify_all()
+
+    def wait(self) -> None:
+        """Returns when all has been said."""
+        with self._changed:
+            self._changed.wait_for(lambda: not (self._lines or self._busy) or self._closed)
 
     def hush(self) -> None:
         """Drops everything, even in mid-word."""
@@ -72,46 +81,95 @@ class Voice:
         with self._changed:
             self._closed = True
             self.hush()
-            self._changed.notify()
+            self._changed.notify_all()
+        if piper := self._piper:
+            piper.kill()
+        self._thread.join(1)
 
     def _work(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._lines or self._closed)
+                self._busy = False
+                self._changed.notify_all()
+                self._changed.wait_for(lambda: self._lines or self._closed or self._manner.model != self._loaded)
                 if self._closed:
-                    return
-                line, hushes = self._lines.popleft()[0], self._hushes
-            if not self._silent:
-                with suppress(OSError):
-                    self._utter(line, hushes)
+                    break
+                self._busy, manner, hushes = True, self._manner, self._hushes
+                line = self._lines.popleft()[0] if self._lines else ""
+            if manner.model != self._loaded:
+                self._load(manner.model)
+            try:
+                if manner.engine != "off" and manner.volume:
+                    self._utter(line, manner, partial(self._run, hushes))
+            except _Hushed:
+                pass
+            except VoiceError as error:
+                self._fault(error)
+            except OSError as error:
+                self._fault(VoiceError(VoiceFault.NOT_PLAYED, str(error)))
+        self._load(None)
 
-    def _utter(self, line: str, hushes: int) -> None:
+    def _fault(self, error: VoiceError) -> None:
+        if error.fault not in self._reported and not self._closed:
+            self._reported.add(error.fault)
+            self._report(error)
+
+    def _load(self, model: str | None) -> None:
+        self._unload()
+        self._loaded = model
+        try:
+            self._piper = None if model is None else Piper(model)
+        except VoiceError as error:
+            self._fault(error)
+
+    def _unload(self) -> None:
+        piper, self._piper = self._piper, None
+        if piper:
+            piper.close()
+
+    def _utter(self, line: str, manner: Manner, run: Callable[[list[str], bytes], bytes]) -> None:
         # Text goes by standard input, where it cannot be an option; brackets would be read as phonemes or markup.
-        text, player = re.sub(r"[\[\]<>\x00-\x1f]", " ", line).encode(errors="replace"), _player()
-        if line != CHIME and self._engine == "espeak-ng":
-            self._run(["espeak-ng", "-v", "en-gb", "-s", "160", "--stdin"], text, hushes)
-        elif player and (line == CHIME or self._engine):
-            with tempfile.NamedTemporaryFile(suffix=".wav") as sound:
-                if line == CHIME:
-                    sound.write(_chime())
-                    sound.flush()
-                else:
-                    self._run(
-                        ["piper", "--model", str(Path(self._model).resolve()), "--output_file", sound.name],
-                        text,
-                        hushes,
-                    )
-                self._run([player, sound.name], b"", hushes)
+        text = re.sub(r"[\[\]<>\x00-\x1f]", " ", line).encode(errors="replace")
+        if line != CHIME and not re.search(r"[^\W_]", line):
+            return  # Piper would not answer
+        player = next(filter(shutil.which, PLAYERS), None)
+        if player:
+            sound = speech.chime() if line == CHIME else self._synthesise(text, run)
+            device = manner.device() if player == "aplay" else ""
+            with tempfile.NamedTemporaryFile(suffix=".wav") as file:
+                file.write(sound.wav(manner.volume))
+                file.flush()
+                run([player, *["-D", device] * bool(device), file.name], b"")
+        elif not shutil.which("espeak-ng"):
+            raise VoiceError(VoiceFault.NO_ENGINE)
+        elif line != CHIME:
+            run([*speech.ESPEAK, "-a", str(manner.volume)], text)
 
-    def _run(self, command: list[str], text: bytes, hushes: int) -> None:
+    def _synthesise(self, text: bytes, run: Callable[[list[str], bytes], bytes]) -> Sound:
+        if self._piper:
+            try:
+                return self._piper.speak(text)
+            except VoiceError as error:
+                self._fault(error)
+                self._unload()
+        return speech.espeak(text, run)
+
+    def _run(self, hushes: int, command: list[str], text: bytes) -> bytes:
+        """Returns the command's output. Raises OSError if it fails."""
         with self._changed:
             if hushes != self._hushes:
-                return
+                raise _Hushed
             process = self._speaking = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
             )
-        try:
-            process.communicate(text, LONGEST)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
+        with process:
+            try:
+                output, errors = process.communicate(text, LONGEST)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise TimeoutError(f"{command[0]} took over {LONGEST} s") from None
+        if hushes != self._hushes:
+            raise _Hushed
+        if process.returncode:
+            raise OSError(speech.last_line(errors) or f"{command[0]} failed")
+        return output

@@ -11,9 +11,13 @@ import pygame
 from display.canvas import Canvas
 from display.page import Page
 from display.painter import button_places, paint
+from display.touch import Gesture, Spot, Swipe
 from potboy.errors import PotboyError
 
 BEAT = 3.0  # seconds for which each page of a long message or list is shown
+LARGEST = (1920, 1080)  # a larger screen is drawn at this size and enlarged, since drawing holds up presses
+SWIPE = 44  # layout units that a finger drags for each step: a line of a list
+MOUSE = (-1, -1)  # in place of a finger's panel and number
 UNSEEN = ("offscreen", "dummy")
 KEYS = {
     key: button
@@ -35,6 +39,30 @@ class Touch:
     button: int
     down: bool | None = None
     held: bool = False
+
+
+@dataclass(frozen=True)
+class Tap:
+    """A gesture on the page itself."""
+
+    gesture: Gesture
+    tag: int  # of the page that was shown when the finger landed
+
+
+@dataclass(frozen=True)
+class _Contact:
+    """A finger, or the mouse's button, that is down."""
+
+    at: tuple[float, float]
+    tag: int
+    button: int | None = None  # whose label it is on
+    pressing: bool = False  # and whether it keeps that button down
+    spot: Spot | None = None
+
+
+def drawn_size(size: tuple[int, int]) -> tuple[int, int]:
+    scale = min(1, max(LARGEST) / max(*size, 1), min(LARGEST) / max(min(size), 1))
+    return round(size[0] * scale), round(size[1] * scale)
 
 
 def screenshot(page: Page, path: Path, size: tuple[int, int] = (800, 480)) -> None:
@@ -70,67 +98,103 @@ class Window:
         self.driver, self.closed, self._rotation = pygame.display.get_driver(), False, rotation
         console = self.driver.lower() == "kmsdrm"
         try:
-            pygame.display.set_mode(
-                (0, 0) if console else (800, 480) if rotation % 180 == 0 else (480, 800),
-                pygame.FULLSCREEN if console else pygame.RESIZABLE,
-            )
-        except pygame.error as error:
+            if console:
+                whole = pygame.display.get_desktop_sizes()[0]
+                os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
+                # With SCALED, the graphics chip does the enlarging.
+                pygame.display.set_mode(
+                    drawn_size(whole), pygame.FULLSCREEN | pygame.SCALED * (drawn_size(whole) != whole)
+                )
+            else:
+                pygame.display.set_mode((800, 480) if rotation % 180 == 0 else (480, 800), pygame.RESIZABLE)
+        except (pygame.error, IndexError) as error:
             pygame.display.quit()
             raise NoScreen(f"the display would not open: {error}") from None
         pygame.display.set_caption("Potboy")
         pygame.mouse.set_visible(not console)
         self._shown: Page | None = None
-        self._since, self._beat, self._turning = 0.0, 0, False
-        self._pressed: Touch | None = None
+        self._canvas: Canvas | None = None
+        self._since, self._beat, self._tag, self._stale = 0.0, 0, 0, True
+        self._contacts: dict[tuple[int, int], _Contact] = {}
 
-    def _upright(self) -> pygame.Surface:
-        width, height = pygame.display.get_surface().get_size()
-        return pygame.Surface((max(width, 80), max(height, 80))[:: -1 if self._rotation % 180 else 1])
+    def rotate(self, rotation: int) -> None:
+        self._stale |= rotation != self._rotation
+        self._rotation = rotation
 
-    def show(self, page: Page, now: float) -> bool:
+    def show(self, page: Page, now: float, tag: int = 0) -> bool:
         """Draws a page, unless it would look as the screen already does. Returns whether it drew."""
         if self._shown is None or (page.news, page.prompt) != (self._shown.news, self._shown.prompt):
             self._since = now
-        beat = int((now - self._since) / BEAT)
-        if page == self._shown and not (self._turning and beat != self._beat):
+        beat, self._tag = int((now - self._since) / BEAT), tag
+        turning = self._canvas and self._canvas.turns_pages and beat != self._beat
+        if page == self._shown and not (turning or self._stale):
             return False
-        surface = self._upright()
-        self._shown, self._beat, self._turning = page, beat, paint(surface, page, beat).turns_pages
         try:
-            pygame.display.get_surface().blit(pygame.transform.rotate(surface, -self._rotation), (0, 0))
+            screen = pygame.display.get_surface()
+            width, height = (max(side, 80) for side in drawn_size(screen.get_size()))
+            image = pygame.Surface((height, width) if self._rotation % 180 else (width, height))
+            self._shown, self._beat, self._stale, self._canvas = page, beat, False, paint(image, page, beat)
+            if self._rotation:
+                image = pygame.transform.rotate(image, -self._rotation)
+            if image.get_size() != screen.get_size():
+                image = pygame.transform.scale(image, screen.get_size())
+            screen.blit(image, (0, 0))
             pygame.display.flip()
         except pygame.error as error:
             raise NoScreen(f"the display was lost: {error}") from None
         return True
 
-    def touches(self) -> Iterator[Touch]:
-        """A finger also raises mouse events, so only those are used."""
+    def touches(self) -> Iterator[Touch | Tap]:
         for event in pygame.event.get():
             if event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE):
                 self.closed = True
             elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and event.key in KEYS:
                 yield Touch(KEYS[event.key], event.type == pygame.KEYDOWN)
-            elif event.type == pygame.MOUSEBUTTONDOWN and event.button == 1:
-                self._pressed = touch = self._label_at(event.pos)
-                if touch:
-                    yield touch
-            elif event.type == pygame.MOUSEBUTTONUP and event.button == 1 and self._pressed:
-                if self._pressed.down:
-                    yield Touch(self._pressed.button, False)
-                self._pressed = None
+            elif event.type in (pygame.FINGERDOWN, pygame.FINGERUP):
+                if self.driver != "cocoa":  # where fingers are on the trackpad, and not on the screen
+                    move = self._land if event.type == pygame.FINGERDOWN else self._lift
+                    yield from move((event.touch_id, event.finger_id), self._upright(event.x, event.y))
+            elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                # On a desktop a finger raises these too. Under KMSDRM it does not.
+                if event.button == pygame.BUTTON_LEFT and not getattr(event, "touch", False):
+                    width, height = pygame.display.get_surface().get_size()
+                    move = self._land if event.type == pygame.MOUSEBUTTONDOWN else self._lift
+                    yield from move(MOUSE, self._upright(event.pos[0] / width, event.pos[1] / height))
             elif event.type in (pygame.VIDEORESIZE, pygame.VIDEOEXPOSE):
-                self._shown = None
+                self._stale = True
 
-    def _label_at(self, position: tuple[int, int]) -> Touch | None:
+    def _upright(self, x: float, y: float) -> tuple[float, float]:
+        """From fractions of the panel to pixels of the page."""
+        x, y = {0: (x, y), 90: (y, 1 - x), 180: (1 - x, 1 - y), 270: (1 - y, x)}[self._rotation]
+        width, height = self._canvas.surface.get_size() if self._canvas else (0, 0)
+        return min(x * width, width - 1), min(y * height, height - 1)
+
+    def _land(self, finger: tuple[int, int], at: tuple[float, float]) -> Iterator[Touch]:
         """A label acts as its button, and its "hold" line as a hold."""
-        (x, y), (width, height) = position, pygame.display.get_surface().get_size()
-        x, y = {0: (x, y), 90: (y, width - x), 180: (width - x, height - y), 270: (height - y, x)}[self._rotation]
-        canvas = Canvas(self._upright())
+        canvas, page = self._canvas, self._shown
+        if not (canvas and page):
+            return
+        self._contacts.pop(finger, None)  # its lifting was lost
         for button, place in enumerate(map(canvas.pixels, button_places(canvas.area))):
-            if place.collidepoint(x, y):
-                on_hold = y > place.centery + place.height // 10 and self._shown and self._shown.labels[button].hold
-                return Touch(button, held=True) if on_hold else Touch(button, True)
-        return None
+            if place.collidepoint(at):
+                if any(contact.button == button for contact in self._contacts.values()):
+                    return  # a second finger on one label
+                on_hold = page.labels[button].hold and at[1] > place.centery + place.height // 10
+                self._contacts[finger] = _Contact(at, self._tag, button, not on_hold)
+                yield Touch(button, held=True) if on_hold else Touch(button, True)
+                return
+        spots = [spot for place, spot in canvas.spots if place.collidepoint(at)]
+        if spots:
+            self._contacts[finger] = _Contact(at, self._tag, spot=spots[-1])
+
+    def _lift(self, finger: tuple[int, int], at: tuple[float, float]) -> Iterator[Touch | Tap]:
+        contact = self._contacts.pop(finger, None)
+        if contact and contact.spot and self._canvas:
+            dragged = max((start - end for start, end in zip(contact.at, at, strict=True)), key=abs)
+            steps = round(dragged / self._canvas.unit / SWIPE)
+            yield Tap(Swipe(steps) if steps else contact.spot, contact.tag)
+        elif contact and contact.button is not None and contact.pressing:
+            yield Touch(contact.button, False)
 
     def close(self) -> None:
         pygame.display.quit()

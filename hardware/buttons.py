@@ -13,7 +13,7 @@ STUCK = 10.0
 Tag = TypeVar("Tag")
 
 
-class Panel:
+class Buttons:
     """gpiozero's buttons and LEDs. `edge(button, down)` is called on gpiozero's thread, and must only enqueue."""
 
     def __init__(

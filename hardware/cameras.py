@@ -4,6 +4,10 @@ import os
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+import cv2
+from numpy.typing import NDArray
 
 from hardware.picamera import PiCamera
 from hardware.recordings import Folder, Loader, VideoFile
@@ -11,6 +15,11 @@ from hardware.source import CameraError, CameraFault, Frame, Source
 from hardware.webcam import Webcam
 
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # each failure gets one line, ours
+
+
+def flipped(image: NDArray[Any], flip: str) -> NDArray[Any]:
+    """`flip` is "none", "horizontal", "vertical" or "both"."""
+    return image if flip == "none" else cv2.flip(image, {"horizontal": 1, "vertical": 0, "both": -1}[flip])
 
 
 def is_live(name: str) -> bool:

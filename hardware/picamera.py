@@ -60,10 +60,12 @@ class PiCamera:
             self._camera = opener(own[0])
         except (RuntimeError, IndexError) as error:
             raise CameraError(f"The camera is busy. {STOP_THE_SERVICE}", CameraFault.BUSY) from error
-        self._period, self._started = round(1e6 / (2 * mains)), time.monotonic()
+        self._period = round(1e6 / (2 * mains))
+        self._started: float | None = None
         self._brightness = self._locked_at = 0.0
         self.focus = Focus.FOLLOWING if "AfMode" in self._camera.camera_controls else Focus.BY_HAND
         self._sharp_at: float | None = None  # the lens's position at the last focusing that worked
+        self._lens_at: float | None = None
         self._searched, self._scanned = 0, False
         try:
             self._start(width)
@@ -117,6 +119,11 @@ class PiCamera:
             self.focus, self._searched, self._scanned = Focus.SEARCHING, 0, False
             self._set(AfMode=ON_TRIGGER, AfTrigger=START)
 
+    def hold_focus(self) -> None:
+        if self.focus in (Focus.FOLLOWING, Focus.FAILED) and self._lens_at is not None:
+            self.focus, self._sharp_at = Focus.LOCKED, self._lens_at
+            self._set(AfMode=MANUAL, LensPosition=self._sharp_at)
+
     def _follow_search(self, metadata: dict[str, Any]) -> None:
         state = metadata.get("AfState")
         self._searched += 1
@@ -125,7 +132,7 @@ class PiCamera:
         if self._searched < (FOCUSING if state == SCANNING else 0 if self._scanned else CONTROL_LAG):
             return
         if state == FOCUSED:
-            self.focus, self._sharp_at = Focus.LOCKED, metadata["LensPosition"]
+            self.focus, self._sharp_at = Focus.LOCKED, self._lens_at
         else:
             self.focus = Focus.FAILED
         if self._sharp_at is None:
@@ -152,9 +159,13 @@ class PiCamera:
             self._settling += 1
             if self._settling > SETTLING:
                 self._lock(metadata)
+        self._lens_at = metadata.get("LensPosition")
         if self.focus is Focus.SEARCHING:
             self._follow_search(metadata)
-        return Frame(image, time.monotonic() - self._started)
+        # The time of the exposure, which a busy reader does not blur.
+        t = metadata["SensorTimestamp"] / 1e9 if "SensorTimestamp" in metadata else time.monotonic()
+        self._started = t if self._started is None else self._started
+        return Frame(image, t - self._started)
 
     def settle(self) -> None:
         if not self._settling and not 1 / DRIFT < self._brightness / self._locked_at < DRIFT:

@@ -49,7 +49,7 @@ def import_lgpio() -> Any:
         with nullcontext() if os.access(".", os.W_OK | os.X_OK) else _in_scratch_folder():
             return importlib.import_module("lgpio")
     except ImportError as error:
-        raise PinError("lgpio is not installed: on a Pi, `sudo apt install python3-lgpio`.") from error
+        raise PinError("The buttons need lgpio: on a Pi, `sudo apt install python3-lgpio`.") from error
 
 
 def pin_factory() -> Any:

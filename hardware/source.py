@@ -65,3 +65,6 @@ class Lens(Protocol):
 
     def refocus(self) -> None:
         """Starts one search, which goes on as frames are read, and then holds the lens still."""
+
+    def hold_focus(self) -> None:
+        """Keeps a lens that is following where it is."""

@@ -45,7 +45,8 @@ class Webcam:
     def _switch_to_automatic(self) -> bool:
         """A webcam keeps its controls after it is closed, even by a crash. Returns whether it can focus itself."""
         self._capture.set(cv2.CAP_PROP_AUTO_WB, 1)
-        return bool(self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1))
+        self._hunting = bool(self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1))
+        return self._hunting
 
     def _steer(self) -> None:
         """Called once a frame, on the thread that owns the device."""
@@ -57,8 +58,10 @@ class Webcam:
             if not self._unsettled:
                 self._capture.set(cv2.CAP_PROP_AUTO_WB, 0)
                 if self.focus is Focus.SEARCHING:
-                    self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
                     self.focus = Focus.LOCKED
+        if self.focus is Focus.LOCKED and self._hunting:
+            self._hunting = False
+            self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
 
     def _drain(self) -> None:
         started = last = time.monotonic()
@@ -100,6 +103,10 @@ class Webcam:
     def refocus(self) -> None:
         if self.focus not in (Focus.BY_HAND, Focus.SEARCHING):
             self.focus, self._asked_to_focus = Focus.SEARCHING, True
+
+    def hold_focus(self) -> None:
+        if self.focus is Focus.FOLLOWING:
+            self.focus = Focus.LOCKED
 
     def settle(self) -> None:
         """Exposure stays automatic, since webcams do not report the value that they chose."""

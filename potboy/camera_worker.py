@@ -8,10 +8,14 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from games.words import phrase
-from hardware.source import CameraError, Frame, Source
+from games.words import Text, phrase
+from hardware import cameras
+from hardware.source import Focus, Frame, Lens, Source
+from potboy import device_wording
 from potboy.errors import PotboyError
+from potboy.focusing import Focuser
 from potboy.inbox import Callback, CameraState, Inbox, Notice, Observation, Order
+from potboy.settings import Settings
 from vision import rig
 from vision.detect.reader import Reader
 from vision.detect.taught import Taught
@@ -21,12 +25,13 @@ from vision.watch import Watcher, WatchState
 RETRY = 3.0  # seconds between attempts to open a camera
 CHECK_EVERY = 2.0  # seconds between looks at the light and the aim, while the table is at rest
 NAP = 0.05  # seconds between looks at whether to stop, while there is nothing to do
+HUNG, LOST = 15, 40  # seconds without a pulse, after which the players are told, and the thread is given up
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
 class CameraWorker:
-    """Runs on its own thread after `start`, or a frame at a time by `step`. The panel sets `order`, and reads the rest.
+    """Runs on its own thread after `start`, or a frame at a time by `step`. Others set `order` and `settings`.
 
     A source that is not `live` is a film. It is never opened twice, and never runs ahead of the game.
     """
@@ -35,14 +40,18 @@ class CameraWorker:
         self, open_source: Callable[[], Source] | None, taught: Taught, inbox: Inbox, live: bool = True
     ) -> None:
         self.open_source, self._taught, self._inbox, self._live = open_source, taught, inbox, live
-        self.order = Order()
+        self.order, self.settings = Order(), Settings()
+        self.fault: Text = ""  # why there are no frames
         self.state: CameraState | WatchState = CameraState.STARTING if open_source else CameraState.ABSENT
         self.frame: Array | None = None
         self.tap: Callable[[Frame, Order, bool], Frame] | None = None  # sees, and may replace, each frame
         self._source: Source | None = None
         self._watcher: Watcher | None = None
-        self._obeyed, self._failing = self.order, False
-        self._aim, self._checked = rig.Aim(), 0.0
+        self._focuser: Focuser | None = None
+        self._obeyed, self._t = self.order, 0.0
+        self._view: tuple[str, rig.Area] | None = None  # the flip and the playing area of the last frame
+        self._pulse, self._silent_for = False, 0
+        self._aim, self._checked, self._focus_checked = rig.Aim(), 0.0, 0.0
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
@@ -57,6 +66,28 @@ class CameraWorker:
             self._thread.join(1.5)
         else:
             self._close()
+
+    def check_pulse(self) -> None:
+        """For the main thread to call once a second. A driver can hang this thread where no timeout reaches."""
+        beaten, self._pulse = self._pulse or self._thread.ident is None, False
+        self._silent_for = 0 if beaten else self._silent_for + 1
+        if self._silent_for == HUNG and self.open_source:
+            log.error("camera: its thread has not answered for %d seconds", HUNG)
+            self.state, self.frame = CameraState.ABSENT, None
+            self._tell(device_wording.HUNG)
+
+    @property
+    def needs_restart(self) -> bool:
+        """A camera that has never given a frame would only hang the next process too."""
+        return self._silent_for >= LOST and self._view is not None and self._live
+
+    @property
+    def focus(self) -> Focus:
+        focuser = self._focuser
+        return focuser.lens.focus if focuser else Focus.BY_HAND
+
+    def refocus(self) -> None:
+        self._jobs.put(lambda: self._focuser.search(self._t) if self._focuser else None)
 
     def submit(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """Runs `work` here between two frames, and then `done` on the main thread, where any error is raised."""
@@ -87,6 +118,7 @@ class CameraWorker:
     def _do_jobs(self) -> None:
         with suppress(Empty):
             while True:
+                self._pulse = True
                 self._jobs.get_nowait()()
 
     def step(self) -> bool:
@@ -95,31 +127,46 @@ class CameraWorker:
         if self.open_source is None:
             return False
         try:
-            self._source = self._source or self.open_source()
+            if self._source is None:
+                self._source = self.open_source()
+                self._focuser = Focuser(self._source) if isinstance(self._source, Lens) else None
             frame = self._source.read()
             if frame is None:
                 self.open_source, self.state = None, CameraState.ENDED
                 return False
-            self._failing, self.frame, order = False, frame.image, self.order
-            frame = Frame(rig.playing_area(frame.image, order.area), frame.t)
+            order, flip, self._t = self.order, self.settings.flip, frame.t
+            self._follow_view((flip, order.area))
+            self.fault, self.frame = "", cameras.flipped(frame.image, flip)
+            if self.focus is Focus.SEARCHING:  # pieces that blur and come back must not count as a new throw
+                self.state, self._watcher = CameraState.FOCUSING, None
+                return True
+            frame = Frame(rig.playing_area(self.frame, order.area), frame.t)
             self._watch(self.tap(frame, order, self._watcher is None) if self.tap else frame, order)
-            self._upkeep(self._source, frame.t)
+            self._upkeep(self._source, frame)
             return True
         except Exception as error:  # nothing that a camera or a frame can do may end the night
             self._fail(error)
             return False
 
     def _fail(self, error: Exception) -> None:
-        if not self._failing:
+        if not self.fault:
             log.error("camera: %s", error, exc_info=not isinstance(error, PotboyError))
-            why = str(error) if isinstance(error, CameraError) else f"{error}."
-            self._inbox.put(Notice(phrase("{why} Enter throws and cards by hand.", why=why)))
-        self._failing = True
+            self._tell(device_wording.camera_fault(error))
         self._close()
         if self._live:
             self.state = CameraState.ABSENT
         else:  # from its start again, a film would charge the same throws again
             self.open_source, self.state = None, CameraState.ENDED
+
+    def _tell(self, fault: Text) -> None:
+        self.fault = fault
+        self._inbox.put(Notice(phrase("{why} Enter throws and cards by hand.", why=fault)))
+
+    def _follow_view(self, view: tuple[str, rig.Area]) -> None:
+        """In a picture that is flipped or cropped anew, everything seems to have moved."""
+        if self._view not in (None, view):
+            self._watcher, self._aim = None, rig.Aim()
+        self._view = view
 
     def _watch(self, frame: Frame, order: Order) -> None:
         before, self._obeyed = self._obeyed, order
@@ -139,9 +186,15 @@ class CameraWorker:
         caught_up = threading.Event()
         self._inbox.put(Callback(caught_up.set))
         while not (caught_up.wait(NAP) or self._stopping.is_set()):
-            pass
+            self._pulse = True
 
-    def _upkeep(self, source: Source, t: float) -> None:
+    def _upkeep(self, source: Source, frame: Frame) -> None:
+        t, in_play = frame.t, self.order.request.count and self.state is not WatchState.MOVING
+        if self._focuser and in_play and abs(t - self._focus_checked) > CHECK_EVERY:
+            self._focus_checked = t
+            self._focuser.look(frame.image, t)
+            if self.focus is Focus.SEARCHING:
+                self._inbox.put(Notice(phrase("The camera is focusing. Wait for Ready, then throw or lay.")))
         at_rest = self.state in (WatchState.READY, WatchState.DARK)
         if at_rest and abs(t - self._checked) > CHECK_EVERY and self.frame is not None:
             self._checked = t
@@ -152,5 +205,6 @@ class CameraWorker:
 
     def _close(self) -> None:
         source, self._source, self._watcher, self.frame = self._source, None, None, None
+        self._focuser = None
         if source:
             source.close()

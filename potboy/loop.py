@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from display.window import UNSEEN, NoScreen, Window
+from display.window import UNSEEN, NoScreen, Tap, Window
 from games.words import phrase
-from hardware import buttons, system
-from hardware.buttons import Press, Presses
+from hardware import system
+from hardware.buttons import Buttons, Press, Presses
 from hardware.pins import PinError
+from potboy.appliance import BUTTONS, Part
 from potboy.inbox import CameraState, Edge, Inbox, Observation
-from potboy.panel.guide import BUTTONS
+from potboy.panel import touching
 from potboy.panel.panel import Leaving, Panel
 
 PAUSE = 0.02
@@ -51,7 +52,7 @@ class Loop:
         self.window: Window | None = None
         self.listener: Callable[[Observation], None] = lambda observation: None
         self.closable = True  # by closing its window
-        self._buttons: buttons.Panel | None = None
+        self._buttons: Buttons | None = None
         self._presses: Presses[int] = Presses()
         self._keys: set[int] = set()
         self._stuck: set[int] = set()
@@ -62,13 +63,27 @@ class Loop:
         """Returns why there are none, if there are none. Keys and touches still work."""
         settings = self.panel.settings
         try:
-            self._buttons = buttons.Panel(factory(), settings.pins, settings.lamps, self._edge)
+            self._buttons = Buttons(factory(), settings.pins, settings.lamps, self._edge)
         except PinError as error:
             return str(error)
-        self._stuck = {button for button, down in enumerate(self._buttons.held_down()) if down}
-        for button in self._stuck:
-            self.panel.warn(phrase("The {button} button is stuck down.", button=BUTTONS[button]))
+        except Exception as error:  # lgpio and gpiozero raise errors of their own on a board that they do not know
+            return f"The buttons cannot be used: {error!r}."
+        self._note_stuck({button for button, down in enumerate(self._buttons.held_down()) if down})
         return ""
+
+    def _note_stuck(self, stuck: set[int]) -> None:
+        faults = self.panel.appliance.faults
+        if self._stuck and not stuck:
+            faults.pop(Part.BUTTONS, None)
+        for button in stuck - self._stuck:
+            faults[Part.BUTTONS] = phrase("The {button} button is stuck down.", button=BUTTONS[button])
+            self.panel.warn(faults[Part.BUTTONS])
+        self._stuck = stuck
+
+    def instruct_camera(self) -> None:
+        """So that the first frame has its order."""
+        self.panel.tick(0)
+        self.panel.camera.settings = self.panel.settings
 
     def _edge(self, button: int, down: bool) -> None:
         self.inbox.put(Edge(button, down, self._clock(), self.panel.screen))
@@ -81,13 +96,20 @@ class Loop:
         while True:
             self.step()
             between()
-            if self.panel.leaving is Leaving.POWER_OFF and (why_not := system.power_off()) and not self.closable:
-                self.panel.leaving = None
-                self.panel.warn(phrase("The Pi would not shut down: {why}.", why=why_not))
+            self._ask_to_leave()
             if self.panel.leaving or self._deserted():
                 break
             time.sleep(PAUSE)
         system.notify("STOPPING=1")
+
+    def _ask_to_leave(self) -> None:
+        panel = self.panel
+        if panel.leaving is Leaving.POWER_OFF and not self.closable and (why_not := system.power_off()):
+            panel.leaving = None
+            panel.warn(phrase("The Pi would not shut down: {why}", why=why_not))
+        elif panel.leaving is Leaving.CONSOLE and (why_not := system.open_console()):
+            panel.leaving = None
+            panel.warn(phrase("There is no login prompt: {why}", why=why_not))
 
     def _deserted(self) -> bool:
         """A film has run out, and nobody has a screen or a button with which to go on."""
@@ -98,16 +120,17 @@ class Loop:
         panel, now = self.panel, self._clock()
         if now - self._fed >= 1:
             self._fed = now
-            system.notify("WATCHDOG=1")
+            panel.camera.check_pulse()
+            # Only a new process frees a camera from a hung thread. That must not cost a night that is not saved.
+            if not (panel.camera.needs_restart and panel.session.journal.saving):
+                system.notify("WATCHDOG=1")
         panel.tick(now)
         self._take_touches()
         self._take_messages()
         for hold in self._presses.holds(now, self._is_down):
             self._press(hold)
-        stuck = {b for b in self._stuck if self._is_down(b)} | set(self._presses.stuck(now, self._is_down))
-        for button in stuck - self._stuck:
-            panel.warn(phrase("The {button} button is stuck down.", button=BUTTONS[button]))
-        self._stuck = stuck
+        self._note_stuck({b for b in self._stuck if self._is_down(b)} | set(self._presses.stuck(now, self._is_down)))
+        panel.camera.settings = panel.settings
         self._show(now)
 
     def _take_messages(self) -> None:
@@ -122,7 +145,9 @@ class Loop:
 
     def _take_touches(self) -> None:
         for touch in self.window.touches() if self.window else ():
-            if touch.down is None:
+            if isinstance(touch, Tap):
+                touching.touch(self.panel, touch.gesture, touch.tag)
+            elif touch.down is None:
                 self._press(Press(touch.button, touch.held, self.panel.screen))
             else:
                 (self._keys.add if touch.down else self._keys.discard)(touch.button)
@@ -143,7 +168,9 @@ class Loop:
                 self._tried = now
                 self.window, self._screen_fault = self._open_window(), ""
             if self.window:
-                self.window.show(page, now)
+                self.panel.appliance.screen = self.window.driver
+                self.window.rotate(self.panel.settings.rotation)
+                self.window.show(page, now, self.panel.screen)
         except NoScreen as error:
             if str(error) != self._screen_fault:
                 log.warning("No screen: %s. Play goes on, and it is tried again every %g seconds.", error, RETRY)
@@ -157,6 +184,7 @@ class Loop:
         if self.window:
             self.window.close()
         self.window = None
+        self._keys.clear()
 
     def close(self) -> None:
         self.panel.camera.stop()

@@ -23,5 +23,9 @@ def taught() -> Path:
     return folder() / "taught.zip"
 
 
+def voices() -> Path:
+    return folder() / "voices"
+
+
 def house_games() -> Path:
     return folder() / "games"

@@ -45,16 +45,6 @@ def test_simulate_reports_each_seat(potboy, refused):
     )
 
 
-def test_the_doctor_checks_each_part_and_says_how_to_mend_it(potboy, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    status, out, _ = potboy("doctor", "--camera", FIXTURES / "films" / "hands.mp4")
-    found = {line.split()[1]: line for line in out.splitlines()}
-    assert status == 1 and all(
-        found[part].startswith("ok") for part in ("settings", "camera", "light", "storage", "reader")
-    )
-    assert "apt install espeak-ng" in found["sound"] and found["screen"].startswith("FAIL")
-
-
 def test_a_recording_replays_exactly(potboy, tmp_path):
     with Bench() as bench:
         bench.begin("blackjack").throw(2)
@@ -74,32 +64,6 @@ def test_a_recording_replays_exactly(potboy, tmp_path):
         == "[Black Jack] Cat: split. Ann, throw the d13 for Cat."
     )
     assert len(potboy("watch", "--expect", "d13", tmp_path / "take")[1].splitlines()) == 3
-
-
-def test_the_settings_template_holds_the_defaults():
-    assert settings.load(settings.TEMPLATE, GAMES) == Settings()
-
-
-@pytest.mark.parametrize(
-    ("text", "allowed"),
-    [
-        ("[camera]\nmains = 55", "50 or 60"),
-        ("[camera]\nsorce = 1", "source, width and mains"),
-        ("[cameras]", "[camera], "),
-        ("[buttons]\npins = [5, 5, 6, 7]", "four different"),
-        ("[buttons]\nlamps = [5, 12, 13, 17]", "GPIO5 is in both"),
-        ("[screen]\nrotation = false", "0, 90, 180 or 270"),
-        ("[table]\nodds = 'yes'", "true or false"),
-        ("version = 2", "version 1"),
-        ("[rules.blackjack]\nace = 2", "11 or 1"),
-        ("[rules.poker]", "blackjack, dreidel"),
-        ("[table", "not valid TOML"),
-    ],
-)
-def test_a_wrong_setting_is_named_with_what_is_allowed(refused, tmp_path, text, allowed):
-    (tmp_path / "s.toml").write_text(text)
-    error = refused("simulate", "maw", "--settings", tmp_path / "s.toml")
-    assert "s.toml" in error and allowed in error
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

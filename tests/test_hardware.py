@@ -21,7 +21,7 @@ from hardware.buttons import Presses
 from hardware.picamera import PiCamera
 from hardware.source import CameraError, CameraFault, Focus
 from hardware.webcam import Webcam
-from potboy import stage
+from potboy import simulated_camera
 from vision import images, rig
 
 AF_SCANNING, AF_FOCUSED, AF_FAILED = 1, 2, 3
@@ -227,8 +227,8 @@ def test_the_numpy_clash_is_named(tmp_path, monkeypatch):
 def test_a_stalled_camera_shows_play_goes_on_and_it_returns_by_itself():
     fake = FakePicamera2()
     with Bench() as bench:
-        bench.begin("dreidel").table.eye.stop()
-        bench.table.eye._open = lambda: PiCamera(1280, 50, fake)
+        bench.begin("dreidel").camera.stop()
+        bench.camera.open_source = lambda: PiCamera(1280, 50, fake)
         fake.stalled = True
         bench.wait(0.1)
         assert (
@@ -450,8 +450,8 @@ def test_a_stuck_button_is_reported_and_the_others_still_work():
 
 
 def test_a_knocked_camera_is_noticed_once_and_moved_pieces_are_not():
-    aim, view = rig.Aim(), stage.compose([("KS", 300, 300, 0)])
-    assert not any(aim.knocked(frame) for frame in (view, *[stage.compose([("KS", 420, 340, 0)])] * 3))
+    aim, view = rig.Aim(), simulated_camera.compose([("KS", 300, 300, 0)])
+    assert not any(aim.knocked(frame) for frame in (view, *[simulated_camera.compose([("KS", 420, 340, 0)])] * 3))
     assert [aim.knocked(np.roll(view, (60, 40), (0, 1))) for _ in range(4)] == [False, True, False, False]
 
 

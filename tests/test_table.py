@@ -16,9 +16,7 @@ from games.question import Lay, Throw
 from games.simulation import Players
 from potboy import script
 from potboy.inbox import Observation
-from potboy.panel.guide import Guide
 from potboy.panel.playing import BUTTONS
-from potboy.panel.widgets import Listing
 from potboy.settings import Settings
 from vision.reading import Reading, Request
 
@@ -251,21 +249,3 @@ def test_odds_are_off_until_asked_for_and_muting_is_remembered(tmp_path):
     with Bench(tmp_path / "j.db") as bench:
         bench.throw(1)
         assert "1 in 4 each: win 3" in bench.screen() and not bench.voice.lines
-
-
-def test_the_guide_runs_from_aim_to_a_trial_throw():
-    with Bench() as bench:
-        bench.panel.open(Guide(bench.panel))
-        bench.press(STICK, TWIST, STICK)
-        assert bench.camera.order.area == (0.05, 0, 1, 1) and "Sharpness" in bench.page.news
-        bench.press(STICK)
-        assert bench.page.news == "The light is good."
-        bench.throw(2)
-        bench.press(STICK)
-        bench.wait(0.1)  # the camera's thread measures it
-        assert "which is enough" in bench.page.news
-        bench.press(STICK, BURN, SPLIT, TWIST, STICK)
-        bench.throw(5)
-        assert bench.page.body.items == (5,)
-        bench.key("Finish")
-        assert bench.journal.note("guided") and isinstance(bench.panel.dialog, Listing)

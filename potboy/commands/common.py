@@ -29,10 +29,6 @@ def discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def appliance() -> bool:
-    return os.environ.get("POTBOY_APPLIANCE") == "1"
-
-
 def all_games() -> Mapping[str, Game]:
     return plugins.Catalogue(paths.house_games(), complain)
 
@@ -45,12 +41,13 @@ def game_named(games: Mapping[str, Game], name: str) -> Game:
 
 
 def settings_file(args: Namespace) -> Path | None:
-    return args.settings or (paths.settings() if paths.settings().exists() else None)
+    return args.settings or (paths.settings() if os.path.lexists(paths.settings()) else None)
 
 
-def load_settings(args: Namespace, games: Mapping[str, Game]) -> Settings:
+def load_settings(args: Namespace, games: Mapping[str, Game], *needed: str) -> Settings:
+    """A fault outside the `needed` sections and keys is only told."""
     path = settings_file(args)
-    return settings.load(path, games) if path else Settings()
+    return settings.load(path, games, needed, complain) if path else Settings()
 
 
 def choice(args: Namespace, game: Game, chosen: Settings) -> Choose:

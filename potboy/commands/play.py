@@ -21,8 +21,9 @@ from potboy.store.journal import Journal
 
 def run(args: Namespace) -> int:
     games = common.all_games()
-    settings = common.load_settings(args, games)
-    opening, choice = common.opening(args), common.choice(args, common.game_named(games, args.game), settings)
+    game = common.game_named(games, args.game)
+    settings = common.load_settings(args, games, f"rules.{game.key}", "table.d13")
+    opening, choice = common.opening(args), common.choice(args, game, settings)
     Night.open(games, opening).apply(choice)  # refuses bad terms before any file is touched
     if args.script is None:
         return _at_table(args, opening, choice)

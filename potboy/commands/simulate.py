@@ -18,7 +18,7 @@ def run(args: Namespace) -> int:
     seats = len(names) or (int(args.players) if args.players else min(max(4, game.seats[0]), game.seats[1]))
     check_seats(game, seats)
 
-    choice = common.choice(args, game, common.load_settings(args, games))
+    choice = common.choice(args, game, common.load_settings(args, games, f"rules.{game.key}"))
     with tqdm(total=args.rounds, unit=" rounds", disable=None, leave=False) as bar:  # None: only on a terminal
         outcome = simulate(game, seats, choice, args.rounds, Random(args.seed), bar.update)
     if args.json:

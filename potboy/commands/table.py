@@ -2,18 +2,23 @@
 
 import logging
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
+from display.speech import VoiceError
 from display.voice import Voice
 from display.window import Window
-from hardware import cameras, pins
+from games.game import Game
+from games.words import Text, phrase
+from hardware import cameras, pins, system
 from hardware.source import Source
-from potboy import paths, plugins
+from potboy import checks, device_wording, paths, plugins, settings
+from potboy.appliance import Part
 from potboy.camera_worker import CameraWorker
 from potboy.commands import common
-from potboy.errors import UserError
-from potboy.inbox import Inbox
+from potboy.errors import PotboyError, UserError
+from potboy.inbox import Callback, Inbox
 from potboy.loop import Loop, stopping_on_signals
 from potboy.panel.guide import Guide
 from potboy.panel.home import HOMES
@@ -28,33 +33,59 @@ from vision import images
 log = logging.getLogger(__name__)
 
 
+def usable_settings(args: Namespace, games: Mapping[str, Game]) -> tuple[Settings, list[Text]]:
+    """With no keyboard to mend a setting, a table that names the fault and goes on beats a blank screen."""
+    path = common.settings_file(args)
+    if path is None:
+        return Settings(), []
+    chosen, faults = settings.read(path, games)
+    try:
+        if not args.camera:
+            _try_recording(chosen.source)
+    except (PotboyError, OSError) as error:
+        fault = settings.Fault(("camera", "source"), phrase("camera.source: {why}", why=str(error)))
+        chosen, faults = replace(chosen, source=Settings.source), [*faults, settings.in_file(path, fault)]
+    return chosen, [fault.text for fault in faults]
+
+
+def _try_recording(name: str) -> None:
+    """A mistyped name is a fault now, and not a lost camera later."""
+    if name != "none" and not cameras.is_live(name):
+        cameras.open_source(name, images.load).close()
+
+
+def _opener(name: str, chosen: Settings) -> Callable[[], Source] | None:
+    opener = partial(cameras.open_source, name, images.load, chosen.width, chosen.mains)
+    return None if name == "none" else opener if cameras.is_live(name) else partial(cameras.Paced, opener)
+
+
 def run(args: Namespace, prepare: Callable[[Panel], object] | None = None) -> int:
     """`prepare` may begin a night or open a screen before the loop starts."""
-    games, faults = plugins.load(paths.house_games())
-    try:
-        settings = common.load_settings(args, games)
-    except UserError as error:
-        if not common.appliance():
-            raise
-        settings = Settings()  # with no keyboard to mend it, a table on defaults beats a blank screen
-        faults.append(f"{error}. The defaults are used.")
     folder = getattr(args, "record", None)
     if folder:
         check_free(folder)
-    source = args.camera or settings.source
-    opener: Callable[[], Source] | None = (
-        None if source == "none" else partial(cameras.open_source, source, images.load, settings.width, settings.mains)
-    )
-    if opener and not cameras.is_live(source):
-        opener().close()  # a mistyped path is an error now, not a lost camera later
-        opener = partial(cameras.Paced, opener)
+    if args.camera:
+        _try_recording(args.camera)
+    if args.settings and not args.settings.exists():
+        raise UserError(f"{args.settings}: no such file")
+    games, game_faults = plugins.load(paths.house_games())
+    chosen, settings_faults = usable_settings(args, games)
+    source = args.camera or chosen.source
     session = Session.resuming(games, Journal.at_table(args.journal or paths.journal()))
     taught, inbox = TaughtStore(getattr(args, "taught", None) or paths.taught()), Inbox()
-    camera = CameraWorker(opener, taught.taught, inbox, live=cameras.is_live(source))
-    voice = Voice(settings.engine, settings.piper_model)
-    panel = Panel(session, camera, taught, settings, HOMES, voice)
-    loop = Loop(panel, inbox, partial(Window, settings.rotation))
-    loop.closable = not common.appliance()
+    camera = CameraWorker(_opener(source, chosen), taught.taught, inbox, live=cameras.is_live(source))
+
+    def voice_failed(error: VoiceError) -> None:
+        inbox.put(
+            Callback(lambda: _report(panel, Part.SOUND, [device_wording.voice_fault(error)], system.is_service()))
+        )
+
+    voice = Voice(checks.manner(chosen), voice_failed)
+    panel = Panel(session, camera, taught, chosen, HOMES, voice)
+    panel.appliance.settings_file = args.settings or paths.settings()
+    panel.appliance.set_voice = lambda changed: voice.change(checks.manner(changed))
+    loop = Loop(panel, inbox, lambda: Window(panel.settings.rotation))
+    loop.closable = not system.is_service()
     recorder = None
     with stopping_on_signals(panel):
         try:
@@ -62,16 +93,15 @@ def run(args: Namespace, prepare: Callable[[Panel], object] | None = None) -> in
                 prepare(panel)
             elif folder:
                 recorder = Recorder(folder, loop, common.settings_file(args))
-            elif not session.has_night and opener and not session.journal.note("guided"):
+            elif not session.has_night and camera.open_source and not session.journal.note("guided"):
                 panel.open(Guide(panel))
+            _report(panel, Part.SETTINGS, settings_faults)
+            _report(panel, Part.GAMES, list(game_faults))
             if no_buttons := loop.connect_buttons(pins.pin_factory):
-                log.warning("%s Keys 1 to 4 and the on-screen labels stand in for the buttons.", no_buttons)
-            for fault in faults:
-                log.warning("%s", fault)
-            if faults or (no_buttons and common.appliance()):
-                panel.warn(" ".join([*faults, no_buttons * common.appliance()]))
+                instead = phrase("Keys 1 to 4 and the on-screen labels stand in for the buttons.")
+                _report(panel, Part.BUTTONS, [no_buttons, instead], system.is_service())
             session.journal.back_up()
-            panel.tick(0)  # so that the first frame has its order
+            loop.instruct_camera()
             camera.start()
             loop.run()
         finally:
@@ -80,3 +110,12 @@ def run(args: Namespace, prepare: Callable[[Panel], object] | None = None) -> in
             if recorder:
                 recorder.close()
     return 0
+
+
+def _report(panel: Panel, part: Part, faults: list[Text], on_screen: bool = True) -> None:
+    """A desk's computer is not expected to have buttons or a speaker, so their faults may be only logged."""
+    if faults:
+        words = panel.appliance.faults[part] = " ".join(map(panel.words.sentence, faults))
+        log.warning("%s", words)
+        if on_screen:
+            panel.warn(words, lasting=True)

@@ -26,7 +26,7 @@ def _source(args: Namespace) -> Source:
 
         shots = [entry for entry in entries.read(folder, common.complain).entries if isinstance(entry, entries.Shot)]
         return Folder(folder, images.load, [(shot.file, shot.t) for shot in shots])
-    settings = common.load_settings(args, common.all_games()) if cameras.is_live(args.source) else Settings()
+    settings = common.load_settings(args, common.all_games(), "camera") if cameras.is_live(args.source) else Settings()
     return cameras.open_source(args.source, images.load, settings.width, settings.mains)
 
 

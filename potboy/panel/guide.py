@@ -1,90 +1,71 @@
-"""Setting up the camera and the buttons, step by step."""
+"""Setting up the camera, the speaker and the buttons, step by step."""
 
-from enum import Enum
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
-from display.page import Pieces
-from games import words
+from display.page import Label, Page, Pieces
 from games.actions import SIDES
-from games.words import phrase
-from potboy import wording
+from games.words import Text, listed, phrase
+from hardware.source import Focus
+from potboy import device_wording, wording
+from potboy.appliance import BUTTONS
+from potboy.panel import options
 from potboy.panel.panel import Dialog, Key, Panel
 from potboy.panel.widgets import picture
-from vision import rig
+from vision import focus, rig
+from vision.labels import Array
 from vision.reading import Reading, Request
 
-BUTTONS = ("Stick", "Twist", "Split", "Burn")
-EDGES = ("left", "top", "right", "bottom")
+GLANCE, STUDY = 0.2, 1.5  # seconds between looks at the picture: cheap ones, and those that run a network
+T = TypeVar("T")
 
 
-class Stage(Enum):
-    """Each with its title and its prompt."""
+class Step:
+    """One screen of the guide. It is made afresh each time that it is come to."""
 
-    AIM = phrase("Aim"), phrase("Point the camera down at the middle of the table.")
-    AREA = phrase("Playing area"), phrase("Keep purses and cups outside the frame.")
-    FOCUS = phrase("Focus"), phrase("Lay a card there. Turn the lens for the highest number.")
-    LIGHT = phrase("Light"), phrase("Light the table as it will be tonight.")
-    DIE_SIZE = phrase("Size of a die"), phrase("Lay one die in the playing area.")
-    BUTTONS = phrase("Buttons"), phrase("Press each button.")
-    TRIAL = phrase("Trial throw"), phrase("Throw the die, and see that it is read.")
+    name: Text
+    prompt: Text
+    news: Text = ""
+    every = GLANCE
+    needs_camera = True
+
+    def __init__(self, guide: "Guide") -> None:
+        self.guide, self.panel, self._studying = guide, guide.panel, False
+        self.begin()
+
+    def begin(self) -> None:
+        """Called once, as the step is shown."""
+
+    def look(self, area: Array) -> None:
+        """Called with the playing area, `every` so often."""
+
+    def keys(self) -> Sequence[Key]:
+        """The two middle buttons, or all four."""
+        return Key(), Key()
+
+    def study(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Runs a network on the camera's thread, unless the last run is still going."""
+
+        def finished(found: T) -> None:
+            self._studying = False
+            done(found)
+
+        if not self._studying:
+            self._studying = True
+            self.panel.camera.submit(work, finished)
 
 
-STEPS = list(Stage)
+class Aim(Step):
+    name, prompt = phrase("Aim"), phrase("Point the camera down at the middle of the table.")
 
 
-class Guide(Dialog):
-    def __init__(self, panel: Panel) -> None:
-        super().__init__(panel)
-        self._step = self._edge = self._die = self._sharpest = 0
-        self._looked, self._picture = -9.0, picture(None)
-        self._pressed: set[int] = set()
-        self._trial: Reading | None = None
-        self._measuring = False
-        self._go(0)
+class Area(Step):
+    name, prompt = phrase("Playing area"), phrase("Keep purses and cups outside the frame.")
+    EDGES = (phrase("Left in"), phrase("Top in"), phrase("Right in"), phrase("Bottom in"))
+    _edge = 0
 
-    def _go(self, steps: int) -> None:
-        self._step += steps
-        if not 0 <= self._step < len(STEPS):
-            self._finish()
-            return
-        self._stage = STEPS[self._step]
-        name, self.prompt = self._stage.value
-        self.title, self.news = phrase("{step} of {all}: {name}", step=self._step + 1, all=len(STEPS), name=name), ""
-        self._pressed, self._trial, self._looked = set(), None, -9.0
-        self.panel.screen += 1
-
-    def _finish(self) -> None:
-        self.panel.session.journal.set_note("guided", True)
-        self.panel.back()
-
-    def tick(self, now: float) -> None:
-        frame = self.panel.camera.frame
-        if now - self._looked < (1.5 if self._stage is Stage.DIE_SIZE else 0.2):
-            return
-        self._looked, self._picture = now, picture(frame)
-        if frame is None:
-            self.news = "There is no camera. Every game can be played by hand." * (self._stage is not Stage.BUTTONS)
-            return
-        area = rig.playing_area(frame, self.panel.area)
-        if self._stage is Stage.FOCUS:
-            sharpness = rig.sharpness(area)
-            self._sharpest = max(self._sharpest, sharpness)
-            self.news = f"Sharpness {sharpness}; the best so far is {self._sharpest}."
-        elif self._stage is Stage.LIGHT:
-            self.news = rig.light(area).text
-        elif self._stage is Stage.DIE_SIZE:
-            if not self._measuring:
-                self._measuring = True
-                self.panel.camera.submit(partial(rig.die_size, area), self._measured)
-        elif not self._trial:
-            self.news = ""
-
-    def _measured(self, check: rig.Check) -> None:
-        self._measuring = False
-        if self._stage is Stage.DIE_SIZE:
-            self.news = check.text
-
-    def _move_edge(self, steps: int) -> None:
+    def _move(self, steps: int) -> None:
         """An edge moves inwards by twentieths, and from two fifths in goes back to the picture's edge."""
         area, far = list(self.panel.area), self._edge > 1
         inset = (round((1 - area[self._edge] if far else area[self._edge]) * 20) + steps) % 9 / 20
@@ -95,61 +76,160 @@ class Guide(Dialog):
     def _next_edge(self) -> None:
         self._edge = (self._edge + 1) % 4
 
-    def _next_die(self) -> None:
-        self._die, self._trial = (self._die + 1) % len(SIDES), None
+    def keys(self) -> Sequence[Key]:
+        inwards = Key(self.EDGES[self._edge], partial(self._move, 1), phrase("Out"), partial(self._move, -1))
+        return inwards, Key(phrase("Next edge"), self._next_edge)
 
-    @property
-    def _kind(self) -> str:
-        return self.panel.settings.kind(list(SIDES)[(self._die + 1) % len(SIDES)])
+
+class Focusing(Step):
+    """A lens with a motor focuses once something has lain in view for a moment, and again on request."""
+
+    name, prompt = phrase("Focus"), phrase("Lay a card in the playing area.")
+    LOOKS = 8  # with something in view
+    _sharpest = _looks = 0
+
+    def _focus(self) -> None:
+        self._looks = self.LOOKS
+        self.panel.camera.refocus()
+
+    def look(self, area: Array) -> None:
+        state, sharpness = self.panel.camera.focus, rig.sharpness(area)
+        self._sharpest = max(self._sharpest, sharpness)
+        self.news = phrase("Sharpness {now}; the best so far is {best}.", now=sharpness, best=self._sharpest)
+        if state is not Focus.BY_HAND and self._looks < self.LOOKS:
+            self._looks = 0 if focus.blur(area) is None else self._looks + 1
+            if self._looks == self.LOOKS:
+                self._focus()
+        else:
+            self.prompt = device_wording.FOCUS[state]
+
+    def keys(self) -> Sequence[Key]:
+        return Key() if self.panel.camera.focus is Focus.BY_HAND else Key(phrase("Focus"), self._focus), Key()
+
+
+class Light(Step):
+    name, prompt = phrase("Light"), phrase("Light the table as it will be tonight.")
+
+    def look(self, area: Array) -> None:
+        self.news = rig.light(area).text
+
+
+class DieSize(Step):
+    name, prompt, every = phrase("Size of a die"), phrase("Lay one die in the playing area."), STUDY
+
+    def look(self, area: Array) -> None:
+        self.study(partial(rig.die_size, area), lambda check: setattr(self, "news", check.text))
+
+
+class Sound(Step):
+    name, prompt, needs_camera = phrase("Sound"), phrase("Did you hear that? If not, choose another speaker."), False
+
+    def begin(self) -> None:
+        if self.panel.muted or self.panel.settings.engine == "off":
+            self.prompt = phrase("The voice is switched off in the menu.")
+        options.test_sound(self.panel)
+
+    def keys(self) -> Sequence[Key]:
+        panel = self.panel
+        return (
+            Key(phrase("Say it again"), partial(options.test_sound, panel)),
+            Key(phrase("Speaker"), options.speaker(panel)[1], phrase("Volume"), options.volume(panel)[1]),
+        )
+
+
+class Buttons(Step):
+    name, prompt, needs_camera = phrase("Buttons"), phrase("Press each button."), False
+
+    def begin(self) -> None:
+        self._waiting = dict(enumerate(BUTTONS))
 
     def _press(self, button: int) -> None:
-        self._pressed.add(button)
-        if len(self._pressed) == len(BUTTONS):
-            self._go(1)
+        self._waiting.pop(button, None)
+        if self._waiting:
+            self.prompt = phrase("Now press {buttons}.", buttons=listed(self._waiting.values()))
         else:
-            self.prompt = f"Now press {words.listed(name for i, name in enumerate(BUTTONS) if i not in self._pressed)}."
+            self.guide.go(1)
 
-    def keys(self) -> list[Key]:
-        if self._stage is Stage.BUTTONS:
-            return [
-                Key(
-                    phrase("Works") if i in self._pressed else name,
-                    partial(self._press, i),
-                    "Skip",
-                    partial(self._go, 1),
-                )
-                for i, name in enumerate(BUTTONS)
-            ]
-        middle = [Key(), Key()]
-        if self._stage is Stage.AREA:
-            middle = [
-                Key(
-                    f"{EDGES[self._edge].capitalize()} in",
-                    partial(self._move_edge, 1),
-                    "Out",
-                    partial(self._move_edge, -1),
-                ),
-                Key(phrase("Next edge"), self._next_edge),
-            ]
-        elif self._stage is Stage.TRIAL:
-            middle[0] = Key(f"Die: {self._kind}", self._next_die)
+    def keys(self) -> Sequence[Key]:
+        skip = partial(self.guide.go, 1)
         return [
-            Key(phrase("Finish") if self._step == len(STEPS) - 1 else "Next", partial(self._go, 1)),
-            *middle,
-            Key(
-                phrase("Back") if self._step else "Skip all",
-                partial(self._go, -1),
-                "Finish" * bool(self._step),
-                self._finish,
-            ),
+            Key(self._waiting.get(button, phrase("Works")), partial(self._press, button), phrase("Skip"), skip)
+            for button in range(len(BUTTONS))
+        ]
+
+
+class Trial(Step):
+    name, prompt = phrase("Trial throw"), phrase("Throw the die, and see that it is read.")
+    values: tuple[int | str, ...] = ()
+    _die = list(SIDES).index("d6")
+
+    @property
+    def kind(self) -> str:
+        return self.panel.settings.kind(list(SIDES)[self._die])
+
+    def _next_die(self) -> None:
+        self._die, self.values, self.news = (self._die + 1) % len(SIDES), (), ""
+
+    def keys(self) -> Sequence[Key]:
+        return Key(phrase("Die: {kind}", kind=self.kind), self._next_die), Key()
+
+
+STEPS: tuple[type[Step], ...] = (Aim, Area, Focusing, Light, DieSize, Sound, Buttons, Trial)
+
+
+class Guide(Dialog):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self._place, self._picture = 0, picture(None)
+        self.go(0)
+
+    def go(self, steps: int) -> None:
+        if not 0 <= self._place + steps < len(STEPS):
+            self._finish()
+            return
+        self._place += steps
+        self.step = STEPS[self._place](self)
+        self.title = phrase("{step} of {all}: {name}", step=self._place + 1, all=len(STEPS), name=self.step.name)
+        self._drawn = self._looked = -STUDY
+        self.panel.screen += 1
+
+    def _finish(self) -> None:
+        self.panel.session.journal.set_note("guided", True)
+        self.panel.back()
+
+    def tick(self, now: float) -> None:
+        frame, step = self.panel.camera.frame, self.step
+        if now - self._drawn >= GLANCE:
+            self._drawn, self._picture = now, picture(frame)
+        if frame is not None and now - self._looked >= step.every:
+            self._looked = now
+            step.look(rig.playing_area(frame, self.panel.area))
+
+    def page(self, labels: tuple[Label, ...]) -> Page:
+        self.prompt, self.news = self.step.prompt, self.step.news
+        if self.panel.camera.frame is None and self.step.needs_camera:
+            self.news = phrase("There is no camera. Every game can be played by hand.")
+        return super().page(labels)
+
+    def keys(self) -> Sequence[Key]:
+        own, first, last = self.step.keys(), self._place == 0, self._place == len(STEPS) - 1
+        if len(own) == len(BUTTONS):
+            return own
+        back = partial(self.go, -1)
+        return [
+            Key(phrase("Finish") if last else phrase("Next"), partial(self.go, 1)),
+            *own,
+            Key(phrase("Skip all"), back) if first else Key(phrase("Back"), back, phrase("Finish"), self._finish),
         ]
 
     def request(self) -> Request | None:
-        return Request(self._kind) if self._stage is Stage.TRIAL else None
+        return Request(self.step.kind) if isinstance(self.step, Trial) else None
 
     def see(self, reading: Reading) -> None:
-        if self._stage is Stage.TRIAL:
-            self._trial, self.news = reading, wording.doubt(reading) or "Read, and sure. The table is ready."
+        if isinstance(self.step, Trial):
+            self.step.values = reading.values
+            self.step.news = wording.doubt(reading) or phrase("Read, and sure. The table is ready.")
 
     def body(self) -> Pieces:
-        return Pieces(self._trial.values if self._trial else (), self._kind, self._picture, area=self.panel.area)
+        values, kind = (self.step.values, self.step.kind) if isinstance(self.step, Trial) else ((), "")
+        return Pieces(values, kind, self._picture, area=self.panel.area)

@@ -5,8 +5,10 @@ from functools import partial
 
 from games.actions import SIDES, Close, Refused, Void
 from games.words import Text, phrase
-from potboy.panel import party
+from hardware import system
+from potboy.panel import options, party
 from potboy.panel.auditing import Auditing
+from potboy.panel.checkup import Checkup
 from potboy.panel.guide import Guide
 from potboy.panel.panel import Dialog, Do, Leaving, Panel
 from potboy.panel.teaching import Teaching, taught_menu
@@ -25,6 +27,10 @@ def reckoning(panel: Panel) -> list[str]:
     return panel.words.reckoning(Ledger.of(session.journal, session.number or 0), session.games)
 
 
+def so_far(panel: Panel) -> None:
+    panel.open(Pages(panel, phrase("So far"), reckoning(panel)))
+
+
 def dice_menu(panel: Panel) -> None:
     def pick(title: Text, kinds: list[str], dialog: Callable[[Panel, str], Dialog]) -> None:
         def chosen(kind: str) -> None:
@@ -40,16 +46,32 @@ def dice_menu(panel: Panel) -> None:
     panel.open(Listing(panel, phrase("Dice and cards"), lambda: items))
 
 
-def shut_down(panel: Panel) -> None:
+def _confirm_leaving(panel: Panel, title: Text, leaving: Leaving, advice: Text) -> None:
     def leave() -> None:
-        panel.leaving = Leaving.POWER_OFF
+        panel.leaving = leaving
         panel.back()
 
-    kept = phrase("The night will be here when you switch on again.")
-    if not panel.session.journal.saving:
-        kept = phrase("Tonight is NOT saved.")
-    text = phrase("{kept} Wait for the green light to stop before you pull the plug.", kept=kept)
-    panel.open(Confirm(panel, phrase("Shut down?"), text, leave))
+    kept = phrase("The night is saved.") if panel.session.journal.saving else phrase("Tonight is NOT saved.")
+    panel.open(Confirm(panel, title, phrase("{kept} {advice}", kept=kept, advice=advice), leave))
+
+
+def shut_down(panel: Panel) -> None:
+    advice = phrase("Wait for the green light to stop before you pull the plug.")
+    _confirm_leaving(panel, phrase("Shut down?"), Leaving.POWER_OFF, advice)
+
+
+def _login_prompt(panel: Panel) -> None:
+    advice = phrase(
+        "You need a keyboard. The table comes back when you type exit, or in two minutes if nobody logs in."
+    )
+    _confirm_leaving(panel, phrase("Leave for a login prompt?"), Leaving.CONSOLE, advice)
+
+
+def settings_menu(panel: Panel) -> None:
+    more: list[Item] = [(phrase("Check the table"), lambda: panel.open(Checkup(panel)))]
+    if system.is_service():
+        more.append((phrase("Login prompt"), partial(_login_prompt, panel)))
+    panel.open(Listing(panel, phrase("Settings"), lambda: [*options.items(panel), *more]))
 
 
 def table_items(panel: Panel) -> list[Item]:
@@ -66,6 +88,7 @@ def table_items(panel: Panel) -> list[Item]:
         (phrase("Camera"), lambda: panel.open(Guide(panel))),
         (phrase("Voice: off") if panel.muted else phrase("Voice: on"), partial(switch, "muted")),
         (phrase("Odds: on") if panel.odds else phrase("Odds: off"), partial(switch, "odds")),
+        (phrase("Settings"), partial(settings_menu, panel)),
         (phrase("Shut down"), partial(shut_down, panel)),
     ]
 
@@ -97,7 +120,7 @@ def night_menu(panel: Panel) -> None:
         panel.open(Confirm(panel, phrase("Close the night?"), text, partial(panel.play, Close())))
 
     items: list[Item] = [
-        (phrase("Purses and results"), lambda: panel.open(Pages(panel, phrase("So far"), reckoning(panel)))),
+        (phrase("Purses and results"), partial(so_far, panel)),
         (phrase("Change the game"), partial(between_rounds, partial(party.choose_game, panel, night.standing.players))),
         (phrase("Players"), partial(between_rounds, partial(party.seats_menu, panel))),
         (phrase("Stake and house rules"), partial(between_rounds, terms)),

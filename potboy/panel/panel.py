@@ -13,6 +13,7 @@ from display.voice import CHIME
 from games.actions import Answer, Cards, Refused, Roll, Void
 from games.words import Text, phrase
 from potboy import wording
+from potboy.appliance import Appliance
 from potboy.camera_worker import CameraWorker
 from potboy.errors import PotboyError
 from potboy.inbox import Callback, Notice, Observation, Order
@@ -104,7 +105,7 @@ class Panel:
         voice: Speaker | None = None,
     ) -> None:
         self.session, self.camera, self.taught, self.settings = session, camera, taught, settings
-        self._homes, self._voice = homes, voice
+        self._homes, self._voice, self.appliance = homes, voice, Appliance()
         self.screen = 0  # changes whenever the buttons' meanings may have
         self.news = ""
         self.leaving: Leaving | None = None

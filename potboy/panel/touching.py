@@ -1,0 +1,41 @@
+"""What a touch on the page itself means to each kind of dialog. The buttons can do all of it too."""
+
+from display.touch import Gesture, Part, Spot, Swipe
+from games.question import Choice
+from potboy.panel import menus
+from potboy.panel.entry import CardEntry, ThrowEntry
+from potboy.panel.panel import Panel
+from potboy.panel.playing import Playing
+from potboy.panel.widgets import Listing, Pages, Turning
+
+CHOOSE, ON, BY_HAND = range(3)  # buttons
+
+
+def touch(panel: Panel, gesture: Gesture, screen: int) -> None:
+    """`screen` is what it was when the finger landed: a touch meant for an earlier one does nothing."""
+    if screen != panel.screen:
+        return
+    dialog = panel.dialog
+    with panel.guard():
+        match dialog, gesture:
+            case Listing() as listing, Swipe(steps):
+                listing.cursor = max(0, min(listing.cursor + steps, listing.size() - 1))
+            case (Turning() | Pages()) as turning, Swipe(steps):
+                turning.turn(steps if isinstance(turning, Turning) else 1 if steps > 0 else -1)
+            case Listing() as listing, Spot(Part.ITEM, index):
+                listing.cursor = index
+                panel.press(CHOOSE)
+            case (ThrowEntry() | CardEntry()) as entry, Spot(Part.ITEM, index):
+                if index == entry.body().cursor:
+                    entry.turn(1)
+            case Turning() as wheel, Spot(Part.ITEM, index):
+                if index == wheel.cursor:
+                    panel.press(CHOOSE)
+                else:
+                    wheel.cursor = index % wheel.size()
+            case Pages() as pages, Spot():
+                pages.turn(1)
+            case Playing(), Spot(Part.SEAT):
+                menus.so_far(panel)
+            case Playing(), Spot() if panel.session.question and not isinstance(panel.session.question, Choice):
+                panel.press(BY_HAND)
