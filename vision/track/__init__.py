@@ -1,0 +1,1 @@
+"""Detections in, throws and laid cards out. No pixels and no networks."""

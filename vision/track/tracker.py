@@ -1,0 +1,160 @@
+"""Gives each die, or each card's index, an identity, and adds up the evidence for its value."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from vision.reading import Detection, Doubt, Value
+from vision.track.evidence import Glimpse, Sight, Sighting
+
+SAME_PLACE = 0.3  # in a piece's widths
+SHIVER = 0.15  # widths that a resting piece may move from one frame to the next
+AGREEING = 2  # sure looks that make a value sure,
+MAJORITY = 0.75  # if it has this share of the confidence of all looks
+MOST_LOOKS = 6  # kept as evidence, and spent unasked on a piece that will not read
+MOST_LOST = 40  # tracks remembered out of sight
+
+
+@dataclass(eq=False)
+class Track:
+    number: int
+    x: float
+    y: float
+    arrival: Sighting
+    still_since: float
+    seen: float  # when it last was
+    free: bool
+    counted: bool  # reported, or never to be
+    looks: list[Detection] = field(default_factory=list)
+    sight: Sight = Sight.SEEN
+    covered: bool = False  # at some time since it was last seen
+    bare_since: float | None = None
+    moved: float = -math.inf  # when it was last slid
+    tossed: float = -math.inf  # when it was last lost to sight in the open, as when it tumbles
+    counted_at: tuple[float, float] | None = None
+    stale: bool = False  # it has moved or been hidden since it was last read
+
+    @property
+    def size(self) -> float:
+        return self.looks[-1].size
+
+    @property
+    def in_sight(self) -> bool:
+        return self.sight is Sight.SEEN
+
+    @property
+    def rest(self) -> float:
+        """Seconds for which it was last seen to lie still."""
+        return self.seen - self.still_since + 1e-3
+
+    @property
+    def detection(self) -> Detection:
+        """All its looks as one, which has a doubt unless enough of them agree."""
+        votes: dict[Value, float] = defaultdict(float)
+        for look in self.looks:
+            votes[look.value] += look.confidence
+        value = max(votes, key=votes.__getitem__)
+        backing = [look for look in self.looks if look.value == value]
+        sure = [look for look in backing if not look.doubt]
+        if len(sure) >= max(1 if self.counted else AGREEING, len(self.looks) / 3) and votes[value] >= MAJORITY * sum(votes.values()):
+            return replace(sure[-1], x=self.x, y=self.y)
+        best = max([look for look in backing if look.doubt] or backing, key=lambda look: look.confidence)
+        return replace(best, x=self.x, y=self.y, doubt=best.doubt or Doubt.UNCLEAR)
+
+    @property
+    def wants_look(self) -> bool:
+        if not self.in_sight or self.seen == self.still_since:
+            return False
+        return self.stale or (not self.counted and len(self.looks) < MOST_LOOKS and self.detection.doubt is not None)
+
+    def widths_from(self, other: "Track | Detection | Glimpse") -> float:
+        return math.hypot(self.x - other.x, self.y - other.y) / self.size
+
+
+def same_face(one: Detection, other: Detection) -> bool:
+    """Marks tell, even when the two were read as different kinds of die."""
+    if one.mark is not None and one.mark == other.mark:
+        return True
+    return one.value == other.value and Doubt.WRONG_KIND not in (one.doubt, other.doubt)
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.tracks: list[Track] = []
+        self._numbers = count()
+
+    def follow(self, t: float, glimpses: Mapping[int, Glimpse]) -> None:
+        """Starts a frame. A track with no glimpse is as it was."""
+        for track in self.tracks:
+            glimpse = glimpses.get(track.number)
+            if glimpse and glimpse.sight is Sight.SEEN:
+                self._seen_at(track, glimpse, t)
+            elif glimpse and track.bare_since is None:
+                track.sight = glimpse.sight
+                track.covered |= glimpse.sight is Sight.COVERED
+                track.bare_since = t if glimpse.sight is Sight.BARE else None
+            if track.in_sight:
+                track.seen = t
+        lost = sorted((track for track in self.tracks if not track.in_sight), key=lambda track: track.seen)
+        self.forget(lost[:-MOST_LOST])
+
+    @staticmethod
+    def _seen_at(track: Track, glimpse: Glimpse, t: float) -> None:
+        if glimpse.turned or track.widths_from(glimpse) > SHIVER:
+            track.still_since = track.moved = t
+            track.stale = True
+        track.tossed = track.tossed if track.in_sight or track.covered else t
+        track.x, track.y, track.free = glimpse.x, glimpse.y, glimpse.free
+        track.stale |= glimpse.changed or not track.in_sight
+        track.sight, track.covered, track.bare_since = Sight.SEEN, False, None
+
+    def at(self, x: float, y: float, widths: float = SAME_PLACE) -> Track | None:
+        """The piece in sight at a place."""
+        apart = {track: math.hypot(track.x - x, track.y - y) / track.size for track in self.tracks if track.in_sight}
+        return min((track for track in apart if apart[track] < widths), key=apart.__getitem__, default=None)
+
+    def add(self, t: float, sighting: Sighting) -> Track:
+        """Gives a detection to the piece that lies there, or else to a new track."""
+        found = sighting.detection
+        if track := self.at(found.x, found.y):
+            if track.counted and self._contradicts(track, found):
+                track.sight = Sight.ALTERED
+            else:
+                self.look(track, found)
+                return track
+        track = Track(next(self._numbers), found.x, found.y, sighting, sighting.since, t, sighting.free, sighting.old)
+        track.looks.append(found)
+        self.tracks.append(track)
+        return track
+
+    @staticmethod
+    def _contradicts(track: Track, found: Detection) -> bool:
+        """A piece that was read clearly cannot clearly show something else. It may have been taken for its like."""
+        was = [look for look in track.looks if not look.doubt]
+        return bool(was) and not found.doubt and not same_face(found, was[-1])
+
+    @staticmethod
+    def look(track: Track, found: Detection) -> None:
+        if track.counted and found.doubt and any(not look.doubt for look in track.looks):
+            pass  # a poor view of a known piece
+        elif track.stale and track.detection.doubt:
+            track.looks = [found]  # what was seen of it before it was moved or uncovered may have been the hand
+        else:
+            track.looks = [*track.looks, found][-MOST_LOOKS:]
+        track.stale = False
+
+    def merge(self, new: Track, old: Track) -> None:
+        """They are one piece, which was out of sight for a while."""
+        new.counted, new.arrival, new.free = old.counted, old.arrival, new.free or old.free
+        new.tossed = new.still_since if not old.covered else old.tossed
+        new.moved = new.still_since if new.widths_from(old) > SHIVER else old.moved
+        new.counted_at = old.counted_at
+        if new.detection.doubt and not old.detection.doubt:
+            new.looks = old.looks
+        self.forget([old])
+
+    def forget(self, tracks: Iterable[Track]) -> None:
+        gone = set(tracks)
+        self.tracks = [track for track in self.tracks if track not in gone]

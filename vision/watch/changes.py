@@ -1,0 +1,220 @@
+"""Where the table has changed, which says only where to look. Also follows the camera when it wobbles or drifts.
+
+Pictures are compared by the fine detail of their logarithms, which a change of light leaves alone.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.labels import Array
+from vision.watch.pictures import LOG, Picture
+
+_LEVELS = ((LOG - LOG[0]) * 80).astype(np.uint8)
+CHANGE = 6  # levels of detail, of which 80 make a factor of e
+EDGE = 12  # any piece has an edge this strong
+RESTLESS = 0.3  # seconds after which a place that never keeps still is looked at anyway
+QUIET = 0.1  # seconds without movement that settle a patch of change
+FURNITURE = 8.0  # the same for one that reaches in from the edge, as an arm does
+JOLT = 0.15  # of the picture, the most that the camera is followed in one frame
+_AROUND = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True)
+class Box:
+    """In the frame's pixels."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def about(cls, x: float, y: float, reach: float) -> "Box":
+        return cls(x - reach, y - reach, x + reach, y + reach)
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def length(self) -> float:
+        return max(self.right - self.left, self.bottom - self.top)
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def __or__(self, other: "Box") -> "Box":
+        return Box(
+            min(self.left, other.left),
+            min(self.top, other.top),
+            max(self.right, other.right),
+            max(self.bottom, other.bottom),
+        )
+
+    def slices(self, zoom: float = 1) -> tuple[slice, slice]:
+        left, top, right, bottom = (max(0, int(v * zoom)) for v in (self.left, self.top, self.right, self.bottom))
+        return slice(top, bottom + 1), slice(left, right + 1)
+
+
+def _edges(detail: Array) -> Array:
+    return cv2.morphologyEx(detail, cv2.MORPH_GRADIENT, _AROUND)
+
+
+def _changed(now: Array, then: Array, slack: float) -> Array:
+    """A mask. `slack` is how much of an edge that both pictures have may be put down to a slight shift."""
+    difference = cv2.absdiff(now, then)
+    sample = np.sort(difference[::7, ::7], axis=None, kind="stable")
+    least = CHANGE + 3 * int(sample[len(sample) // 2])
+    if np.count_nonzero(difference > least) < 3:
+        return np.zeros_like(now)
+    mask = (cv2.addWeighted(difference, 1, cv2.min(_edges(now), _edges(then)), -slack, 0) > least).view(np.uint8)
+    return mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 2)
+
+
+def _shifted(image: Array, shift: Array, fill: Array) -> Array:
+    place = np.column_stack([np.eye(2), shift])
+    return cv2.warpAffine(image, place, image.shape[1::-1], fill.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+
+
+def _detail(picture: Picture) -> Array:
+    levels = cv2.LUT(picture.grey, _LEVELS)
+    return cv2.addWeighted(levels, 1, cv2.blur(levels, (9, 9)), -1, 128)
+
+
+def _widespread(mask: Array) -> bool:
+    """Whether a mask touches more of the picture than an arm or two would."""
+    return mask.any() and np.count_nonzero(cv2.resize(mask * 255, (8, 6), interpolation=cv2.INTER_AREA) > 1) > 14
+
+
+@dataclass
+class _Reference:
+    """A picture's detail, and where the camera pointed. It is moved only by whole pixels, so it never blurs."""
+
+    detail: Array
+    origin: Array
+
+    def aligned(self, origin: Array, now: Array) -> Array:
+        whole = np.round(origin - self.origin)
+        if whole.any():
+            self.detail, self.origin = _shifted(self.detail, whole, now), self.origin + whole
+        rest = origin - self.origin
+        return _shifted(self.detail, rest, now) if np.abs(rest).max() > 0.1 else self.detail
+
+    def take(self, origin: Array, now: Array, mask: Array) -> None:
+        rest = self.origin - origin
+        cv2.copyTo(_shifted(now, rest, now) if np.abs(rest).max() > 0.1 else now, mask, self.detail)
+
+
+class Changes:
+    """`moving` is what differs from the frame before, and `news` what differs from when it was last examined."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._zoom, self._t, self._origin = picture.zoom / 2, picture.t, np.zeros(2)
+        self._now = _detail(picture)
+        self._examined, self._settled = (_Reference(self._now.copy(), self._origin) for _ in range(2))
+        self.moving = self.news = self._stirred = np.zeros(self._now.shape[:2], np.uint8)
+        self._waited, self._quiet = np.zeros(self.news.shape, np.float32), np.zeros(self.news.shape, np.float32)
+        self._unsettled, self._surveyed = False, picture.t
+
+    def feed(self, picture: Picture) -> None:
+        """Also sets the picture's origin."""
+        before, was, self._now = self._now, self._origin, _detail(picture)
+        step, self._t = picture.t - self._t, picture.t
+        older, self.news = self.news, self._differs(self._examined, self._origin)
+        if _widespread(self.news):
+            self._follow_camera()
+        picture.origin = self._origin / self._zoom
+        if self._origin is not was:
+            before = _shifted(before, self._origin - was, self._now)
+        self.moving = cv2.dilate(_changed(self._now, before, 0.7), _AROUND)
+        self._stirred = self.news | older | self.moving
+        self._waited = (self._waited + np.float32(step)) * self.news
+        self._quiet = (self._quiet + np.float32(step)) * (1 - self.moving)
+        self._unsettled |= bool(self.news.any())
+
+    def _differs(self, reference: _Reference, origin: Array) -> Array:
+        return _changed(self._now, reference.aligned(origin, self._now), 0.3)
+
+    def _follow_camera(self) -> None:
+        """The camera has moved if one shift explains change all over the picture."""
+        then = self._examined.aligned(self._origin, self._now)
+        # Clipping gives the table's grain as much say as a hand. A lamp's bands go with each row's mean.
+        grains = [np.clip(one, 122, 134).astype(np.float32) for one in (then, self._now)]
+        shift = np.array(cv2.phaseCorrelate(*(grain - grain.mean(1, keepdims=True) for grain in grains))[0])
+        if 0.1 < np.abs(shift).max() < JOLT * max(then.shape):
+            left, grained = _changed(self._now, _shifted(then, shift, then), 0.3), _edges(self._now) > CHANGE
+            if cv2.countNonZero(left) < 0.7 * cv2.countNonZero(self.news) and _widespread(self.news & ~left & grained):
+                self._origin = self._origin + shift
+                self.news = self._differs(self._examined, self._origin)
+
+    def _share(self, mask: Array, box: Box) -> float:
+        part = mask[box.slices(self._zoom)]
+        return np.count_nonzero(part) / max(1, part.size)
+
+    def stirred(self, box: Box) -> bool:
+        return self._share(self._stirred, box) > 0
+
+    def is_news(self, box: Box) -> bool:
+        return self._share(self.news, box) > 0
+
+    def is_moving(self, box: Box) -> bool:
+        return self._share(self.moving, box) > 0.25
+
+    def _boxes(self, mask: Array, least: int) -> list[Box]:
+        """Around each cluster of at least so many pixels."""
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, _AROUND, iterations=2))
+        sizes = np.bincount(labels[mask > 0], minlength=count)
+        return [
+            Box(*(side / self._zoom for side in (x + 2, y + 2, x + w - 2, y + h - 2)))
+            for (x, y, w, h, _), size in zip(stats[1:].tolist(), sizes[1:], strict=True)
+            if size >= least
+        ]
+
+    def stopped(self) -> list[Box]:
+        """Where something with edges has come and keeps still."""
+        if not self.news.any():
+            return []
+        due = self.news & ((self.moving == 0) | (self._waited > RESTLESS))
+        edged = _edges(self._now) > EDGE
+        self._examined.take(self._origin, self._now, due & ~cv2.dilate(edged.view(np.uint8), _AROUND))
+        return self._boxes(due & edged, 5)
+
+    def astir(self) -> list[Box]:
+        return self._boxes(self.moving & self.news, 5) if self.moving.any() else []
+
+    def examined(self, box: Box, but: list[Box]) -> None:
+        """Takes what keeps still within a box as looked at."""
+        mask = np.zeros_like(self.news)
+        mask[box.slices(self._zoom)] = 1
+        mask &= (self.moving == 0) | (self._waited > RESTLESS)
+        for other in but:
+            mask[other.slices(self._zoom)] = 0
+        self._examined.take(self._origin, self._now, mask)
+        self._waited *= 1 - mask
+
+    def settled(self) -> list[Box]:
+        """Each whole patch of change, once, when all of it has stopped."""
+        if not self._unsettled or self._t - self._surveyed < QUIET:
+            return []
+        self._surveyed, mask = self._t, self._differs(self._settled, self._origin)
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, _AROUND, iterations=2))
+        boxes, done, self._unsettled = [], np.zeros_like(mask), False
+        for label, (x, y, w, h, _) in enumerate(stats[1:].tolist(), 1):
+            part = np.s_[y : y + h, x : x + w]
+            own = labels[part] == label
+            arm = max(w, h) > max(mask.shape) / 5 and (min(x, y) == 0 or x + w == mask.shape[1] or y + h == len(mask))
+            if (self._quiet[part][own] < (FURNITURE if arm else QUIET)).mean() > 0.1:
+                self._unsettled = True
+                continue
+            done[part] |= own
+            if np.count_nonzero(mask[part][own]) >= 12:
+                boxes.append(Box(*(side / self._zoom for side in (x + 2, y + 2, x + w - 2, y + h - 2))))
+        if done.any():
+            self._settled.take(self._origin, self._now, done)
+        return boxes

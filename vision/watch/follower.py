@@ -1,0 +1,110 @@
+"""Follows each tracked piece by its pixels, so that the networks need read it only when it stops."""
+
+import math
+from dataclasses import dataclass
+
+from vision.reading import Detection
+from vision.track.evidence import Glimpse, Sight, Sighting
+from vision.track.tracker import SAME_PLACE, SHIVER, Track, Tracker
+from vision.watch.changes import Box, Changes
+from vision.watch.looks import CLOSE, MATCH, TURN, Look, Match
+from vision.watch.pictures import History, Picture
+from vision.watch.places import Disc, Place
+
+SPEED, FARTHEST = 15.0, 1.8  # widths a second, and widths a frame, up to which a piece that is slid is followed
+CHASE = 0.2  # seconds for which a piece is sought beyond its place
+CHANGED = 0.08  # a fall in correlation that calls for another reading
+DIE_PART, INDEX_PART, WHOLE = 0.65, 1.0, 1.2  # how much of a thing's width makes its look
+
+
+@dataclass
+class _Followed:
+    look: Look
+    place: Place
+    turn: float = 0.0
+    score: float = 1.0
+
+
+class Follower:
+    """With `loose`, pieces are dice, which have table all round them unless they are touched."""
+
+    def __init__(self, tracker: Tracker, history: History, loose: bool) -> None:
+        self._tracker, self._history, self._loose = tracker, history, loose
+        self._followed: dict[int, _Followed] = {}
+
+    def _others(self, but: Track | None = None) -> list[Disc]:
+        return [(t.x, t.y, t.size) for t in self._tracker.tracks if t.in_sight and t is not but and self._loose]
+
+    def follow(self, changes: Changes) -> None:
+        picture, tracks = self._history.pictures[-1], self._tracker.tracks
+        self._followed = {track.number: self._followed[track.number] for track in tracks}
+        sought = [track for track in tracks if track.bare_since is None and self._stirred(track, changes)]
+        matches = {track: self._in_place(track, picture) for track in sought}
+        taken = {track: (track.x, track.y) for track in tracks if track.in_sight and matches.get(track, True)}
+        glimpses = {}
+        for track in sought:
+            match, followed = matches[track] or self._chased(track, picture), self._followed[track.number]
+            if match and (
+                track in taken
+                or all(math.dist(at, (match.x, match.y)) > 2 * SAME_PLACE * track.size for at in taken.values())
+            ):
+                free = track.free or followed.place.free(picture, self._others(track))
+                changed = match.turn != followed.turn or abs(match.score - followed.score) > CHANGED
+                glimpses[track.number] = Glimpse(Sight.SEEN, match.x, match.y, match.turn != followed.turn, changed, free)
+                followed.turn, followed.score = match.turn, match.score if changed else followed.score
+                taken[track] = match.x, match.y
+            elif self._loose or not changes.is_moving(self._box(track, picture, 1.0)):
+                glimpses[track.number] = Glimpse(followed.place.without(picture, self._others(track)))
+            else:
+                glimpses[track.number] = Glimpse(Sight.COVERED)
+        self._tracker.follow(picture.t, glimpses)
+
+    @staticmethod
+    def _box(track: Track, picture: Picture, widths: float) -> Box:
+        return Box.about(track.x + picture.origin[0], track.y + picture.origin[1], widths * track.size)
+
+    def _stirred(self, track: Track, changes: Changes) -> bool:
+        now = self._history.pictures[-1]
+        if track.in_sight:
+            return changes.stirred(self._box(track, now, 0.5 if track.free else 1.5))
+        return now.t - track.seen < CHASE or changes.stirred(self._box(track, now, 1.0))
+
+    def _in_place(self, track: Track, picture: Picture) -> Match | None:
+        followed = self._followed[track.number]
+        match = followed.look.find(picture, track.x, track.y, SHIVER + 0.05, (followed.turn,))
+        return match if picture.shows(track.x, track.y) and match.score > (MATCH if track.in_sight else CLOSE) else None
+
+    def _chased(self, track: Track, picture: Picture) -> Match | None:
+        followed, unseen = self._followed[track.number], picture.t - track.seen
+        if not track.in_sight and unseen > CHASE:
+            return None
+        turns = (followed.turn, followed.turn - TURN, followed.turn + TURN)
+        match = followed.look.find(picture, track.x, track.y, min(FARTHEST, SPEED * unseen), turns)
+        return match if match.score > (MATCH + CLOSE) / 2 and picture.shows(match.x, match.y) else None
+
+    def _look(self, x: float, y: float, size: float, unread: bool) -> Look:
+        part = (WHOLE if unread else DIE_PART) if self._loose else INDEX_PART * (1 + 3 * unread)
+        return Look(self._history.pictures[-1], x, y, size, part)
+
+    def resting(self, x: float, y: float, size: float, unread: bool = False) -> bool:
+        """Whether a thing lay just so in the frame before."""
+        match = self._look(x, y, size, unread).find(self._history.pictures[-2], x, y, SHIVER + 0.1)
+        return math.dist((match.x, match.y), (x, y)) <= SHIVER * size and match.score > MATCH
+
+    def add(self, found: Detection, beside: list[Disc], stock: bool = False) -> Track:
+        """Gives the tracker a detection in the newest picture. Whatever is found in taking `stock` was there before."""
+        picture, tracks = self._history.pictures[-1], self._tracker.tracks
+        look, there = self._look(found.x, found.y, found.size, found.value == ""), self._tracker.at(found.x, found.y)
+        others = self._others(there) + beside * self._loose
+        place = self._followed[there.number].place if there else None
+        if not place or math.dist((place.x, place.y), (found.x, found.y)) > SAME_PLACE * found.size:
+            place = Place(self._history.pictures, found.x, found.y, found.size, others, self._loose)
+        lost = {} if there else {track.number: self._followed[track.number] for track in tracks if not track.in_sight}
+        resembles = frozenset(number for number, was in lost.items() if was.look.resembles(look, was.turn))
+        old = stock or place.old or (place.from_start and found.doubt is not None and not place.landed)
+        free = place.free(picture, others)
+        track = self._tracker.add(picture.t, Sighting(found, place.since, place.landed, free, old, resembles))
+        if track is not there or not found.doubt or track.detection.doubt:
+            track.x, track.y = found.x, found.y
+            self._followed[track.number] = _Followed(look, place)
+        return track

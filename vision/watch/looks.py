@@ -1,0 +1,75 @@
+"""How a piece looks, so that it can be found again without a network."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.labels import Array
+from vision.watch.pictures import Picture
+
+SIDE = 18  # pixels across the part of a piece that is kept
+MATCH = 0.75  # the least correlation of a piece with itself,
+CLOSE = 0.87  # and one that leaves little doubt
+TURN = 0.22  # radians between the turns that are tried
+
+
+@dataclass(frozen=True)
+class Match:
+    score: float
+    x: float
+    y: float
+    turn: float
+
+
+def _contrast(patch: Array) -> float:
+    mean, spread = cv2.meanStdDev(patch)
+    return sum(spread.flat) / (sum(mean.flat) + 10 * len(mean))
+
+
+def correlate(view: Array, patch: Array) -> tuple[float, float, float]:
+    """The best score, and how far from the view's middle it is, in pixels. What is far fainter does not match."""
+    middle = (len(view) - len(patch)) / 2
+    if view.ndim == 3 and len(view) > 2 * len(patch):  # a wide search is three times as quick in grey
+        _, dx, dy = correlate(*(cv2.cvtColor(one, cv2.COLOR_BGR2GRAY) for one in (view, patch)))
+        return correlate(view[int(middle + dy) :, int(middle + dx) :][: len(patch), : len(patch)], patch)[0], dx, dy
+    _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(view, patch, cv2.TM_CCOEFF_NORMED))
+    found = _contrast(view[y : y + len(patch), x : x + len(patch)])
+    return score * (found > 0.3 * _contrast(patch) > 0), x - middle, y - middle
+
+
+class Look:
+    """The middle `part` of a piece's width. Outlines are left out, since all the faces of a die share one."""
+
+    def __init__(self, picture: Picture, x: float, y: float, size: float, part: float) -> None:
+        self.size, self._step = size, part * size / SIDE
+        self._whole = self._view(picture, x, y, SIDE + 8)
+
+    def _view(self, picture: Picture, x: float, y: float, side: int) -> Array:
+        return cv2.GaussianBlur(picture.cut_grey(x, y, side * self._step, side), (3, 3), 0)
+
+    def _turned(self, turn: float) -> Array:
+        middle = (len(self._whole) - 1) / 2
+        place = cv2.getRotationMatrix2D((middle, middle), np.degrees(turn), 1)
+        place[:, 2] -= middle - (SIDE - 1) / 2
+        return cv2.warpAffine(self._whole, place, (SIDE, SIDE))
+
+    def find(self, picture: Picture, x: float, y: float, reach: float, turns: tuple[float, ...] = (0,)) -> Match:
+        """The best match within `reach` widths of a place."""
+        return self._best(self._view(picture, x, y, SIDE + 2 * round(reach * self.size / self._step)), x, y, turns)
+
+    def _best(self, view: Array, x: float, y: float, turns: tuple[float, ...]) -> Match:
+        """The other turns are tried only when the first nearly matches."""
+        best = Match(-1, x, y, 0)
+        for turn in turns:
+            score, dx, dy = correlate(view, self._turned(turn))
+            if score > best.score:
+                best = Match(score, x + dx * self._step, y + dy * self._step, turn)
+            if not MATCH / 2 < best.score < CLOSE:
+                break
+        return best
+
+    def resembles(self, other: "Look", turn: float = 0) -> bool:
+        """Whether this, turned, could be the other after a slight push."""
+        alike = 0.8 < self._step / other._step < 1.25
+        return alike and self._best(other._whole, 0, 0, (turn, turn - TURN, turn + TURN)).score > MATCH

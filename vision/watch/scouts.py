@@ -1,0 +1,262 @@
+"""Spends the networks' time: where something has stopped, and on pieces that are not yet sure."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from dataclasses import replace
+from statistics import median
+
+from vision.detect.finder import Spot
+from vision.detect.reader import Reader
+from vision.labels import Array
+from vision.reading import Detection, Doubt
+from vision.track.cards import CARD
+from vision.track.evidence import Sight
+from vision.track.tracker import SAME_PLACE, Track, Tracker
+from vision.watch.changes import Box, Changes
+from vision.watch.follower import Follower
+from vision.watch.outlines import Outline, outline
+from vision.watch.pictures import History, Picture
+from vision.watch.places import EARLIER, Disc
+
+SAVINGS = 0.5  # seconds' worth of searching that may be spent at once
+
+
+def _moved(found: Detection, dx: float, dy: float) -> Detection:
+    face = found.face and (found.face[0] + dx, found.face[1] + dy, found.face[2])
+    return replace(found, x=found.x + dx, y=found.y + dy, face=face)
+
+
+def _part(picture: Picture, box: Box) -> tuple[Array, float, float]:
+    """A part of the frame, and where on the table its corner is."""
+    rows, columns = box.slices()
+    return picture.frame[rows, columns], columns.start - picture.origin[0], rows.start - picture.origin[1]
+
+
+def _joined(boxes: list[Box], overhead: float) -> list[Box]:
+    """Boxes are searched together when that costs less."""
+    joined: list[Box] = []
+    for box in sorted(boxes, key=lambda box: -box.area):
+        for place, other in enumerate(joined):
+            if (box | other).area < box.area + other.area + overhead:
+                joined[place] = box | other
+                break
+        else:
+            joined.append(box)
+    return joined if len(joined) == len(boxes) else _joined(joined, overhead)
+
+
+class Scout(ABC):
+    ALLOWANCE: float  # squares of a piece's size that may be searched in a second
+    USUAL: float  # a piece's size as a share of the picture's length, until one has been read
+    MARGIN: float  # sizes of table that a search needs around a change
+
+    def __init__(self, reader: Reader, kind: str, tracker: Tracker, follower: Follower, history: History) -> None:
+        self.kind, self._reader, self._tracker, self._follower, self._history = kind, reader, tracker, follower, history
+        self._sizes: deque[float] = deque(maxlen=7)
+        self._credit, self._t = self.ALLOWANCE * SAVINGS, 0.0
+        self._read: set[Track] = set()  # in this frame
+
+    @property
+    def _now(self) -> Picture:
+        return self._history.pictures[-1]
+
+    @property
+    def _span(self) -> float:
+        return median(self._sizes) if self._sizes else self.USUAL * max(self._now.frame.shape)
+
+    def take_stock(self) -> None:
+        for found in self._everything(self._now):
+            self._note(self._follower.add(found, [], stock=True), found)
+
+    def look(self, changes: Changes) -> None:
+        now, span = self._now, self._span
+        self._credit = min(self._credit + (now.t - self._t) * self.ALLOWANCE, self.ALLOWANCE * SAVINGS)
+        self._t, self._read = now.t, set()
+        boxes = _joined([box.grown(self.MARGIN * span) for box in changes.stopped()], 12 * span**2)
+        for box in sorted(boxes, key=lambda box: box.area):
+            if self._credit > 0:
+                self._credit -= _part(now, box)[0][..., 0].size / span**2 + 12
+                changes.examined(box.grown(-self.MARGIN * span / 2), but=self._search(box, span, changes))
+        for box in changes.settled():
+            self._account_for(box, changes)
+        for track in [track for track in self._tracker.tracks if track.wants_look and track not in self._read]:
+            if found := self._read_at(now, track.x, track.y, track.size, thorough=bool(track.detection.doubt)):
+                self._note(self._follower.add(found, []), found)
+            if track not in self._read and track.in_sight:
+                self._reject(track)
+
+    def _reject(self, track: Track) -> None:
+        """The reader no longer finds a piece where its pixels are."""
+        if track.counted:
+            track.stale = False
+        else:
+            doubt = Doubt.UNREAD if track.detection.value == "" else Doubt.MAYBE_PIECE
+            nothing = replace(track.looks[-1], confidence=0.0, presence=0.0, doubt=doubt)
+            self._tracker.look(track, nothing)
+
+    def _note(self, track: Track, found: Detection) -> None:
+        self._read.add(track)
+        if not found.doubt:
+            self._sizes.append(found.size)
+
+    def _box(self, x: float, y: float, reach: float) -> Box:
+        return Box.about(x + self._now.origin[0], y + self._now.origin[1], reach)
+
+    def _admit(self, found: Detection, beside: list[Disc]) -> None:
+        """A new piece is read in the frame before too, so that it need not wait for the next."""
+        track = self._follower.add(found, beside)
+        self._note(track, found)
+        if len(track.looks) == 1 and not (track.counted or found.doubt) and self._due(track):
+            before = self._history.pictures[-2]
+            if again := self._read_at(before, found.x, found.y, found.size, thorough=False):
+                self._tracker.look(track, again)
+
+    def _account_for(self, box: Box, changes: Changes) -> None:
+        """Something of about a piece's size has come and stopped. If no track explains it, it is looked into."""
+        x, y = box.middle[0] - self._now.origin[0], box.middle[1] - self._now.origin[1]
+        if self._explained(box, x, y):
+            return
+        before = [one for one in self._history.pictures if one.t < self._now.t - 2 * EARLIER]
+        shape = outline(self._now, (before or self._history.pictures[:1])[-1], box)
+        if shape:
+            self._look_into(shape, box, changes)
+
+    def _within(self, track: Track, box: Box) -> bool:
+        x, y = self._now.origin + (track.x, track.y)
+        return bool(box.left <= x <= box.right and box.top <= y <= box.bottom)
+
+    @abstractmethod
+    def _everything(self, picture: Picture) -> list[Detection]: ...
+
+    @abstractmethod
+    def _search(self, box: Box, span: float, changes: Changes) -> list[Box]:
+        """Admits the new pieces in a box, and returns where there are some that have not stopped."""
+
+    @abstractmethod
+    def _read_at(self, picture: Picture, x: float, y: float, size: float, thorough: bool) -> Detection | None: ...
+
+    @abstractmethod
+    def _due(self, track: Track) -> bool:
+        """Whether a second reading would get a piece reported now."""
+
+    @abstractmethod
+    def _explained(self, box: Box, x: float, y: float) -> bool: ...
+
+    @abstractmethod
+    def _look_into(self, shape: Outline, box: Box, changes: Changes) -> None: ...
+
+    def rolling(self, changes: Changes) -> bool:
+        return False
+
+
+class DiceScout(Scout):
+    ALLOWANCE, USUAL, MARGIN = 800, 1 / 14, 0.9
+    FIRM = 0.4  # the finder's heat for a die on the move
+
+    def _spots(self, picture: Picture, box: Box, span: float | None) -> list[Spot]:
+        part, left, top = _part(picture, box)
+        spots = self._reader.find_dice(part, span) if part.size else []
+        return [replace(spot, x=spot.x + left, y=spot.y + top) for spot in spots]
+
+    def _everything(self, picture: Picture) -> list[Detection]:
+        spots = self._spots(picture, Box(0, 0, *picture.frame.shape[1::-1]), None)
+        return [found for spot in spots if (found := self._read_spot(picture, spot))]
+
+    def _read_spot(self, picture: Picture, spot: Spot) -> Detection | None:
+        dx, dy = picture.origin.tolist()
+        found = self._reader.read_die(picture.frame, replace(spot, x=spot.x + dx, y=spot.y + dy), self.kind)
+        return found and _moved(found, -dx, -dy)
+
+    def _read_at(self, picture: Picture, x: float, y: float, size: float, thorough: bool) -> Detection | None:
+        return self._read_spot(picture, Spot(x, y, size, 0, 1))
+
+    def _search(self, box: Box, span: float, changes: Changes) -> list[Box]:
+        spots, restless = self._spots(self._now, box, span), []
+        for spot in spots:
+            place = self._box(spot.x, spot.y, spot.size / 2)
+            if self._tracker.at(spot.x, spot.y, 0.5) or not changes.is_news(place):
+                continue
+            if not self._follower.resting(spot.x, spot.y, spot.size):
+                restless += [place] * (spot.heat > self.FIRM)
+            elif (found := self._read_spot(self._now, spot)) and not self._tracker.at(found.x, found.y, 0.5):
+                beside = [(s.x, s.y, s.size) for s in spots if s.heat > self.FIRM and s.distance(spot) > spot.size / 2]
+                self._admit(found, beside)
+        return restless
+
+    def _due(self, track: Track) -> bool:
+        return track.free and track.rest >= 0.1
+
+    def rolling(self, changes: Changes) -> bool:
+        """Matters only while a throw is being gathered."""
+        if all(track.counted for track in self._tracker.tracks):
+            return False
+        span = self._span
+        boxes = [box.grown(self.MARGIN * span) for box in changes.astir() if 0.4 * span < box.length < 3 * span]
+        return any(
+            spot.heat > self.FIRM and not self._tracker.at(spot.x, spot.y, 0.5) and 0.7 < spot.size / span < 1.5
+            for box in _joined(boxes, 12 * span**2)[:3]
+            for spot in self._spots(self._now, box, span)
+            if changes.is_moving(self._box(spot.x, spot.y, spot.size / 2))
+        )
+
+    def _explained(self, box: Box, x: float, y: float) -> bool:
+        near = box.grown(self._span / 4)
+        return any(track.sight is not Sight.BARE and self._within(track, near) for track in self._tracker.tracks)
+
+    def _look_into(self, shape: Outline, box: Box, changes: Changes) -> None:
+        if shape.width < 0.55 * shape.length or not self._follower.resting(shape.x, shape.y, shape.length, unread=True):
+            return
+        size = shape.length * 1.15
+        spots = self._spots(self._now, box.grown(size / 2), size) or [Spot(shape.x, shape.y, size, 0, 0.45)]
+        found = [one for spot in spots[:2] if (one := self._read_spot(self._now, spot))]
+        for one in found:
+            if not self._tracker.at(one.x, one.y, 0.5):
+                self._admit(one, [])
+        leeway = 1.5 if self._sizes else 2.5
+        if not found and not shape.round and 1 / leeway < size / self._span < leeway:
+            self._admit(Detection("", shape.x, shape.y, size, 0.0, Doubt.UNREAD, presence=0.5), [])
+
+
+class CardScout(Scout):
+    ALLOWANCE, USUAL, MARGIN = 1500, 1 / 26, 1.2
+
+    def _cards(self, picture: Picture, box: Box, span: float | None) -> list[Detection]:
+        part, left, top = _part(picture, box)
+        return [_moved(found, left, top) for found in self._reader.read_cards(part, span)] if part.size else []
+
+    def _everything(self, picture: Picture) -> list[Detection]:
+        return self._cards(picture, Box(0, 0, *picture.frame.shape[1::-1]), None)
+
+    def _read_at(self, picture: Picture, x: float, y: float, size: float, thorough: bool) -> Detection | None:
+        """A thorough look takes in the whole card, whose other end may settle a doubt."""
+        box = Box.about(x + picture.origin[0], y + picture.origin[1], size * (CARD if thorough else 1.3))
+        near = [one for one in self._cards(picture, box, size) if abs(complex(one.x - x, one.y - y)) < SAME_PLACE * size]
+        return max(near, key=lambda one: one.confidence, default=None)
+
+    def _search(self, box: Box, span: float | None, changes: Changes, anywhere: bool = False) -> list[Box]:
+        restless = []
+        for found in self._cards(self._now, box, span):
+            place = self._box(found.x, found.y, found.size / 2)
+            if not (anywhere or changes.is_news(place)):
+                continue
+            if self._tracker.at(found.x, found.y) or self._follower.resting(found.x, found.y, found.size, not found.value):
+                self._admit(found, [])
+            else:
+                restless.append(place)
+        return restless
+
+    def _due(self, track: Track) -> bool:
+        return True
+
+    def _explained(self, box: Box, x: float, y: float) -> bool:
+        recent = self._now.t - 2.0
+        return box.length < 2.5 * self._span or any(
+            track.in_sight and track.still_since > recent and self._within(track, box) for track in self._tracker.tracks
+        )
+
+    def _look_into(self, shape: Outline, box: Box, changes: Changes) -> None:
+        known = len(self._tracker.tracks)
+        self._search(box.grown(shape.length / 5), shape.length / CARD, changes, anywhere=True)
+        if len(self._tracker.tracks) == known and shape.oblong and shape.pale:
+            face = (shape.x, shape.y, shape.length)
+            self._admit(Detection("", shape.x, shape.y, shape.length / CARD, 0, Doubt.UNREAD, shape.turn, face=face), [])
