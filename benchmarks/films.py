@@ -1,109 +1,99 @@
 """Each throw and each card once: watches rendered films, and counts what is lost, doubled or misread."""
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
-from training.render.films import RATE, CardFilm, DiceFilm, Film, Frames
-from vision.detect.reader import Reader
-from vision.reading import Reading, Request
-from vision.watch import Watcher
+from benchmarks.watching import PACES, judge, show, watch
+from hardware.source import Frame
+from training.render.filming import Conditions
+from training.render.films import CardFilm, DiceFilm, Film, Frames
+from vision.reading import Request
 
 TABLES = (("d6", 2), ("d13", 1), ("d8", 1), ("d6", 2), ("dreidel", 1), ("d20", 1), ("d4", 1), ("d6", 1), ("d12", 1))
-THROWS_A_FILM = 10
+THROWS_A_FILM, TRICKS_A_FILM = 10, 3
+Acts = Iterator[tuple[str, Frames]]
 
 
-def dice_acts(film: DiceFilm, kind: str, count: int) -> Iterator[tuple[str, Frames]]:
-    faults = ["cut off", "wrong kind", *["short"] * (count > 1), *["cocked"] * (kind in ("d6", "d8", "d12"))]
+def _perhaps_a_distraction(film: Film, chance: float) -> Acts:
+    if film.rng.random() < chance:
+        name = str(film.rng.choice(film.DISTRACTIONS))
+        yield name, getattr(film, name)()
+
+
+def dice_acts(film: DiceFilm, kind: str, count: int) -> Acts:
     for _ in range(THROWS_A_FILM):
-        yield "throw", film.throw(again=film.rng.random() < 0.3)
-        if film.rng.random() < 0.7:
-            name = str(film.rng.choice(film.DISTRACTIONS))
-            yield name, getattr(film, name)()
+        cup, again = film.rng.random(2) < (0.15, 0.3)
+        yield "cup" if cup else "throw", film.throw(again=again, cup=cup, rest=0.4)
+        yield from _perhaps_a_distraction(film, 0.5)
+    faults = ["cut off", "wrong kind", *["short"] * (count > 1), *["cocked"] * (kind in ("d6", "d8", "d12"))]
     fault = str(film.rng.choice(faults))
     yield fault, film.throw(fault)
 
 
-def card_acts(film: CardFilm) -> Iterator[tuple[str, Frames]]:
+def card_acts(film: CardFilm) -> Acts:
     yield "card", film.lay(trump=True)
-    for _ in range(3):
-        for _ in range(4):
-            yield "card", film.lay()
-            if film.rng.random() < 0.4:
-                name = str(film.rng.choice(film.DISTRACTIONS))
-                yield name, getattr(film, name)()
+    for _ in range(TRICKS_A_FILM):
+        for _ in range(3):
+            yield "card", film.lay(rest=film.rng.uniform(0.2, 0.6))
+            yield from _perhaps_a_distraction(film, 0.35)
+        yield "card", film.lay(rest=0.2)
         yield "sweep", film.sweep()
 
 
-def watch(
-    film: Film, want: Request, acts: Iterator[tuple[str, Frames]], tally: Counter[str], delays: list[float]
-) -> list[str]:
-    """Adds to the tally, and returns a line for each thing that went wrong."""
-    watcher, faults = Watcher(want, Reader()), []
-    for frame in film.rest(0.3):
-        watcher.feed(frame, (film.count - 1) / RATE)
+def staged(what: str, seed: int) -> tuple[Film, Request, Acts]:
+    rng = np.random.default_rng(seed)
+    conditions = Conditions.any(rng)
+    if what == "cards":
+        cards = CardFilm(rng, conditions=conditions)
+        return cards, Request("cards"), card_acts(cards)
+    kind, count = TABLES[seed % len(TABLES)]
+    dice = DiceFilm(rng, kind, count, conditions=conditions)
+    return dice, Request(kind, count), dice_acts(dice, kind, count)
+
+
+def filmed(film: Film, acts: Acts, starts: dict[float, str]) -> Iterator[Frame]:
+    """Notes in `starts` when each act began."""
+    yield from (Frame(image, film.t) for image in film.rest(0.3))
     for name, frames in acts:
-        known = len(film.truth)
-        seen: list[tuple[float, Reading]] = []
-        for frame in frames:
-            for reading in watcher.feed(frame, (film.count - 1) / RATE):
-                seen.append(((film.count - 1) / RATE, reading))
-        event = film.truth[-1] if len(film.truth) > known else None
-        if event is None:
-            group, outcome = (
-                "distractions",
-                "counted" if any(r.sure for _, r in seen) else "asked" if seen else "ignored",
-            )
-        elif event.fault:
-            group, outcome = (
-                "spoilt throws",
-                "counted" if any(r.sure for _, r in seen) else "told" if seen else "unnoticed",
-            )
-            if event.fault == "cut off" and [sorted(r.values) for _, r in seen if r.sure] == [event.values]:
-                outcome = "right"  # enough of it showed
-        else:
-            group, outcome = name + "s", "lost" if not seen else "doubled" if len(seen) > 1 else "asked"
-            if len(seen) == 1:
-                delays.append(seen[0][0] - event.t)
-                if seen[0][1].sure:
-                    outcome = (
-                        "right" if sorted(map(str, seen[0][1].values)) == sorted(map(str, event.values)) else "wrong"
-                    )
-        tally.update([group, f"{group} {outcome}"])
-        if outcome not in ("ignored", "told", "right"):
-            faults.append(
-                f"{film.t:.1f} s {name}: {outcome}; {event and event.values} as {[r.values for _, r in seen]}"
-            )
-    return faults
+        starts[film.t] = name
+        yield from (Frame(image, film.t) for image in frames)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["dice", "cards"])
-    parser.add_argument("--films", type=int, default=54)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("yardstick", type=float, help="milliseconds for one MobileNetV2 pass on this machine")
+    parser.add_argument("--films", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=0, help="of the first film")
+    parser.add_argument("--pace", choices=PACES, default="all")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    tally: Counter[str] = Counter()
-    delays: list[float] = []
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    delays, costs = [], []
     for seed in range(args.seed, args.seed + args.films):
-        rng, (kind, count) = (
-            np.random.default_rng(seed),
-            TABLES[seed % len(TABLES)] if args.what == "dice" else ("cards", 1),
-        )
-        film = CardFilm(rng) if kind == "cards" else DiceFilm(rng, kind, count)
-        acts = card_acts(film) if isinstance(film, CardFilm) else dice_acts(film, kind, count)
-        for fault in watch(film, Request(kind, count), acts, tally, delays):
-            print(f"film {seed} ({kind}) {fault}", flush=True)
-    for name, number in sorted(tally.items()):
-        print(f"{name:28}{number:6}")
-    print(
-        f"decided after {np.median(delays):.2f} s of film (median), {np.max(delays):.2f} s at most; "
-        f"{sum(delay > 0.35 for delay in delays)} took over 0.35 s"
-    )
+        film, request, acts = staged(args.what, seed)
+        starts: dict[float, str] = {}
+        watched = watch(filmed(film, acts, starts), request, args.pace, args.yardstick)
+        costs.append(watched.yardsticks / watched.seconds)
+        for outcome, event, report in judge(film.truth, watched.reports):
+            tallies[event.fault if event and event.fault else args.what][outcome] += 1
+            if event and report and outcome == "right":
+                delays.append(report.t - event.t)
+            elif not (event and event.fault and outcome == "asked"):
+                when = event.t if event else report.t if report else 0
+                act = starts[max(start for start in starts if start < when)]
+                print(
+                    f"film {seed} ({request.kind}) {when:.2f} s, {act}: {outcome} {event and event.values} as {report and (report.values, report.doubt)}",
+                    flush=True,
+                )
+    show(tallies)
+    print("Seconds from rest to report: median {:.2f}, 99 in 100 {:.2f}".format(*np.percentile(delays, (50, 99))))
+    print(f"Later than 0.25 s: {sum(delay > 0.25 for delay in delays)} of {len(delays)}")
+    print(f"Yardsticks a second: median film {np.median(costs):.1f}, dearest {max(costs):.1f}")
 
 
 if __name__ == "__main__":

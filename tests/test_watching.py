@@ -8,11 +8,10 @@ from helpers import FIXTURES, POTBOY, environment
 
 from potboy.stage import compose
 from vision.detect.reader import Reader
-from vision.motion import Motion
 from vision.reading import Request
 from vision.watch import Watcher, WatchState
 
-NOTES = {"short": "Only 1 of the 2", "cocked": "cocked", "cut off": "", "wrong kind": "not a d6"}
+NOTES = {"short": "Only 1 of the 2", "cocked": "cocked", "cut off": "partly out of view", "wrong kind": "not a d6"}
 
 
 @pytest.mark.parametrize("film", sorted(FIXTURES.glob("films/*.mp4")), ids=lambda path: path.stem)
@@ -55,15 +54,6 @@ def test_a_die_thrown_back_beside_its_place_on_a_patterned_cloth_counts_again():
     rolling = [on_cloth(100 + 60 * step, 540) for step in range(3)]  # too quick for a look at the empty tray
     frames = [cloth] + [on_cloth(420, 200)] * 6 + rolling + [on_cloth(460, 200)] * 6
     assert [values for values, _ in watched(Request("d8"), frames)[0]] == [(5,), (5,)]
-
-
-def test_only_a_wide_trail_from_the_edge_suggests_an_unseen_hand():
-    motion = Motion(compose([]), 0)
-    die = motion.disc(440, 300, 45).astype(np.uint8)
-    fingers = die.copy()
-    fingers[60:, 65:95:4] = 1
-    assert motion.reached(fingers, 440, 300, 90) and not motion.reached(die, 440, 300, 90)
-    assert not motion.reached(motion.disc(440, 630, 45).astype(np.uint8), 440, 630, 90)
 
 
 def test_a_flame_in_view_does_not_hold_up_a_throw():

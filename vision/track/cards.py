@@ -1,6 +1,7 @@
 """Decides which of the tracked indices are newly laid cards, and reports each card once, in the order they came."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from vision.reading import Detection, Doubt, Reading, Request
@@ -72,7 +73,7 @@ class LaidCards:
     def _in_play(self, track: Track, gone: tuple[str, ...]) -> bool:
         return track.detection.value in gone or (track in self._asked and bool(gone))
 
-    def decide(self, t: float, rolling: bool = False) -> list[Reading]:
+    def decide(self, t: float, rolling: Callable[[], bool] = bool) -> list[Reading]:
         self._recognise(t)
         fresh = sorted((track for track in self._tracker.tracks if not track.counted), key=lambda one: one.number)
         if self._request.count == 1:
@@ -124,7 +125,11 @@ class LaidCards:
         for track in sorted(tracks, key=lambda one: (bool(one.detection.doubt), -one.detection.confidence)):
             found = track.detection
             for group in groups:
-                if any(_one_card(one, track) for one in group) if found.doubt else group[0].detection.value == found.value:
+                if (
+                    any(_one_card(one, track) for one in group)
+                    if found.doubt
+                    else group[0].detection.value == found.value
+                ):
                     group.append(track)
                     break
             else:
@@ -160,7 +165,9 @@ class LaidCards:
         if not lying:
             return []
         held = [one for one in tracks if one.detection.value in request.holding and one.bare_since is None]
-        names = [track for track in fresh if not track.in_sight and track.bare_since is None and not track.detection.doubt]
+        names = [
+            track for track in fresh if not track.in_sight and track.bare_since is None and not track.detection.doubt
+        ]
         cards = self._cards([*lying, *(one for one in (*held, *names) if one not in lying and not one.detection.doubt)])
         reading = self._reading([card[0].detection for card in cards])
         complete, shown = len(reading.values) >= request.count, (frozenset(reading.values), reading.doubt)

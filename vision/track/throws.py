@@ -1,11 +1,13 @@
 """Decides which of the tracked dice were thrown, and when they make a throw."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
 
 from vision.reading import Detection, Doubt, Reading, Request
-from vision.track.tracker import SAME_PLACE, Track, Tracker, same_face
+from vision.track.evidence import Sight
+from vision.track.tracker import PLAIN, SAME_PLACE, Track, Tracker, same_face
 
 REST = 0.1  # seconds that a clear die must lie still,
 DOUBTING = 0.3  # and an unclear one. A die out of sight for longer has not merely rocked.
@@ -13,7 +15,6 @@ HOLDING = 1.5  # seconds for which a die may be touched before the table asks
 STRAGGLER = 1.2  # seconds to wait for the rest of a throw
 NUDGE = 1.7  # widths that a die may be pushed unseen and still be the one that lay there,
 TIP = 1.2  # and that it moves when it is turned over
-PLAINLY_A_DIE = 0.75  # a thing less likely than this is passed over when the throw is complete without it
 MOST_LYING = 8
 SPOILING = (Doubt.COCKED, Doubt.CUT_OFF)
 
@@ -39,13 +40,13 @@ def _travelled(track: Track) -> float:
 def _same_die(old: Track, new: Track) -> bool:
     now, was = new.detection, old.detection
     alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
-    if not same_face(now, was) and not (now.doubt or was.doubt):
+    if not same_face(now, was) and old.clear and new.clear:
         return False
-    if old.bare_since is not None and new.arrival.landed:
+    if apart < SAME_PLACE and old.seen >= new.arrival.since:
+        return True  # the one had not gone when the other was there
+    if _gone_before(old, new) or (new.arrival.landed and (old.covered or old.bare_since is not None)):
         return False
-    if apart < SAME_PLACE and (alike or not (new.arrival.landed and old.covered)):
-        return True
-    return alike and apart < NUDGE and not _gone_before(old, new) and not (new.arrival.landed and old.covered)
+    return apart < (NUDGE if alike else 2 * SAME_PLACE if not new.clear else SAME_PLACE)
 
 
 class Throws:
@@ -68,9 +69,8 @@ class Throws:
                 track.looks, track.stale = [replace(track.looks[-1], doubt=Doubt.UNCLEAR)], True
         self._request, self._told, self._spoilt = request, [], []
 
-    def decide(self, t: float, rolling: bool = False) -> list[Reading]:
-        """`rolling` says that a die is on the move."""
-        self._rolling = t if rolling else self._rolling
+    def decide(self, t: float, rolling: Callable[[], bool] = bool) -> list[Reading]:
+        """`rolling` says whether a die is on the move. It is asked only when that matters."""
         self._recognise()
         self._drop_passing(t)
         self._told = [track for track in self._told if track.arrival.detection.value != "" or track.detection.doubt]
@@ -78,24 +78,34 @@ class Throws:
         ready = [track for track in fresh if self._ready(track, t)]
         if all(track in self._told for track in ready):
             return []
-        if any(track not in ready and track.free and track.detection.presence >= PLAINLY_A_DIE for track in fresh):
+        if any(track not in ready and track.free and track.detection.presence >= PLAIN for track in fresh):
             return []
+        self._rolling = t if rolling() else self._rolling
         return self._throw(ready, t)
 
     def _missing(self, new: Track) -> list[Track]:
         """The dice that went out of sight before this one was first read, nearest first."""
         lost = [old for old in self._tracker.tracks if not old.in_sight and old.number < new.number]
-        return sorted((old for old in lost if old.seen <= new.still_since + REST), key=new.widths_from)
+        return sorted((old for old in lost if old.seen < new.found + DOUBTING), key=new.widths_from)
 
     def _recognise(self) -> None:
-        for new in [track for track in self._tracker.tracks if track.in_sight and not track.counted]:
+        for new in [track for track in self._tracker.tracks if not track.counted]:
             for old in self._missing(new):
-                settled = not new.detection.doubt or new.rest >= DOUBTING
+                if not new.in_sight:
+                    if not new.clear and old.counted and _same_die(old, new):
+                        self._tracker.forget([new])  # a glimpse of the old one between fingers
+                    continue
+                settled = (new.clear and len(new.looks) > 1) or new.rest >= DOUBTING
                 if settled and old.detection.value != "" and _same_die(old, new):
                     self._told = [new if track is old else track for track in self._told]
                     self._tracker.merge(new, old)
                     break
-                if settled and not old.counted and old.widths_from(new) < NUDGE and new.arrival.since - old.seen < DOUBTING:
+                if (
+                    settled
+                    and not old.counted
+                    and old.widths_from(new) < NUDGE
+                    and new.arrival.since - old.seen < DOUBTING
+                ):
                     self._tracker.forget([old])  # it had only paused
 
     def _drop_passing(self, t: float) -> None:
@@ -127,7 +137,12 @@ class Throws:
 
     def _origin(self, new: Track) -> Origin:
         for old in self._missing(new):
-            if not old.counted or old.seen < self._reported or _gone_before(old, new):
+            if not old.counted or old.seen < self._reported or old.detection.value == "":
+                continue
+            if _gone_before(old, new):
+                uncovered = not new.arrival.landed and old.widths_from(new) < SAME_PLACE
+                if uncovered and old.number in new.arrival.resembles and same_face(old.detection, new.detection):
+                    return Origin.MOVED_OR_THROWN  # what looked like bare table may have been a sleeve
                 continue
             cast = new.arrival.landed and old.covered  # a hand was on the old one, and let this one go
             if same_face(old.detection, new.detection):
@@ -140,19 +155,29 @@ class Throws:
     def _throw(self, ready: list[Track], t: float) -> list[Reading]:
         count, origins = self._request.count, {track: self._origin(track) for track in ready}
         right = [track for track in ready if track.detection.doubt is not Doubt.WRONG_KIND]
-        plain = [track for track in right if track.free and track.detection.presence >= PLAINLY_A_DIE]
+        plain = [track for track in right if track.free and track.detection.presence >= PLAIN]
         cast = [track for track in plain if origins[track] is Origin.THROWN]
         dice = next((some for some in (cast, plain) if len(some) == count), right or ready)
         stopped = max(track.still_since for track in dice)
-        gathered = not all(track.in_sight for track in dice if track not in self._told)
+        gathered = any(track.sight in (Sight.BARE, Sight.ALTERED) for track in dice if track not in self._told)
         if self._rolling == t and t - stopped < STRAGGLER and not gathered:
             return []
         pushed = all(origins[track] is Origin.MOVED_OR_THROWN for track in dice)
         doubt = Doubt.TOO_MANY if len(dice) > count > 0 else None
-        moved = [one for one in self._tracker.tracks if one.counted and one.in_sight and one.moved > stopped - STRAGGLER]
+        moved = [
+            one
+            for one in self._tracker.tracks
+            if one.counted
+            and one.in_sight
+            and one.moved > stopped - STRAGGLER
+            and one.detection.doubt is not Doubt.WRONG_KIND
+        ]
         tossed = [one for one in moved if one.tossed > stopped - STRAGGLER and _travelled(one) > TIP / 2]
         if cast and len(dice) + len(tossed) == count and all(one.rest >= REST and not one.stale for one in tossed):
             dice = dice + tossed  # they tumbled together, and some came down on the same face
+        if pushed and not right:
+            self._close(ready, t)
+            return []
         if len(dice) < count:
             if t - max(stopped, self._rolling) < STRAGGLER and not gathered:
                 return []
@@ -168,7 +193,8 @@ class Throws:
         if (doubt is Doubt.TOO_FEW and not own) or own is Doubt.UNREAD:
             self._told = dice
         else:
-            self._close([*ready, *dice], t)
+            scraps = [one for one in self._tracker.tracks if one.free and one.detection.presence < PLAIN]
+            self._close([*ready, *dice, *scraps], t)
         values = tuple(one.value for one in found if one.value != "")
         spoilt = len(values) != count or not right or own in (*SPOILING, Doubt.HELD, Doubt.SAME_AGAIN)
         doubt = own if own and (not right or not values) else doubt or own

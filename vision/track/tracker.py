@@ -13,7 +13,9 @@ SAME_PLACE = 0.3  # in a piece's widths
 SHIVER = 0.15  # widths that a resting piece may move from one frame to the next
 AGREEING = 2  # sure looks that make a value sure,
 MAJORITY = 0.75  # if it has this share of the confidence of all looks
+PLAIN = 0.75  # the chance of being a piece above which a thing plainly is one
 MOST_LOOKS = 6  # kept as evidence, and spent unasked on a piece that will not read
+RECHECK = 0.1  # seconds of rest after which a counted piece that was disturbed is read again
 MOST_LOST = 40  # tracks remembered out of sight
 
 
@@ -23,6 +25,7 @@ class Track:
     x: float
     y: float
     arrival: Sighting
+    found: float  # when it was first read
     still_since: float
     seen: float  # when it last was
     free: bool
@@ -58,16 +61,26 @@ class Track:
         value = max(votes, key=votes.__getitem__)
         backing = [look for look in self.looks if look.value == value]
         sure = [look for look in backing if not look.doubt]
-        if len(sure) >= max(1 if self.counted else AGREEING, len(self.looks) / 3) and votes[value] >= MAJORITY * sum(votes.values()):
+        if len(sure) >= max(1 if self.counted else AGREEING, len(self.looks) / 3) and votes[value] >= MAJORITY * sum(
+            votes.values()
+        ):
             return replace(sure[-1], x=self.x, y=self.y)
         best = max([look for look in backing if look.doubt] or backing, key=lambda look: look.confidence)
         return replace(best, x=self.x, y=self.y, doubt=best.doubt or Doubt.UNCLEAR)
 
     @property
+    def clear(self) -> bool:
+        """Its face is known, even if it is not a die of the kind that is wanted."""
+        found = self.detection
+        return not found.doubt or (found.doubt is Doubt.WRONG_KIND and found.presence > PLAIN and self.free)
+
+    @property
     def wants_look(self) -> bool:
         if not self.in_sight or self.seen == self.still_since:
             return False
-        return self.stale or (not self.counted and len(self.looks) < MOST_LOOKS and self.detection.doubt is not None)
+        if self.counted:
+            return self.stale and self.rest > RECHECK
+        return self.stale or len(self.looks) < (AGREEING if self.clear else MOST_LOOKS)
 
     def widths_from(self, other: "Track | Detection | Glimpse") -> float:
         return math.hypot(self.x - other.x, self.y - other.y) / self.size
@@ -107,7 +120,7 @@ class Tracker:
             track.stale = True
         track.tossed = track.tossed if track.in_sight or track.covered else t
         track.x, track.y, track.free = glimpse.x, glimpse.y, glimpse.free
-        track.stale |= glimpse.changed or not track.in_sight
+        track.stale |= glimpse.changed or not (track.in_sight or track.counted)
         track.sight, track.covered, track.bare_since = Sight.SEEN, False, None
 
     def at(self, x: float, y: float, widths: float = SAME_PLACE) -> Track | None:
@@ -123,8 +136,11 @@ class Tracker:
                 track.sight = Sight.ALTERED
             else:
                 self.look(track, found)
+                track.arrival = replace(track.arrival, resembles=track.arrival.resembles | sighting.resembles)
                 return track
-        track = Track(next(self._numbers), found.x, found.y, sighting, sighting.since, t, sighting.free, sighting.old)
+        track = Track(
+            next(self._numbers), found.x, found.y, sighting, t, sighting.since, t, sighting.free, sighting.old
+        )
         track.looks.append(found)
         self.tracks.append(track)
         return track
@@ -137,7 +153,7 @@ class Tracker:
 
     @staticmethod
     def look(track: Track, found: Detection) -> None:
-        if track.counted and found.doubt and any(not look.doubt for look in track.looks):
+        if track.counted and track.clear and found.doubt:
             pass  # a poor view of a known piece
         elif track.stale and track.detection.doubt:
             track.looks = [found]  # what was seen of it before it was moved or uncovered may have been the hand
@@ -151,7 +167,7 @@ class Tracker:
         new.tossed = new.still_since if not old.covered else old.tossed
         new.moved = new.still_since if new.widths_from(old) > SHIVER else old.moved
         new.counted_at = old.counted_at
-        if new.detection.doubt and not old.detection.doubt:
+        if old.clear and not new.clear:
             new.looks = old.looks
         self.forget([old])
 

@@ -18,7 +18,7 @@ RESTLESS = 0.3  # seconds after which a place that never keeps still is looked a
 QUIET = 0.1  # seconds without movement that settle a patch of change
 FURNITURE = 8.0  # the same for one that reaches in from the edge, as an arm does
 JOLT = 0.15  # of the picture, the most that the camera is followed in one frame
-_AROUND = np.ones((3, 3), np.uint8)
+_AROUND, _ALONG_A_ROW = np.ones((3, 3), np.uint8), np.ones((1, 3), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -83,13 +83,23 @@ def _shifted(image: Array, shift: Array, fill: Array) -> Array:
 
 
 def _detail(picture: Picture) -> Array:
+    """About 128. What a whole row has in common is a lamp's band, and is taken out."""
     levels = cv2.LUT(picture.grey, _LEVELS)
-    return cv2.addWeighted(levels, 1, cv2.blur(levels, (9, 9)), -1, 128)
+    detail = cv2.addWeighted(levels, 1, cv2.blur(levels, (9, 9)), -1, 128)
+    sample = np.sort(detail[:, ::6], kind="stable")
+    return cv2.addWeighted(detail, 1, cv2.repeat(sample[:, [sample.shape[1] // 2]], 1, detail.shape[1]), -1, 128)
 
 
 def _widespread(mask: Array) -> bool:
-    """Whether a mask touches more of the picture than an arm or two would."""
-    return mask.any() and np.count_nonzero(cv2.resize(mask * 255, (8, 6), interpolation=cv2.INTER_AREA) > 1) > 14
+    """Whether a mask reaches three corners of the picture, which no arm or head does."""
+    h, w = (side // 3 for side in mask.shape)
+    return (
+        sum(
+            cv2.countNonZero(part) > h * w / 200
+            for part in (mask[:h, :w], mask[:h, -w:], mask[-h:, :w], mask[-h:, -w:])
+        )
+        > 2
+    )
 
 
 @dataclass
@@ -118,7 +128,7 @@ class Changes:
         self._zoom, self._t, self._origin = picture.zoom / 2, picture.t, np.zeros(2)
         self._now = _detail(picture)
         self._examined, self._settled = (_Reference(self._now.copy(), self._origin) for _ in range(2))
-        self.moving = self.news = self._stirred = np.zeros(self._now.shape[:2], np.uint8)
+        self.moving = self.news = self._stirred = self._still = np.zeros(self._now.shape[:2], np.uint8)
         self._waited, self._quiet = np.zeros(self.news.shape, np.float32), np.zeros(self.news.shape, np.float32)
         self._unsettled, self._surveyed = False, picture.t
 
@@ -132,9 +142,10 @@ class Changes:
         picture.origin = self._origin / self._zoom
         if self._origin is not was:
             before = _shifted(before, self._origin - was, self._now)
-        self.moving = cv2.dilate(_changed(self._now, before, 0.7), _AROUND)
+        self.moving = cv2.dilate(_changed(self._now, before, 0.5), _AROUND)
         self._stirred = self.news | older | self.moving
         self._waited = (self._waited + np.float32(step)) * self.news
+        self._still = ((self.moving == 0) | (self._waited > RESTLESS)).view(np.uint8)
         self._quiet = (self._quiet + np.float32(step)) * (1 - self.moving)
         self._unsettled |= bool(self.news.any())
 
@@ -144,11 +155,14 @@ class Changes:
     def _follow_camera(self) -> None:
         """The camera has moved if one shift explains change all over the picture."""
         then = self._examined.aligned(self._origin, self._now)
-        # Clipping gives the table's grain as much say as a hand. A lamp's bands go with each row's mean.
-        grains = [np.clip(one, 122, 134).astype(np.float32) for one in (then, self._now)]
-        shift = np.array(cv2.phaseCorrelate(*(grain - grain.mean(1, keepdims=True) for grain in grains))[0])
+        # Clipping gives the table's grain as much say as a hand.
+        grains = [np.clip(one, 122, 134) - np.float32(128) for one in (then, self._now)]
+        shift = np.array(cv2.phaseCorrelate(*grains)[0])
         if 0.1 < np.abs(shift).max() < JOLT * max(then.shape):
-            left, grained = _changed(self._now, _shifted(then, shift, then), 0.3), _edges(self._now) > CHANGE
+            left, grained = (
+                _changed(self._now, _shifted(then, shift, then), 0.3),
+                cv2.morphologyEx(self._now, cv2.MORPH_GRADIENT, _ALONG_A_ROW) > CHANGE,
+            )
             if cv2.countNonZero(left) < 0.7 * cv2.countNonZero(self.news) and _widespread(self.news & ~left & grained):
                 self._origin = self._origin + shift
                 self.news = self._differs(self._examined, self._origin)
@@ -180,10 +194,10 @@ class Changes:
         """Where something with edges has come and keeps still."""
         if not self.news.any():
             return []
-        due = self.news & ((self.moving == 0) | (self._waited > RESTLESS))
+        due = self.news & self._still
         edged = _edges(self._now) > EDGE
         self._examined.take(self._origin, self._now, due & ~cv2.dilate(edged.view(np.uint8), _AROUND))
-        return self._boxes(due & edged, 5)
+        return self._boxes(due & edged, 6)
 
     def astir(self) -> list[Box]:
         return self._boxes(self.moving & self.news, 5) if self.moving.any() else []
@@ -192,11 +206,15 @@ class Changes:
         """Takes what keeps still within a box as looked at."""
         mask = np.zeros_like(self.news)
         mask[box.slices(self._zoom)] = 1
-        mask &= (self.moving == 0) | (self._waited > RESTLESS)
+        mask &= self._still
         for other in but:
             mask[other.slices(self._zoom)] = 0
         self._examined.take(self._origin, self._now, mask)
         self._waited *= 1 - mask
+
+    def unexamined(self, box: Box) -> None:
+        """Has a box looked at again."""
+        self._examined.detail[box.slices(self._zoom)] = 128
 
     def settled(self) -> list[Box]:
         """Each whole patch of change, once, when all of it has stopped."""

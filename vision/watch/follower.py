@@ -49,12 +49,17 @@ class Follower:
                 or all(math.dist(at, (match.x, match.y)) > 2 * SAME_PLACE * track.size for at in taken.values())
             ):
                 free = track.free or followed.place.free(picture, self._others(track))
-                changed = match.turn != followed.turn or abs(match.score - followed.score) > CHANGED
-                glimpses[track.number] = Glimpse(Sight.SEEN, match.x, match.y, match.turn != followed.turn, changed, free)
+                changed = match.turn != followed.turn or match.score < min(CLOSE, followed.score - CHANGED)
+                glimpses[track.number] = Glimpse(
+                    Sight.SEEN, match.x, match.y, match.turn != followed.turn, changed, free
+                )
                 followed.turn, followed.score = match.turn, match.score if changed else followed.score
                 taken[track] = match.x, match.y
             elif self._loose or not changes.is_moving(self._box(track, picture, 1.0)):
-                glimpses[track.number] = Glimpse(followed.place.without(picture, self._others(track)))
+                sight = followed.place.without(picture, self._others(track))
+                glimpses[track.number] = Glimpse(sight)
+                if sight is Sight.ALTERED and track.sight is not sight:
+                    changes.unexamined(self._box(track, picture, 0.5))
             else:
                 glimpses[track.number] = Glimpse(Sight.COVERED)
         self._tracker.follow(picture.t, glimpses)
@@ -70,17 +75,23 @@ class Follower:
         return now.t - track.seen < CHASE or changes.stirred(self._box(track, now, 1.0))
 
     def _in_place(self, track: Track, picture: Picture) -> Match | None:
-        followed = self._followed[track.number]
-        match = followed.look.find(picture, track.x, track.y, SHIVER + 0.05, (followed.turn,))
-        return match if picture.shows(track.x, track.y) and match.score > (MATCH if track.in_sight else CLOSE) else None
+        """A lost piece is also sought where it was last read, in case something else was taken for it since."""
+        followed, look = self._followed[track.number], self._followed[track.number].look
+        places = [(track.x, track.y, followed.turn)]
+        if not track.in_sight and math.dist((look.x, look.y), (track.x, track.y)) > SHIVER * track.size:
+            places.append((look.x, look.y, 0))
+        matches = (look.find(picture, x, y, SHIVER + 0.05, (turn,)) for x, y, turn in places if picture.shows(x, y))
+        return next((match for match in matches if match.score > (MATCH if track.in_sight else CLOSE)), None)
 
     def _chased(self, track: Track, picture: Picture) -> Match | None:
         followed, unseen = self._followed[track.number], picture.t - track.seen
         if not track.in_sight and unseen > CHASE:
             return None
         turns = (followed.turn, followed.turn - TURN, followed.turn + TURN)
-        match = followed.look.find(picture, track.x, track.y, min(FARTHEST, SPEED * unseen), turns)
-        return match if match.score > (MATCH + CLOSE) / 2 and picture.shows(match.x, match.y) else None
+        reach = min(FARTHEST, SPEED * unseen) if track.counted or track.clear else 2 * SHIVER
+        match = followed.look.find(picture, track.x, track.y, reach, turns)
+        found = match.score > (MATCH + CLOSE) / 2 and picture.shows(match.x, match.y)
+        return match if found and followed.look.coloured_like(picture, match) else None
 
     def _look(self, x: float, y: float, size: float, unread: bool) -> Look:
         part = (WHOLE if unread else DIE_PART) if self._loose else INDEX_PART * (1 + 3 * unread)
@@ -98,8 +109,14 @@ class Follower:
         others = self._others(there) + beside * self._loose
         place = self._followed[there.number].place if there else None
         if not place or math.dist((place.x, place.y), (found.x, found.y)) > SAME_PLACE * found.size:
-            place = Place(self._history.pictures, found.x, found.y, found.size, others, self._loose)
-        lost = {} if there else {track.number: self._followed[track.number] for track in tracks if not track.in_sight}
+            seen = [track.seen for track in tracks if track.bare_since is None and track.widths_from(found) < 0.5]
+            occupied = max(seen, default=-math.inf)
+            place = Place(self._history.pictures, (found.x, found.y, found.size), others, self._loose, occupied)
+        lost = {
+            track.number: self._followed[track.number]
+            for track in tracks
+            if not (track.in_sight or (there and there.counted))
+        }
         resembles = frozenset(number for number, was in lost.items() if was.look.resembles(look, was.turn))
         old = stock or place.old or (place.from_start and found.doubt is not None and not place.landed)
         free = place.free(picture, others)

@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from vision.labels import Array
-from vision.watch.pictures import Picture
+from vision.watch.pictures import FLOOR, Picture
 
 SIDE = 18  # pixels across the part of a piece that is kept
 MATCH = 0.75  # the least correlation of a piece with itself,
 CLOSE = 0.87  # and one that leaves little doubt
+TINT = 0.2  # how far one colour's logarithm may stray from another's
 TURN = 0.22  # radians between the turns that are tried
 
 
@@ -43,7 +44,15 @@ class Look:
 
     def __init__(self, picture: Picture, x: float, y: float, size: float, part: float) -> None:
         self.size, self._step = size, part * size / SIDE
-        self._whole = self._view(picture, x, y, SIDE + 8)
+        self.x, self.y, self._whole = x, y, self._view(picture, x, y, SIDE + 8)
+        self._colour = self._colour_at(picture, x, y)
+
+    def _colour_at(self, picture: Picture, x: float, y: float) -> Array:
+        return np.log(np.array(cv2.mean(picture.cut_thumb(x, y, SIDE * self._step, 6))[:3]) + FLOOR) - picture.light
+
+    def coloured_like(self, picture: Picture, match: Match) -> bool:
+        difference = self._colour_at(picture, match.x, match.y) - self._colour
+        return bool(np.ptp(difference) < TINT and abs(difference.mean()) < 2 * TINT)
 
     def _view(self, picture: Picture, x: float, y: float, side: int) -> Array:
         return cv2.GaussianBlur(picture.cut_grey(x, y, side * self._step, side), (3, 3), 0)

@@ -10,7 +10,7 @@ from vision.watch.changes import Box
 from vision.watch.pictures import LOG, Picture
 
 SIDE = 64
-ROUND = 0.025  # how far a coin's outline strays from an ellipse, on average, in radii
+ROUND = 0.03  # how far a coin's outline strays from an ellipse, on average, in radii
 
 
 @dataclass(frozen=True)
@@ -32,18 +32,15 @@ def outline(now: Picture, before: Picture, box: Box) -> Outline | None:
     difference = cv2.GaussianBlur(seen - was, (5, 5), 0)
     light = difference.mean(2)
     strength = np.abs(difference).max(2)
-    mask = (strength > max(0.1, 0.4 * np.percentile(strength, 95))).view(np.uint8)
-    contours = cv2.findContours(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((5, 5))), cv2.RETR_EXTERNAL, 1)[0]
-    if not contours or cv2.contourArea(largest := max(contours, key=cv2.contourArea)) < SIDE**2 / 12:
+    changed = strength > max(0.1, 0.4 * np.percentile(strength, 95))
+    inside = _filled(changed)
+    if inside is None:
         return None
-    inside = cv2.fillConvexPoly(np.zeros_like(mask), cv2.convexHull(largest), 1)
     rim = cv2.morphologyEx(inside, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    if inside[[0, -1]].any() or inside[:, [0, -1]].any():  # it goes on beyond the box
+    if _edge(seen, rim) < _edge(was, rim) + 0.05:
         return None
-    if _edge(seen, rim) < _edge(was, rim) + 0.05 or cv2.contourArea(largest) < 0.7 * inside.sum():
-        return None
-    points = cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0]
-    corners, step = cv2.boxPoints(cv2.minAreaRect(points)), width / SIDE
+    shade = (light < 0) & (np.ptp(difference, axis=2) < 0.04 - 0.15 * light)
+    corners, step = cv2.boxPoints(cv2.minAreaRect(cv2.findNonZero(inside))), width / SIDE
     short, long = sorted((corners[1] - corners[0], corners[2] - corners[1]), key=np.linalg.norm)
     wide, tall = float(np.linalg.norm(short)), float(np.linalg.norm(long))
     dx, dy = ((corners.mean(0) - (SIDE - 1) / 2) * step).tolist()
@@ -53,18 +50,32 @@ def outline(now: Picture, before: Picture, box: Box) -> Outline | None:
         wide * step,
         tall * step,
         float(np.arctan2(long[0], -long[1])),
-        _strays(points) < ROUND,
+        any(_round(one) for one in (inside, _filled(changed & ~shade), _filled(strength > 0.6 * strength.max()))),
         0.55 < wide / tall < 0.82 and inside.sum() > 0.9 * wide * tall,
         bool(np.median(light[inside > 0]) > 0 and np.median(np.ptp((seen + now.light)[inside > 0], axis=1)) < 0.5),
     )
+
+
+def _filled(mask: Array) -> Array | None:
+    """The mask's largest part with its gaps filled, if that is solid and ends within the box."""
+    closed = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    contours = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if not contours or cv2.contourArea(largest := max(contours, key=cv2.contourArea)) < SIDE**2 / 12:
+        return None
+    inside = cv2.fillConvexPoly(np.zeros_like(closed), cv2.convexHull(largest), 1)
+    whole = not (inside[[0, -1]].any() or inside[:, [0, -1]].any())
+    return inside if whole and cv2.contourArea(largest) > 0.7 * inside.sum() else None
 
 
 def _edge(patch: Array, rim: Array) -> float:
     return float(cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)).max(2)[rim > 0].mean())
 
 
-def _strays(points: Array) -> float:
+def _round(mask: Array | None) -> bool:
+    if mask is None:
+        return False
+    points = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0]
     middle, axes, degrees = cv2.fitEllipse(points)
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     unit = (points[:, 0] - middle) @ np.array([[cos, -sin], [sin, cos]]) / np.array(axes) * 2
-    return float(np.abs(np.hypot(*unit.T) - 1).mean())
+    return bool(np.abs(np.hypot(*unit.T) - 1).mean() < ROUND)

@@ -30,12 +30,17 @@ class Picture:
         small = cv2.resize(self.thumb, (width // 2, height // 2))
         self.grey, sparse = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), small[::4, ::4].reshape(-1, 3).T
         self.light = LOG[np.sort(sparse, kind="stable")[:, sparse.shape[1] // 2]]  # of each colour
-        self.dark = cv2.countNonZero(cv2.threshold(small.reshape(len(small), -1), DARK, 1, cv2.THRESH_BINARY)[1]) < small.size / 150
+        self.dark = (
+            cv2.countNonZero(cv2.threshold(small.reshape(len(small), -1), DARK, 1, cv2.THRESH_BINARY)[1])
+            < small.size / 150
+        )
 
     def cut_grey(self, x: float, y: float, width: float, side: int) -> Array:
         """A square of the table, `width` across, as `side` pixels."""
         x, y = (self.origin + (x, y)).tolist()
-        left, top = (min(max(0, int(v - width / 2)), n - 1) for v, n in ((x, self.frame.shape[1]), (y, len(self.frame))))
+        left, top = (
+            min(max(0, int(v - width / 2)), n - 1) for v, n in ((x, self.frame.shape[1]), (y, len(self.frame)))
+        )
         part = self.frame[top : max(top, int(y + width / 2)) + 2, left : max(left, int(x + width / 2)) + 2]
         grey, step = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY), width / side
         grey = cv2.blur(grey, (int(step / 2) * 2 + 1,) * 2)

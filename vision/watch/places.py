@@ -43,11 +43,15 @@ def _compare(now: Array, then: Array, ring: Array) -> tuple[Array, Array]:
 class Place:
     """Where a piece was found at rest, in the last of `history`. `others` are pieces that may lie beside it.
 
-    A `loose` piece has table around it, as a die has and a card's index has not.
+    A `loose` piece has table around it, as a die has and a card's index has not. `occupied` is when a piece was
+    last seen there: if that was only just now, this one is more likely it, part hidden, than one that has landed.
     """
 
-    def __init__(self, history: Sequence[Picture], x: float, y: float, size: float, others: list[Disc], loose: bool) -> None:
-        self.x, self.y, self.size, self._light = x, y, size, history[-1].light
+    def __init__(
+        self, history: Sequence[Picture], disc: Disc, others: list[Disc], loose: bool, occupied: float
+    ) -> None:
+        self.x, self.y, self.size = x, y, size = disc
+        self._light = history[-1].light
         self._rest, ring = self._patch(history[-1]), self._ring(others)
         look = history[-1].cut_thumb(x, y, 0.9 * size, 12)
         first = len(history) - 1
@@ -61,14 +65,21 @@ class Place:
         same, table = _compare(self._rest, patches, ring)
         absent = (same @ CORE < FREE) & [self._comparable(one) for one in past] & bool(first)
         absent[0] &= not self.from_start
+        unlike = absent.copy()
         self.old = self.from_start and not (absent & (same @ ring > FREE)).any()
         self._carried = loose and self._came_unturned(look, history[: first + 1])
-        self.landed = loose and bool(absent[-1] and table[-1] @ ring > OPEN) and not self._carried
+        around = same @ ring
+        absent[:-1] &= (around[:-1] > around[:-1].max() - (1 - FREE)) | (not loose)
+        self.landed = loose and bool(absent[-1]) and not self._carried and occupied < self.since - EARLIER / 2
+        if self.landed:  # a moment before, its place was empty, or it was there with nothing reaching in to it
+            outer = np.where(_AWAY > 0.95, ring, 0)
+            empty = _compare(patches[-1], patches[:-1][absent[:-1]], ring)[0] @ CORE > OPEN
+            self.landed = bool(table[-1] @ outer > FREE * outer.sum() or (table[-1] @ ring > OPEN and empty.any()))
         self._free = self.old or self.landed or not loose
         if not loose:
             absent[1:] &= _table_coloured(patches[1:], self._light)
-        elif self.landed:
-            absent &= same @ ring > (same @ ring)[:-1].max() - (1 - FREE)
+        elif not self.landed:
+            absent = unlike
         self._before = _unlike_each_other(patches[:-1][absent[:-1]])
         if self.old:  # what lies under it can only be guessed
             self._before = np.where(_AWAY < 0.65, np.median(self._rest[:, ring > 0], axis=1)[:, None], self._rest)[None]
@@ -114,7 +125,9 @@ class Place:
         """Whether the table has shown all round the piece, or else it landed by itself."""
         if not self._free and len(self._before):
             patch, ring = self._patch(picture), self._ring(others)
-            same, table = (mask @ ring for mask in _compare(patch, np.concatenate([self._rest[None], self._before]), ring))
+            same, table = (
+                mask @ ring for mask in _compare(patch, np.concatenate([self._rest[None], self._before]), ring)
+            )
             # A hand of the table's own colour is known by its going.
             let_go = not self._carried or same[0] < UNTOUCHED
             clear = (same[1:] > UNTOUCHED) | (let_go & (table[1:] > FREE) & (same[1:] > OPEN))
@@ -129,7 +142,7 @@ class Place:
         ring = self._ring(others)
         same, table = _compare(self._patch(picture), np.concatenate([self._rest[None], self._before]), ring)
         around, core = same @ ring, same @ CORE
-        if ((around[1:] > OPEN) & (core[1:] > max(FREE, core[0] + 0.1))).any():
+        if ((around[1:] > OPEN) & (core[1:] > np.maximum(np.minimum(FREE, around[1:] - 0.1), core[0] + 0.2))).any():
             return Sight.BARE
         return Sight.ALTERED if table[0] @ ring > FREE - 0.1 and around.max() > OPEN else Sight.COVERED
 

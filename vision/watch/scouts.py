@@ -11,13 +11,14 @@ from vision.labels import Array
 from vision.reading import Detection, Doubt
 from vision.track.cards import CARD
 from vision.track.evidence import Sight
-from vision.track.tracker import SAME_PLACE, Track, Tracker
+from vision.track.tracker import PLAIN, SAME_PLACE, Track, Tracker
 from vision.watch.changes import Box, Changes
 from vision.watch.follower import Follower
 from vision.watch.outlines import Outline, outline
 from vision.watch.pictures import History, Picture
 from vision.watch.places import EARLIER, Disc
 
+UNLIKE = 2.0  # a doubtful thing so many times larger or smaller than the pieces that were read is none
 SAVINGS = 0.5  # seconds' worth of searching that may be spent at once
 
 
@@ -89,6 +90,7 @@ class Scout(ABC):
         """The reader no longer finds a piece where its pixels are."""
         if track.counted:
             track.stale = False
+            track.sight = Sight.ALTERED if track.clear and track.widths_from(track.looks[-1]) > 1 else track.sight
         else:
             doubt = Doubt.UNREAD if track.detection.value == "" else Doubt.MAYBE_PIECE
             nothing = replace(track.looks[-1], confidence=0.0, presence=0.0, doubt=doubt)
@@ -96,7 +98,7 @@ class Scout(ABC):
 
     def _note(self, track: Track, found: Detection) -> None:
         self._read.add(track)
-        if not found.doubt:
+        if found.doubt in (None, Doubt.WRONG_KIND) and found.presence > PLAIN and track.free:
             self._sizes.append(found.size)
 
     def _box(self, x: float, y: float, reach: float) -> Box:
@@ -104,6 +106,8 @@ class Scout(ABC):
 
     def _admit(self, found: Detection, beside: list[Disc]) -> None:
         """A new piece is read in the frame before too, so that it need not wait for the next."""
+        if found.doubt and self._sizes and not 1 / UNLIKE < found.size / self._span < UNLIKE:
+            return
         track = self._follower.add(found, beside)
         self._note(track, found)
         if len(track.looks) == 1 and not (track.counted or found.doubt) and self._due(track):
@@ -150,7 +154,7 @@ class Scout(ABC):
 
 
 class DiceScout(Scout):
-    ALLOWANCE, USUAL, MARGIN = 800, 1 / 14, 0.9
+    ALLOWANCE, USUAL, MARGIN = 600, 1 / 14, 0.9
     FIRM = 0.4  # the finder's heat for a die on the move
 
     def _spots(self, picture: Picture, box: Box, span: float | None) -> list[Spot]:
@@ -187,9 +191,6 @@ class DiceScout(Scout):
         return track.free and track.rest >= 0.1
 
     def rolling(self, changes: Changes) -> bool:
-        """Matters only while a throw is being gathered."""
-        if all(track.counted for track in self._tracker.tracks):
-            return False
         span = self._span
         boxes = [box.grown(self.MARGIN * span) for box in changes.astir() if 0.4 * span < box.length < 3 * span]
         return any(
@@ -230,7 +231,9 @@ class CardScout(Scout):
     def _read_at(self, picture: Picture, x: float, y: float, size: float, thorough: bool) -> Detection | None:
         """A thorough look takes in the whole card, whose other end may settle a doubt."""
         box = Box.about(x + picture.origin[0], y + picture.origin[1], size * (CARD if thorough else 1.3))
-        near = [one for one in self._cards(picture, box, size) if abs(complex(one.x - x, one.y - y)) < SAME_PLACE * size]
+        near = [
+            one for one in self._cards(picture, box, size) if abs(complex(one.x - x, one.y - y)) < SAME_PLACE * size
+        ]
         return max(near, key=lambda one: one.confidence, default=None)
 
     def _search(self, box: Box, span: float | None, changes: Changes, anywhere: bool = False) -> list[Box]:
@@ -239,7 +242,9 @@ class CardScout(Scout):
             place = self._box(found.x, found.y, found.size / 2)
             if not (anywhere or changes.is_news(place)):
                 continue
-            if self._tracker.at(found.x, found.y) or self._follower.resting(found.x, found.y, found.size, not found.value):
+            if self._tracker.at(found.x, found.y) or self._follower.resting(
+                found.x, found.y, found.size, not found.value
+            ):
                 self._admit(found, [])
             else:
                 restless.append(place)
@@ -259,4 +264,6 @@ class CardScout(Scout):
         self._search(box.grown(shape.length / 5), shape.length / CARD, changes, anywhere=True)
         if len(self._tracker.tracks) == known and shape.oblong and shape.pale:
             face = (shape.x, shape.y, shape.length)
-            self._admit(Detection("", shape.x, shape.y, shape.length / CARD, 0, Doubt.UNREAD, shape.turn, face=face), [])
+            self._admit(
+                Detection("", shape.x, shape.y, shape.length / CARD, 0, Doubt.UNREAD, shape.turn, face=face), []
+            )

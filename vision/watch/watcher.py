@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from enum import Enum
+from functools import partial
 
 from vision import crops
 from vision.detect.reader import Reader
@@ -45,7 +46,7 @@ class _Scene:
         self.history.add(picture)
         self.follower.follow(self.changes)
         self.scout.look(self.changes)
-        return self.decider.decide(picture.t, self.scout.rolling(self.changes))
+        return self.decider.decide(picture.t, partial(self.scout.rolling, self.changes))
 
 
 class Watcher:

@@ -1,0 +1,71 @@
+"""Watches a film at some pace, and judges what was reported. The film benchmarks share this."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from hardware.source import Frame
+from training.render.films import Event
+from vision.detect.reader import Reader
+from vision.reading import Doubt, Request, Value
+from vision.watch import Watcher
+
+PI_YARDSTICK = 0.058  # seconds
+PACES = {"all": "every frame", "ten": "ten frames a second", "pi": "frames dropped as on a Pi 4"}
+OUTCOMES = ("right", "asked", "wrong", "lost", "doubled", "pestered")
+SOON, LATE = 0.5, 3.0  # seconds about a piece's rest in which a report is taken to be of it
+
+
+@dataclass(frozen=True)
+class Report:
+    t: float
+    values: tuple[Value, ...]
+    doubt: Doubt | None
+
+
+@dataclass
+class Watched:
+    reports: list[Report] = field(default_factory=list)
+    seconds: float = 0.0  # of film
+    yardsticks: float = 0.0  # spent on it, after the first frame
+
+
+def watch(frames: Iterable[Frame], request: Request, pace: str, yardstick: float) -> Watched:
+    """`yardstick` is in milliseconds. On a Pi, no frame is taken until the work on the last is done."""
+    watcher, watched, free = Watcher(request, Reader()), Watched(), -math.inf
+    for frame in frames:
+        if frame.t < free:
+            continue
+        started = time.process_time()
+        readings = watcher.feed(frame.image, frame.t)
+        cost = (time.process_time() - started) * 1000 / yardstick * math.isfinite(free)
+        watched.seconds, watched.yardsticks = frame.t, watched.yardsticks + cost
+        tenth = (math.floor(frame.t * 10 + 1e-3) + 0.999) / 10
+        free = {"all": frame.t, "ten": tenth, "pi": frame.t + cost * PI_YARDSTICK}[pace]
+        for reading in readings:
+            cards = [(value,) for value in reading.values] if request.kind == "cards" else []
+            watched.reports += [Report(frame.t, values, reading.doubt) for values in cards or [reading.values]]
+    return watched
+
+
+def judge(events: list[Event], reports: list[Report]) -> Iterator[tuple[str, Event | None, Report | None]]:
+    """One of OUTCOMES for each event, and for each report that no event accounts for."""
+    left = list(reports)
+    for event, end in zip(events, [*(later.t for later in events[1:]), math.inf], strict=False):
+        timely = [report for report in left if event.t - event.early <= report.t < min(end, event.t + LATE)]
+        same = [report for report in timely if Counter(report.values) == Counter(event.values)]
+        others = [report for report in timely if event.t - event.early + 2 * SOON <= report.t < end - SOON]
+        report = min(same or others, key=lambda report: report.doubt is not None, default=None)
+        if report:
+            left.remove(report)
+        yield "lost" if not report else "asked" if report.doubt else "right" if same else "wrong", event, report
+    for report in left:
+        yield "pestered" if report.doubt else "doubled", None, report
+
+
+def show(tallies: dict[str, Counter[str]]) -> None:
+    print(f"{'':16}" + "".join(f"{name:>10}" for name in OUTCOMES))
+    for group, tally in tallies.items():
+        print(f"{group:16}" + "".join(f"{tally[name]:10}" for name in OUTCOMES))
