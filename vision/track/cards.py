@@ -97,7 +97,7 @@ class LaidCards:
             if not old.in_sight and old.bare_since is None
         }
         for new in [track for track in tracks if not track.counted]:
-            if not new.in_sight and new.detection.doubt and new.rest < PAUSE and t - new.seen > PAUSE:
+            if new.phantom or (not new.in_sight and new.detection.doubt and new.rest < PAUSE and t - new.seen > PAUSE):
                 self._tracker.forget([new])
             elif old := next((old for old in tracks if old.counted and self._explains(old, new)), None):
                 new.counted = True
@@ -110,7 +110,7 @@ class LaidCards:
             return False
         if not was.doubt and not now.doubt:
             return was.value == now.value
-        if now.doubt and len(new.looks) < 3 and new.in_sight:
+        if now.doubt and len(new.looks) + new.misses < 3 and new.in_sight:
             return False  # it may yet come clear
         if not now.doubt and old not in self._asked and not old.arrival.old:
             return False  # a scrap of some other card

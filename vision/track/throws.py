@@ -111,6 +111,7 @@ class Throws:
     def _drop_passing(self, t: float) -> None:
         """Forgets what left without having been part of a throw: a die shown in the hand, or one knocked onward."""
         fresh = [track for track in self._tracker.tracks if not track.counted]
+        self._tracker.forget(track for track in fresh if track.phantom and not track.arrival.landed)
         for track in fresh:
             if track.in_sight or t - track.seen < DOUBTING:
                 continue

@@ -37,6 +37,7 @@ class Track:
     moved: float = -math.inf  # when it was last slid
     tossed: float = -math.inf  # when it was last lost to sight in the open, as when it tumbles
     counted_at: tuple[float, float] | None = None
+    misses: int = 0  # times that the reader looked for it and found nothing
     stale: bool = False  # it has moved or been hidden since it was last read
 
     @property
@@ -75,12 +76,17 @@ class Track:
         return not found.doubt or (found.doubt is Doubt.WRONG_KIND and found.presence > PLAIN and self.free)
 
     @property
+    def phantom(self) -> bool:
+        """The reader once saw something doubtful here, and has mostly not since."""
+        return not self.clear and self.misses > 1.5 * len(self.looks) and self.arrival.detection.presence > 0
+
+    @property
     def wants_look(self) -> bool:
         if not self.in_sight or self.seen == self.still_since:
             return False
         if self.counted:
             return self.stale and self.rest > RECHECK
-        return self.stale or len(self.looks) < (AGREEING if self.clear else MOST_LOOKS)
+        return self.stale or len(self.looks) + self.misses < (AGREEING if self.clear else MOST_LOOKS)
 
     def widths_from(self, other: "Track | Detection | Glimpse") -> float:
         return math.hypot(self.x - other.x, self.y - other.y) / self.size
@@ -160,6 +166,13 @@ class Tracker:
         else:
             track.looks = [*track.looks, found][-MOST_LOOKS:]
         track.stale = False
+
+    @staticmethod
+    def miss(track: Track) -> None:
+        """The reader finds no piece where the track's pixels are."""
+        if track.counted and track.clear and track.widths_from(track.looks[-1]) > 1:
+            track.sight = Sight.ALTERED  # something else was taken for it
+        track.misses, track.stale = track.misses + 1, False
 
     def merge(self, new: Track, old: Track) -> None:
         """They are one piece, which was out of sight for a while."""

@@ -51,7 +51,7 @@ class Place:
         self, history: Sequence[Picture], disc: Disc, others: list[Disc], loose: bool, occupied: float
     ) -> None:
         self.x, self.y, self.size = x, y, size = disc
-        self._light = history[-1].light
+        self._light, self._loose = history[-1].light, loose
         self._rest, ring = self._patch(history[-1]), self._ring(others)
         look = history[-1].cut_thumb(x, y, 0.9 * size, 12)
         first = len(history) - 1
@@ -139,10 +139,14 @@ class Place:
         """What has become of the piece, now that it cannot be found."""
         if not self._comparable(picture):
             return Sight.ALTERED
-        ring = self._ring(others)
-        same, table = _compare(self._patch(picture), np.concatenate([self._rest[None], self._before]), ring)
+        patch, ring = self._patch(picture), self._ring(others)
+        same, table = _compare(patch, np.concatenate([self._rest[None], self._before]), ring)
         around, core = same @ ring, same @ CORE
-        if ((around[1:] > OPEN) & (core[1:] > np.maximum(np.minimum(FREE, around[1:] - 0.1), core[0] + 0.2))).any():
+        bare = (around[1:] > OPEN) & (core[1:] > np.maximum(np.minimum(FREE, around[1:] - 0.1), core[0] + 0.2))
+        if not self._loose:  # a hand can hide all that is near an index, so the table's very grain must be back
+            unlike = np.abs(patch[3] - self._before[:, 3])
+            bare &= unlike.mean(1) < 0.5 * self._before[:, 3].std(1) + BRIGHTER / 3
+        if bare.any():
             return Sight.BARE
         return Sight.ALTERED if table[0] @ ring > FREE - 0.1 and around.max() > OPEN else Sight.COVERED
 

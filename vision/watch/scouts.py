@@ -24,7 +24,7 @@ SAVINGS = 0.5  # seconds' worth of searching that may be spent at once
 
 def _moved(found: Detection, dx: float, dy: float) -> Detection:
     face = found.face and (found.face[0] + dx, found.face[1] + dy, found.face[2])
-    return replace(found, x=found.x + dx, y=found.y + dy, face=face)
+    return replace(found, x=found.x + dx, y=found.y + dy, presence=0.0, face=face)
 
 
 def _part(picture: Picture, box: Box) -> tuple[Array, float, float]:
@@ -84,17 +84,7 @@ class Scout(ABC):
             if found := self._read_at(now, track.x, track.y, track.size, thorough=bool(track.detection.doubt)):
                 self._note(self._follower.add(found, []), found)
             if track not in self._read and track.in_sight:
-                self._reject(track)
-
-    def _reject(self, track: Track) -> None:
-        """The reader no longer finds a piece where its pixels are."""
-        if track.counted:
-            track.stale = False
-            track.sight = Sight.ALTERED if track.clear and track.widths_from(track.looks[-1]) > 1 else track.sight
-        else:
-            doubt = Doubt.UNREAD if track.detection.value == "" else Doubt.MAYBE_PIECE
-            nothing = replace(track.looks[-1], confidence=0.0, presence=0.0, doubt=doubt)
-            self._tracker.look(track, nothing)
+                self._tracker.miss(track)
 
     def _note(self, track: Track, found: Detection) -> None:
         self._read.add(track)
@@ -215,7 +205,7 @@ class DiceScout(Scout):
                 self._admit(one, [])
         leeway = 1.5 if self._sizes else 2.5
         if not found and not shape.round and 1 / leeway < size / self._span < leeway:
-            self._admit(Detection("", shape.x, shape.y, size, 0.0, Doubt.UNREAD, presence=0.5), [])
+            self._admit(Detection("", shape.x, shape.y, size, 0.0, Doubt.UNREAD, presence=0.0), [])
 
 
 class CardScout(Scout):
@@ -265,5 +255,8 @@ class CardScout(Scout):
         if len(self._tracker.tracks) == known and shape.oblong and shape.pale:
             face = (shape.x, shape.y, shape.length)
             self._admit(
-                Detection("", shape.x, shape.y, shape.length / CARD, 0, Doubt.UNREAD, shape.turn, face=face), []
+                Detection(
+                    "", shape.x, shape.y, shape.length / CARD, 0, Doubt.UNREAD, shape.turn, presence=0.0, face=face
+                ),
+                [],
             )
