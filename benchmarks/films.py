@@ -86,8 +86,9 @@ def main() -> None:
             elif not (event and event.fault and outcome == "asked"):
                 when = event.t if event else report.t if report else 0
                 act = starts[max(start for start in starts if start < when)]
+                said = report and (report.values, report.doubt)
                 print(
-                    f"film {seed} ({request.kind}) {when:.2f} s, {act}: {outcome} {event and event.values} as {report and (report.values, report.doubt)}",
+                    f"film {seed} ({request.kind}) {when:.2f} s, {act}: {outcome} {event and event.values} as {said}",
                     flush=True,
                 )
     show(tallies)

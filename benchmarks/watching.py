@@ -45,7 +45,7 @@ def watch(frames: Iterable[Frame], request: Request, pace: str, yardstick: float
         tenth = (math.floor(frame.t * 10 + 1e-3) + 0.999) / 10
         free = {"all": frame.t, "ten": tenth, "pi": frame.t + cost * PI_YARDSTICK}[pace]
         for reading in readings:
-            cards = [(value,) for value in reading.values] if request.kind == "cards" else []
+            cards: list[tuple[Value, ...]] = [(value,) for value in reading.values] if request.kind == "cards" else []
             watched.reports += [Report(frame.t, values, reading.doubt) for values in cards or [reading.values]]
     return watched
 

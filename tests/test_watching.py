@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from helpers import FIXTURES, POTBOY, environment
 
-from potboy.stage import compose
+from potboy.simulated_camera import compose
 from vision.detect.reader import Reader
 from vision.reading import Request
 from vision.watch import Watcher, WatchState

@@ -55,6 +55,7 @@ class LaidCards:
         self._tracker, self._request = tracker, request
         self._kept: dict[Track, float] = {}  # when each hidden index last had a card near it
         self._asked: set[Track] = set()
+        self._scraps: set[Track] = set()  # unclear parts of counted cards, which count only if they come clear
         self._shown: tuple[object, ...] = ()  # the hand as it was last reported
 
     def expect(self, request: Request) -> None:
@@ -75,10 +76,13 @@ class LaidCards:
 
     def decide(self, t: float, rolling: Callable[[], bool] = bool) -> list[Reading]:
         self._recognise(t)
-        fresh = sorted((track for track in self._tracker.tracks if not track.counted), key=lambda one: one.number)
+        fresh = self._fresh()
         if self._request.count == 1:
             return self._one_by_one(fresh, t)
         return self._hand(fresh, t) if self._request.count else []
+
+    def _fresh(self) -> list[Track]:
+        return [track for track in self._tracker.tracks if not track.counted and track not in self._scraps]
 
     def _on_table(self, old: Track, new: Track) -> bool:
         """Whether the old card was still there, as far as can be told, when the new one came."""
@@ -91,17 +95,21 @@ class LaidCards:
         tracks = self._tracker.tracks
         lying = [track for track in tracks if track.in_sight]
         self._asked &= set(tracks)
+        self._scraps = {track for track in self._scraps if track in tracks and track.detection.doubt}
         self._kept = {
             old: t if any(_near(old, one, 1.0) for one in lying) else self._kept.get(old, old.seen)
             for old in tracks
             if not old.in_sight and old.bare_since is None
         }
-        for new in [track for track in tracks if not track.counted]:
+        for new in self._fresh():
             if new.phantom or (not new.in_sight and new.detection.doubt and new.rest < PAUSE and t - new.seen > PAUSE):
                 self._tracker.forget([new])
             elif old := next((old for old in tracks if old.counted and self._explains(old, new)), None):
-                new.counted = True
-                self._asked |= {new} if old in self._asked else set()
+                if new.detection.doubt and old not in self._asked:
+                    self._scraps.add(new)
+                else:
+                    new.counted = True
+                    self._asked.update([new] * (old in self._asked))
         self._tracker.forget(old for old in tracks if old.bare_since is not None and t - old.seen > HIDDEN)
 
     def _explains(self, old: Track, new: Track) -> bool:
@@ -110,8 +118,8 @@ class LaidCards:
             return False
         if not was.doubt and not now.doubt:
             return was.value == now.value
-        if now.doubt and len(new.looks) + new.misses < 3 and new.in_sight:
-            return False  # it may yet come clear
+        if not now.value and not now.face and _near(old, new, 0.7):
+            return True  # a pip or a court's finery
         if not now.doubt and old not in self._asked and not old.arrival.old:
             return False  # a scrap of some other card
         pushed = not old.in_sight and old.number in new.arrival.resembles and new.arrival.since - old.seen < SLIDING
@@ -147,7 +155,8 @@ class LaidCards:
             if found.doubt:
                 rest, seen = max(track.rest for track in card), max(track.seen for track in card)
                 overtaken = any(other[0].arrival.since > since + PAUSE for other in clear)
-                if rest < (PAUSE if overtaken or t - seen > DOUBTING else DOUBTING):
+                unsettled = any(track.wants_look and track.found > t - PAUSE for track in card) and not overtaken
+                if unsettled or rest < (PAUSE if overtaken or t - seen > DOUBTING else DOUBTING):
                     continue
                 self._asked.update(card)
             for track in card:

@@ -111,14 +111,16 @@ class Follower:
         if not place or math.dist((place.x, place.y), (found.x, found.y)) > SAME_PLACE * found.size:
             seen = [track.seen for track in tracks if track.bare_since is None and track.widths_from(found) < 0.5]
             occupied = max(seen, default=-math.inf)
-            place = Place(self._history.pictures, (found.x, found.y, found.size), others, self._loose, occupied)
+            place = Place(
+                self._history.pictures, (found.x, found.y, found.size), others, self._loose, occupied, bool(found.doubt)
+            )
         lost = {
             track.number: self._followed[track.number]
             for track in tracks
             if not (track.in_sight or (there and there.counted))
         }
         resembles = frozenset(number for number, was in lost.items() if was.look.resembles(look, was.turn))
-        old = stock or place.old or (place.from_start and found.doubt is not None and not place.landed)
+        old = stock or place.old or (place.familiar and not place.landed)
         free = place.free(picture, others)
         track = self._tracker.add(picture.t, Sighting(found, place.since, place.landed, free, old, resembles))
         if track is not there or not found.doubt or track.detection.doubt:

@@ -48,7 +48,7 @@ class Place:
     """
 
     def __init__(
-        self, history: Sequence[Picture], disc: Disc, others: list[Disc], loose: bool, occupied: float
+        self, history: Sequence[Picture], disc: Disc, others: list[Disc], loose: bool, occupied: float, doubtful: bool
     ) -> None:
         self.x, self.y, self.size = x, y, size = disc
         self._light, self._loose = history[-1].light, loose
@@ -58,15 +58,16 @@ class Place:
         while first and self._find(look, history[first - 1], x, y, 2)[0] > MATCH:
             first -= 1
         self.since = history[first].t
-        self.from_start = not first or self._find(look, history[0], x, y, 2)[0] > MATCH
+        from_start = not first or self._find(look, history[0], x, y, 2)[0] > MATCH
         early = [one for one in history[1:first] if one.t < self.since - EARLIER]
         past = [history[0], *early[: -2 : 1 + len(early) // 12], *early[-2:], history[max(0, first - 1)]]
+        self.familiar = doubtful and any(self._find(look, one, x, y, 2)[0] > CLOSE for one in past[:-1])
         patches = np.array([self._patch(one) for one in past])
         same, table = _compare(self._rest, patches, ring)
         absent = (same @ CORE < FREE) & [self._comparable(one) for one in past] & bool(first)
-        absent[0] &= not self.from_start
+        absent[0] &= not from_start
         unlike = absent.copy()
-        self.old = self.from_start and not (absent & (same @ ring > FREE)).any()
+        self.old = from_start and not (absent & (same @ ring > FREE)).any()
         self._carried = loose and self._came_unturned(look, history[: first + 1])
         around = same @ ring
         absent[:-1] &= (around[:-1] > around[:-1].max() - (1 - FREE)) | (not loose)
@@ -88,7 +89,7 @@ class Place:
         return bool(abs((picture.light - self._light).mean()) < RELIT)
 
     def _patch(self, picture: Picture) -> Array:
-        """In the light that the piece came in: three rows of hue, log brightness, and what a slight shift could change."""
+        """In the light that the piece came in: three rows of hue, then log brightness, then its grain."""
         pixels = picture.cut_thumb(self.x, self.y, WIDTHS * self.size, SIDE).reshape(-1, 3).T
         levels = np.maximum((pixels + np.float32(FLOOR)) * np.exp(self._light - picture.light)[:, None] - FLOOR, 1)
         length = np.sqrt(np.square(levels).sum(0))
