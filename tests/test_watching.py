@@ -1,11 +1,13 @@
 import json
 import subprocess
+from contextlib import closing
 
 import cv2
 import numpy as np
 import pytest
-from helpers import FIXTURES, POTBOY, environment
+from helpers import FIXTURES, POTBOY, SHARED, environment, needs_shared
 
+from hardware.recordings import VideoFile
 from potboy.simulated_camera import compose
 from vision.detect.reader import Reader
 from vision.reading import Request
@@ -54,6 +56,77 @@ def test_a_die_thrown_back_beside_its_place_on_a_patterned_cloth_counts_again():
     rolling = [on_cloth(100 + 60 * step, 540) for step in range(3)]  # too quick for a look at the empty tray
     frames = [cloth] + [on_cloth(420, 200)] * 6 + rolling + [on_cloth(460, 200)] * 6
     assert [values for values, _ in watched(Request("d8"), frames)[0]] == [(5,), (5,)]
+
+
+def lump(frame, corners, colour=(40, 40, 200)):
+    return cv2.fillPoly(frame.copy(), [np.array(corners, np.int32)], colour, cv2.LINE_AA)
+
+
+def test_something_of_a_dies_size_that_will_not_read_raises_one_question_and_a_coin_none():
+    empty, thrown = compose([]), compose([("d6-3", 300, 300, 0)])
+    start = [empty] * 5 + [thrown] * 8 + [empty] * 15
+    blank = lump(empty, [(470, 370), (545, 380), (535, 450), (465, 440)])
+    coin = cv2.circle(empty.copy(), (500, 400), 40, (60, 170, 210), -1, cv2.LINE_AA)
+    assert [sure for _, sure in watched(Request("d6"), start + [blank] * 90)[0]] == [True, False]
+    assert watched(Request("d6"), start + [coin] * 40)[0] == [((3,), True)]
+
+
+def test_a_blank_card_raises_one_question():
+    empty = compose([])
+    blank = lump(empty, [(400, 200), (530, 210), (515, 400), (385, 390)], (235, 240, 240))
+    assert [sure for _, sure in watched(Request("cards"), [empty] * 5 + [blank] * 90)[0]] == [False]
+
+
+def test_a_card_swept_at_once_counts_and_counts_again_when_it_is_laid_again():
+    empty, laid = [compose([])] * 15, [compose([("QH", 400, 300, 5)])] * 3
+    assert watched(Request("cards"), empty + laid + empty + laid + empty)[0] == [(("QH",), True)] * 2
+
+
+@pytest.mark.parametrize("trouble", ["wobble", "drift", "focus", "shadow", "slide"])
+def test_a_die_counts_once_through(trouble):
+    random, frames = np.random.default_rng(0), []
+    for number in range(60):
+        late = max(0, number - 15)
+        slid = min(late, 12) * 25 * (trouble == "slide")
+        frame = compose([("d8-5", 300 + slid, 300, slid / 10)] * (number > 5))
+        shift = (
+            random.uniform(-4, 4, 2) if trouble == "wobble" else np.array([1.0, 0.6]) * number * (trouble == "drift")
+        )
+        frame = cv2.getRectSubPix(frame, (880, 660), (np.array([439.5, 329.5]) + shift).tolist())
+        if trouble == "focus" and 0 < late < 25:
+            frame = cv2.GaussianBlur(frame, (0, 0), 13 - abs(late - 12))
+        if trouble == "shadow":
+            frame[:, : 20 * number] //= 3
+        frames.append(frame)
+    assert watched(Request("d8"), frames)[0] == [((5,), True)]
+
+
+def test_a_film_is_timed_by_its_own_stamps():
+    with closing(VideoFile(FIXTURES / "films" / "variable-rate.mkv")) as film:
+        assert [round(frame.t, 2) for frame in iter(film.read, None)][:5] == [0, 0.04, 0.16, 0.36, 0.64]
+
+
+@needs_shared
+def test_five_real_throws_on_film_move_the_same_coins_as_when_typed(potboy, tmp_path):
+    (tmp_path / "typed.txt").write_text("roll 3 5\nroll 1 5\nroll 1 2\nroll 2 4\nroll 1 1\n")
+    game = ("play", "gluckhaus", "--players", "A,B,C", "--json")
+    typed = json.loads(potboy(*game, "--script", tmp_path / "typed.txt")[1])
+    assert typed == {"purses": {"A": -1, "B": 0, "C": -2}, "pot": 3, "rounds": 0, "reneges": []}
+    assert json.loads(potboy(*game, "--camera", SHARED / "films" / "wetzler" / "popper.mp4")[1]) == typed
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "name", ["tuia/tirada_1", "ciechan/test5black", "staged/slid-aside", "staged/cards-quick-pile"]
+)
+def test_other_peoples_films_are_followed(potboy, name):
+    labels = map(json.loads, (SHARED / "films" / "labels.jsonl").read_text().splitlines())
+    film = next(film for film in labels if film["file"] == f"{name}.mp4")
+    out = potboy(
+        "watch", "--expect", film["expect"], "--count", film["count"], "--json", SHARED / "films" / film["file"]
+    )[1]
+    seen = [(sorted(line["values"]), line["sure"]) for line in map(json.loads, out.splitlines())]
+    assert seen == [(event["values"], True) for event in film["events"]]
 
 
 def test_a_flame_in_view_does_not_hold_up_a_throw():
