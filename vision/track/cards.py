@@ -130,7 +130,9 @@ class LaidCards:
     def _cards(self, tracks: list[Track]) -> list[list[Track]]:
         """Tracks grouped by card, in the order they came. The first of each group is its best."""
         groups: list[list[Track]] = []
-        for track in sorted(tracks, key=lambda one: (bool(one.detection.doubt), -one.detection.confidence)):
+        for track in sorted(
+            tracks, key=lambda one: (bool(one.detection.doubt), not one.detection.value, -one.detection.confidence)
+        ):
             found = track.detection
             for group in groups:
                 if (

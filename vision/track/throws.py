@@ -1,52 +1,27 @@
-"""Decides which of the tracked dice were thrown, and when they make a throw."""
+"""Decides when the tracked dice make a throw."""
 
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from enum import Enum, auto
 
 from vision.reading import Detection, Doubt, Reading, Request
-from vision.track.evidence import Sight
-from vision.track.tracker import PLAIN, SAME_PLACE, Track, Tracker, same_face
+from vision.track.origins import NUDGE, Origin, origin, same_die
+from vision.track.tracker import PLAIN, Track, Tracker
 
 REST = 0.1  # seconds that a clear die must lie still,
-DOUBTING = 0.3  # and an unclear one. A die out of sight for longer has not merely rocked.
+DOUBTING = 0.3  # and an unclear one. A die that lay for less may only have paused.
 HOLDING = 1.5  # seconds for which a die may be touched before the table asks
 STRAGGLER = 1.2  # seconds to wait for the rest of a throw
-NUDGE = 1.7  # widths that a die may be pushed unseen and still be the one that lay there,
-TIP = 1.2  # and that it moves when it is turned over
 MOST_LYING = 8
 SPOILING = (Doubt.COCKED, Doubt.CUT_OFF)
 
 
-class Origin(Enum):
-    THROWN = auto()
-    TIPPED = auto()  # it shows another face where a die lay
-    MOVED_OR_THROWN = auto()  # it shows the face of a die that went out of sight
+def _of_the_kind(track: Track) -> bool:
+    return track.detection.doubt is not Doubt.WRONG_KIND
 
 
-def _gone_before(old: Track, new: Track) -> bool:
-    """Whether the old die's place lay bare for too long for the new one to be that die, pushed."""
-    unseen = DOUBTING if new.arrival.landed else STRAGGLER
-    return old.bare_since is not None and new.arrival.since - old.seen > unseen
-
-
-def _travelled(track: Track) -> float:
-    """Widths from where it was counted."""
-    start = track.counted_at or (track.arrival.detection.x, track.arrival.detection.y)
-    return math.dist(start, (track.x, track.y)) / track.size
-
-
-def _same_die(old: Track, new: Track) -> bool:
-    now, was = new.detection, old.detection
-    alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
-    if not same_face(now, was) and old.clear and new.clear:
-        return False
-    if apart < SAME_PLACE and old.seen >= new.arrival.since:
-        return True  # the one had not gone when the other was there
-    if _gone_before(old, new) or (new.arrival.landed and (old.covered or old.bare_since is not None)):
-        return False
-    return apart < (NUDGE if alike else 2 * SAME_PLACE if not new.clear else SAME_PLACE)
+def _plain(track: Track) -> bool:
+    return track.free and track.detection.presence >= PLAIN
 
 
 class Throws:
@@ -61,10 +36,14 @@ class Throws:
         lying = [track for track in self._tracker.tracks if track.in_sight]
         return len(lying) > MOST_LYING or any(track in self._spoilt for track in lying)
 
+    @property
+    def _fresh(self) -> list[Track]:
+        return [track for track in self._tracker.tracks if not track.counted]
+
     def expect(self, request: Request) -> None:
         """A die that has not been reported yet answers the new request."""
-        for track in self._tracker.tracks:
-            track.counted |= track in self._told
+        for track in self._fresh:
+            track.counted = track in self._told
             if request.kind != self._request.kind and not track.counted:
                 track.looks, track.stale = [replace(track.looks[-1], doubt=Doubt.UNCLEAR)], True
         self._request, self._told, self._spoilt = request, [], []
@@ -74,44 +53,45 @@ class Throws:
         self._recognise()
         self._drop_passing(t)
         self._told = [track for track in self._told if track.arrival.detection.value != "" or track.detection.doubt]
-        fresh = [track for track in self._tracker.tracks if not track.counted]
-        ready = [track for track in fresh if self._ready(track, t)]
+        ready = [track for track in self._fresh if self._ready(track, t)]
         if all(track in self._told for track in ready):
             return []
-        if any(track not in ready and track.free and track.detection.presence >= PLAIN for track in fresh):
+        if any(_plain(track) and track not in ready for track in self._fresh):
             return []
         self._rolling = t if rolling() else self._rolling
         return self._throw(ready, t)
 
     def _missing(self, new: Track) -> list[Track]:
-        """The dice that went out of sight before this one was first read, nearest first."""
+        """The dice that went out of sight by the time that this one was first read, nearest first."""
         lost = [old for old in self._tracker.tracks if not old.in_sight and old.number < new.number]
         return sorted((old for old in lost if old.seen < new.found + DOUBTING), key=new.widths_from)
 
+    def _origin(self, new: Track) -> Origin:
+        lately = (old for old in self._missing(new) if old.counted and old.seen >= self._reported)
+        return origin(new, [old for old in lately if old.detection.value != ""])
+
     def _recognise(self) -> None:
-        for new in [track for track in self._tracker.tracks if not track.counted]:
-            for old in self._missing(new):
-                if not new.in_sight:
-                    if not new.clear and old.counted and _same_die(old, new):
-                        self._tracker.forget([new])  # a glimpse of the old one between fingers
-                    continue
-                settled = (new.clear and len(new.looks) > 1) or new.rest >= DOUBTING
-                if settled and old.detection.value != "" and _same_die(old, new):
+        for new in self._fresh:
+            missing = self._missing(new)
+            old = next((old for old in missing if same_die(old, new)), None)
+            if not new.in_sight:
+                self._tracker.forget([new] * bool(old and not new.clear))  # a glimpse of the old one between fingers
+            elif new.clear or new.rest >= DOUBTING:
+                if old:
                     self._told = [new if track is old else track for track in self._told]
                     self._tracker.merge(new, old)
-                    break
-                if (
-                    settled
-                    and not old.counted
-                    and old.widths_from(new) < NUDGE
-                    and new.arrival.since - old.seen < DOUBTING
-                ):
-                    self._tracker.forget([old])  # it had only paused
+                self._tracker.forget(
+                    paused
+                    for paused in missing
+                    if not paused.counted
+                    and paused.widths_from(new) < NUDGE
+                    and 0 <= new.arrival.since - paused.seen < DOUBTING
+                )
 
     def _drop_passing(self, t: float) -> None:
-        """Forgets what left without having been part of a throw: a die shown in the hand, or one knocked onward."""
-        fresh = [track for track in self._tracker.tracks if not track.counted]
-        self._tracker.forget(track for track in fresh if track.phantom and not track.arrival.landed)
+        """Forgets what was no part of a throw: a die shown in the hand, or one that paused or was knocked onward."""
+        self._tracker.forget(track for track in self._fresh if track.phantom and not track.arrival.landed)
+        fresh = self._fresh
         for track in fresh:
             if track.in_sight or t - track.seen < DOUBTING:
                 continue
@@ -120,105 +100,91 @@ class Throws:
                 passing = track.bare_since is not None
             else:
                 passing = track.rest < REST or not (track.free and (track.covered or company >= self._request.count))
-            if passing:
-                self._tracker.forget([track])
+            self._tracker.forget([track] * passing)
 
     def _ready(self, track: Track, t: float) -> bool:
-        if not track.in_sight:
-            return track.free and track.rest >= REST and (t - track.seen >= DOUBTING or self._safe_under_cover(track))
         if track.detection.value == "" and not track.arrival.landed:
             return False
         if not track.free:
-            return track.rest >= HOLDING
-        return track.rest >= (DOUBTING if track.detection.doubt or self._origin(track) is Origin.TIPPED else REST)
-
-    @staticmethod
-    def _safe_under_cover(track: Track) -> bool:
-        return track.covered and not track.detection.doubt
-
-    def _origin(self, new: Track) -> Origin:
-        for old in self._missing(new):
-            if not old.counted or old.seen < self._reported or old.detection.value == "":
-                continue
-            if _gone_before(old, new):
-                uncovered = not new.arrival.landed and old.widths_from(new) < SAME_PLACE
-                if uncovered and old.number in new.arrival.resembles and same_face(old.detection, new.detection):
-                    return Origin.MOVED_OR_THROWN  # what looked like bare table may have been a sleeve
-                continue
-            cast = new.arrival.landed and old.covered  # a hand was on the old one, and let this one go
-            if same_face(old.detection, new.detection):
-                if not cast or old.number in new.arrival.resembles:
-                    return Origin.MOVED_OR_THROWN
-            elif not cast and old.widths_from(new) < TIP:
-                return Origin.TIPPED
-        return Origin.THROWN
+            return track.in_sight and track.rest >= HOLDING
+        if not track.in_sight:
+            safe = track.clear if track.covered else track.rest >= DOUBTING and self._rolling < track.seen - DOUBTING
+            return track.rest >= REST and (safe or t - track.seen >= DOUBTING)
+        tipped = self._origin(track) is Origin.TIPPED and self._request.count < 2
+        return track.rest >= (DOUBTING if track.detection.doubt or tipped else REST)
 
     def _throw(self, ready: list[Track], t: float) -> list[Reading]:
         count, origins = self._request.count, {track: self._origin(track) for track in ready}
-        right = [track for track in ready if track.detection.doubt is not Doubt.WRONG_KIND]
-        plain = [track for track in right if track.free and track.detection.presence >= PLAIN]
+        plain = [track for track in ready if _of_the_kind(track) and _plain(track)]
         cast = [track for track in plain if origins[track] is Origin.THROWN]
-        dice = next((some for some in (cast, plain) if len(some) == count), right or ready)
+        dice = next((some for some in (cast, plain) if len(some) == count), [*filter(_of_the_kind, ready)] or ready)
         stopped = max(track.still_since for track in dice)
-        gathered = any(track.sight in (Sight.BARE, Sight.ALTERED) for track in dice if track not in self._told)
-        if self._rolling == t and t - stopped < STRAGGLER and not gathered:
-            return []
+        taken = any(track.bare_since is not None or not (track.in_sight or track.covered) for track in dice)
+        taken = taken and not all(track in self._told for track in dice if not track.in_sight)
         pushed = all(origins[track] is Origin.MOVED_OR_THROWN for track in dice)
         doubt = Doubt.TOO_MANY if len(dice) > count > 0 else None
-        moved = [
-            one
-            for one in self._tracker.tracks
-            if one.counted
-            and one.in_sight
-            and one.moved > stopped - STRAGGLER
-            and one.detection.doubt is not Doubt.WRONG_KIND
-        ]
-        tossed = [one for one in moved if one.tossed > stopped - STRAGGLER and _travelled(one) > TIP / 2]
-        if cast and len(dice) + len(tossed) == count and all(one.rest >= REST and not one.stale for one in tossed):
-            dice = dice + tossed  # they tumbled together, and some came down on the same face
-        if pushed and not right:
+        if not pushed and len(dice) + len(tossed := self._tossed(dice, stopped)) == count:
+            dice = dice + tossed
+        if not taken and self._rolling == t and t - stopped < STRAGGLER:
+            return []
+        if not taken and len(dice) < count and t - max(stopped, self._rolling) < STRAGGLER:
+            return []
+        if pushed and (len(dice) < count or not any(map(_of_the_kind, dice))):
             self._close(ready, t)
             return []
         if len(dice) < count:
-            if t - max(stopped, self._rolling) < STRAGGLER and not gathered:
-                return []
-            if pushed:
-                self._close(ready, t)
-                return []
-            completed = len(dice) + len(moved) == count
-            dice, doubt = (dice + moved, Doubt.UNMOVED) if completed else (dice, Doubt.TOO_FEW)
+            touched = [track for track in self._fresh if track.in_sight and not track.free and track not in dice]
+            completions = ((touched, Doubt.HELD), (self._moved(stopped), Doubt.UNMOVED))
+            more, doubt = next((one for one in completions if len(dice) + len(one[0]) == count), ([], Doubt.TOO_FEW))
+            dice = dice + more
+        together = len(dice) > 1 and all(track.arrival.landed for track in dice)
+        tipped = [track for track in dice if origins.get(track) is Origin.TIPPED and not together]
+        return [
+            self._report(dice, ready, doubt or (Doubt.SAME_AGAIN if pushed else Doubt.TIPPED if tipped else None), t)
+        ]
+
+    def _moved(self, stopped: float) -> list[Track]:
+        """Counted dice that slid as the new ones came."""
+        lying = (track for track in self._tracker.tracks if track.counted and track.in_sight and _of_the_kind(track))
+        return [track for track in lying if track.moved > stopped - STRAGGLER]
+
+    def _tossed(self, dice: list[Track], stopped: float) -> list[Track]:
+        """When a die leaps from its place with no hand on it, any that slid at the time were tossed with it."""
+        leapt = (old for new in dice for old in self._missing(new) if old.counted and not old.covered)
+        if not any(old.seen > stopped - STRAGGLER for old in leapt) or not all(new.arrival.landed for new in dice):
+            return []
+        return [track for track in self._moved(stopped) if track.rest >= REST and not track.stale]
+
+    def _report(self, dice: list[Track], ready: list[Track], doubt: Doubt | None, t: float) -> Reading:
+        """`doubt` is about the throw as a whole. It is told in preference to a single die's."""
         dice = sorted(dice, key=lambda track: track.x)
-        found = [self._judged(track, origins.get(track), pushed, bool(cast)) for track in dice]
-        own = next((one.doubt for one in found if one.doubt), None)
+        found = [self._judged(track) for track in dice]
+        values = tuple(one.value for one in found if one.value != "")
+        own, strangers = next((one.doubt for one in found if one.doubt), None), not any(map(_of_the_kind, dice))
         self._spoilt = dice if doubt is Doubt.TOO_MANY or own in SPOILING else []
         if (doubt is Doubt.TOO_FEW and not own) or own is Doubt.UNREAD:
             self._told = dice
         else:
-            scraps = [one for one in self._tracker.tracks if one.free and one.detection.presence < PLAIN]
-            self._close([*ready, *dice, *scraps], t)
-        values = tuple(one.value for one in found if one.value != "")
-        spoilt = len(values) != count or not right or own in (*SPOILING, Doubt.HELD, Doubt.SAME_AGAIN)
-        doubt = own if own and (not right or not values) else doubt or own
-        return [Reading(self._request, values, doubt, tuple(found), spoilt)]
+            self._close([*ready, *dice, *(track for track in self._fresh if track.free and not _plain(track))], t)
+        doubt = (
+            own if strangers or not values or (own in SPOILING and len(dice) == self._request.count) else doubt or own
+        )
+        faulty = own in SPOILING or doubt in (Doubt.HELD, Doubt.SAME_AGAIN)
+        return Reading(
+            self._request, values, doubt, tuple(found), len(values) != self._request.count or strangers or faulty
+        )
 
     @staticmethod
-    def _judged(track: Track, origin: Origin | None, pushed: bool, in_company: bool) -> Detection:
-        """A die that landed together with one that was plainly thrown was thrown too."""
+    def _judged(track: Track) -> Detection:
         found = track.detection
-        if found.doubt not in (None, Doubt.UNCLEAR):
-            return found
-        if not track.free:
+        if not track.free and found.doubt in (None, Doubt.UNCLEAR):
             return replace(found, doubt=Doubt.HELD)
-        if pushed:
-            return replace(found, doubt=Doubt.SAME_AGAIN)
-        if origin is Origin.TIPPED and not (in_company and track.arrival.landed):
-            return replace(found, doubt=Doubt.TIPPED)
-        if not track.in_sight and not track.covered:
+        if not (track.in_sight or track.covered or found.doubt):  # it may have rolled on unseen
             return replace(found, doubt=Doubt.UNCLEAR)
         return found
 
     def _close(self, dice: list[Track], t: float) -> None:
         for track in dice:
-            track.counted, track.counted_at = True, (track.x, track.y)
+            track.counted = True
         self._tracker.forget(track for track in self._tracker.tracks if track.counted and track.bare_since is not None)
         self._told, self._reported = [], t

@@ -35,8 +35,6 @@ class Track:
     covered: bool = False  # at some time since it was last seen
     bare_since: float | None = None
     moved: float = -math.inf  # when it was last slid
-    tossed: float = -math.inf  # when it was last lost to sight in the open, as when it tumbles
-    counted_at: tuple[float, float] | None = None
     misses: int = 0  # times that the reader looked for it and found nothing
     stale: bool = False  # it has moved or been hidden since it was last read
 
@@ -124,7 +122,6 @@ class Tracker:
         if glimpse.turned or track.widths_from(glimpse) > SHIVER:
             track.still_since = track.moved = t
             track.stale = True
-        track.tossed = track.tossed if track.in_sight or track.covered else t
         track.x, track.y, track.free = glimpse.x, glimpse.y, glimpse.free
         track.stale |= glimpse.changed or not (track.in_sight or track.counted)
         track.sight, track.covered, track.bare_since = Sight.SEEN, False, None
@@ -177,9 +174,7 @@ class Tracker:
     def merge(self, new: Track, old: Track) -> None:
         """They are one piece, which was out of sight for a while."""
         new.counted, new.arrival, new.free = old.counted, old.arrival, new.free or old.free
-        new.tossed = new.still_since if not old.covered else old.tossed
         new.moved = new.still_since if new.widths_from(old) > SHIVER else old.moved
-        new.counted_at = old.counted_at
         if old.clear and not new.clear:
             new.looks = old.looks
         self.forget([old])

@@ -3,6 +3,7 @@
 Pictures are compared by the fine detail of their logarithms, which a change of light leaves alone.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -17,6 +18,7 @@ EDGE = 12  # any piece has an edge this strong
 RESTLESS = 0.3  # seconds after which a place that never keeps still is looked at anyway
 QUIET = 0.1  # seconds without movement that settle a patch of change
 FURNITURE = 8.0  # the same for one that reaches in from the edge, as an arm does
+HAND = 9  # a hand takes up so many times the room of a die, at least
 JOLT = 0.15  # of the picture, the most that the camera is followed in one frame
 _AROUND, _ALONG_A_ROW = np.ones((3, 3), np.uint8), np.ones((1, 3), np.uint8)
 
@@ -185,7 +187,7 @@ class Changes:
         count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, _AROUND, iterations=2))
         sizes = np.bincount(labels[mask > 0], minlength=count)
         return [
-            Box(*(side / self._zoom for side in (x + 2, y + 2, x + w - 2, y + h - 2)))
+            self._box(x, y, w, h)
             for (x, y, w, h, _), size in zip(stats[1:].tolist(), sizes[1:], strict=True)
             if size >= least
         ]
@@ -216,23 +218,40 @@ class Changes:
         """Has a box looked at again."""
         self._examined.detail[box.slices(self._zoom)] = 128
 
+    def _patches(self) -> Iterator[tuple[Box, tuple[slice, slice], Array, bool]]:
+        """Each connected patch that has changed since it last settled, its mask, and whether it touches the edge."""
+        mask = cv2.dilate(self._differs(self._settled, self._origin), _AROUND, iterations=2)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+        for label, (x, y, w, h, _) in enumerate(stats[1:].tolist(), 1):
+            part, at_edge = np.s_[y : y + h, x : x + w], min(x, y) == 0 or x + w == mask.shape[1] or y + h == len(mask)
+            yield self._box(x, y, w, h), part, labels[part] == label, at_edge
+
+    def _box(self, x: int, y: int, w: int, h: int) -> Box:
+        """Around what was dilated twice to make this rectangle."""
+        return Box(*(side / self._zoom for side in (x + 2, y + 2, x + w - 2, y + h - 2)))
+
+    def reached(self, box: Box) -> bool:
+        """Whether something far larger than a box has come in to it from the edge."""
+        within = np.zeros_like(self.news)
+        within[box.slices(self._zoom)] = 1
+        return any(
+            at_edge and whole.area > HAND * box.area and within[part][own].any()
+            for whole, part, own, at_edge in self._patches()
+        )
+
     def settled(self) -> list[Box]:
         """Each whole patch of change, once, when all of it has stopped."""
         if not self._unsettled or self._t - self._surveyed < QUIET:
             return []
-        self._surveyed, mask = self._t, self._differs(self._settled, self._origin)
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, _AROUND, iterations=2))
-        boxes, done, self._unsettled = [], np.zeros_like(mask), False
-        for label, (x, y, w, h, _) in enumerate(stats[1:].tolist(), 1):
-            part = np.s_[y : y + h, x : x + w]
-            own = labels[part] == label
-            arm = max(w, h) > max(mask.shape) / 5 and (min(x, y) == 0 or x + w == mask.shape[1] or y + h == len(mask))
+        self._surveyed, self._unsettled = self._t, False
+        boxes, done = [], np.zeros_like(self.news)
+        for box, part, own, at_edge in self._patches():
+            arm = at_edge and box.length * self._zoom > max(done.shape) / 5
             if (self._quiet[part][own] < (FURNITURE if arm else QUIET)).mean() > 0.1:
                 self._unsettled = True
-                continue
-            done[part] |= own
-            if np.count_nonzero(mask[part][own]) >= 12:
-                boxes.append(Box(*(side / self._zoom for side in (x + 2, y + 2, x + w - 2, y + h - 2))))
+            else:
+                done[part] |= own
+                boxes += [box] * (box.length * self._zoom > 4)
         if done.any():
             self._settled.take(self._origin, self._now, done)
         return boxes

@@ -8,6 +8,7 @@ from vision.track.evidence import Glimpse, Sight, Sighting
 from vision.track.tracker import SAME_PLACE, SHIVER, Track, Tracker
 from vision.watch.changes import Box, Changes
 from vision.watch.looks import CLOSE, MATCH, TURN, Look, Match
+from vision.watch.pasts import Past
 from vision.watch.pictures import History, Picture
 from vision.watch.places import Disc, Place
 
@@ -28,17 +29,17 @@ class _Followed:
 class Follower:
     """With `loose`, pieces are dice, which have table all round them unless they are touched."""
 
-    def __init__(self, tracker: Tracker, history: History, loose: bool) -> None:
-        self._tracker, self._history, self._loose = tracker, history, loose
+    def __init__(self, tracker: Tracker, history: History, changes: Changes, loose: bool) -> None:
+        self._tracker, self._history, self._changes, self._loose = tracker, history, changes, loose
         self._followed: dict[int, _Followed] = {}
 
     def _others(self, but: Track | None = None) -> list[Disc]:
         return [(t.x, t.y, t.size) for t in self._tracker.tracks if t.in_sight and t is not but and self._loose]
 
-    def follow(self, changes: Changes) -> None:
+    def follow(self) -> None:
         picture, tracks = self._history.pictures[-1], self._tracker.tracks
         self._followed = {track.number: self._followed[track.number] for track in tracks}
-        sought = [track for track in tracks if track.bare_since is None and self._stirred(track, changes)]
+        sought = [track for track in tracks if track.bare_since is None and self._stirred(track)]
         matches = {track: self._in_place(track, picture) for track in sought}
         taken = {track: (track.x, track.y) for track in tracks if track.in_sight and matches.get(track, True)}
         glimpses = {}
@@ -55,24 +56,24 @@ class Follower:
                 )
                 followed.turn, followed.score = match.turn, match.score if changed else followed.score
                 taken[track] = match.x, match.y
-            elif self._loose or not changes.is_moving(self._box(track, picture, 1.0)):
+            elif self._loose or not self._changes.is_moving(self._box(track, picture, 1.0)):
                 sight = followed.place.without(picture, self._others(track))
                 glimpses[track.number] = Glimpse(sight)
                 if sight is Sight.ALTERED and track.sight is not sight:
-                    changes.unexamined(self._box(track, picture, 0.5))
+                    self._changes.unexamined(self._box(track, picture, 0.5))
             else:
                 glimpses[track.number] = Glimpse(Sight.COVERED)
         self._tracker.follow(picture.t, glimpses)
 
     @staticmethod
-    def _box(track: Track, picture: Picture, widths: float) -> Box:
+    def _box(track: Track | Detection, picture: Picture, widths: float) -> Box:
         return Box.about(track.x + picture.origin[0], track.y + picture.origin[1], widths * track.size)
 
-    def _stirred(self, track: Track, changes: Changes) -> bool:
+    def _stirred(self, track: Track) -> bool:
         now = self._history.pictures[-1]
         if track.in_sight:
-            return changes.stirred(self._box(track, now, 0.5 if track.free else 1.5))
-        return now.t - track.seen < CHASE or changes.stirred(self._box(track, now, 1.0))
+            return self._changes.stirred(self._box(track, now, 0.5 if track.free else 1.5))
+        return now.t - track.seen < CHASE or self._changes.stirred(self._box(track, now, 1.0))
 
     def _in_place(self, track: Track, picture: Picture) -> Match | None:
         """A lost piece is also sought where it was last read, in case something else was taken for it since."""
@@ -108,21 +109,26 @@ class Follower:
         look, there = self._look(found.x, found.y, found.size, found.value == ""), self._tracker.at(found.x, found.y)
         others = self._others(there) + beside * self._loose
         place = self._followed[there.number].place if there else None
+        landed = familiar = False
         if not place or math.dist((place.x, place.y), (found.x, found.y)) > SAME_PLACE * found.size:
-            seen = [track.seen for track in tracks if track.bare_since is None and track.widths_from(found) < 0.5]
-            occupied = max(seen, default=-math.inf)
-            place = Place(
-                self._history.pictures, (found.x, found.y, found.size), others, self._loose, occupied, bool(found.doubt)
+            past = Past(self._history.pictures, found.x, found.y, found.size)
+            carried = self._loose and self._changes.reached(self._box(found, picture, 0.6)) and past.came_unturned()
+            place = Place(past, others, self._loose, carried)
+            # Where a piece lay only just now, this is more likely that piece, part hidden, than one that has landed.
+            landed = place.landed and not any(
+                track.bare_since is None and track.seen > past.since - CHASE and track.widths_from(found) < 0.5
+                for track in tracks
             )
+            familiar = found.doubt is not None and not landed and past.familiar()
         lost = {
             track.number: self._followed[track.number]
             for track in tracks
             if not (track.in_sight or (there and there.counted))
         }
         resembles = frozenset(number for number, was in lost.items() if was.look.resembles(look, was.turn))
-        old = stock or place.old or (place.familiar and not place.landed)
+        old = stock or place.old or familiar
         free = place.free(picture, others)
-        track = self._tracker.add(picture.t, Sighting(found, place.since, place.landed, free, old, resembles))
+        track = self._tracker.add(picture.t, Sighting(found, place.since, landed, free, old, resembles))
         if track is not there or not found.doubt or track.detection.doubt:
             track.x, track.y = found.x, found.y
             self._followed[track.number] = _Followed(look, place)

@@ -1,13 +1,11 @@
 """Compares a piece's place with its own past: how the piece came, whether anything touches it, and when it has gone."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from vision.labels import Array
 from vision.track.evidence import Sight
-from vision.watch.looks import CLOSE, MATCH, correlate
+from vision.watch.pasts import Past
 from vision.watch.pictures import FLOOR, Picture
 
 SIDE, WIDTHS = 20, 2.4  # a place is so many pixels, and so many of its piece's widths, across
@@ -21,8 +19,6 @@ BANDS = 0.25  # how much brighter a lamp's flicker may make a place than the res
 RELIT = 0.6  # pictures whose light differs by more say nothing about each other
 FREE, OPEN = 0.87, 0.68  # of the ring that is table: when nothing touches a piece, and when nothing covers it
 UNTOUCHED = 0.97  # and when it is plainly as it was
-EARLIER = 0.4  # seconds before a piece stopped, in which its place cannot be taken for bare table
-CARRIED = 1.5  # widths that a piece travels without changing its look, if it is in a hand
 MOST_BEFORE = 8
 Disc = tuple[float, float, float]
 _AROUND = np.ones((3, 3), np.uint8)
@@ -41,49 +37,38 @@ def _compare(now: Array, then: Array, ring: Array) -> tuple[Array, Array]:
 
 
 class Place:
-    """Where a piece was found at rest, in the last of `history`. `others` are pieces that may lie beside it.
+    """Where a piece was found at rest. `others` are pieces that may lie beside it.
 
-    A `loose` piece has table around it, as a die has and a card's index has not. `occupied` is when a piece was
-    last seen there: if that was only just now, this one is more likely it, part hidden, than one that has landed.
+    A `loose` piece has table all round it, as a die has and a card's index has not.
     """
 
-    def __init__(
-        self, history: Sequence[Picture], disc: Disc, others: list[Disc], loose: bool, occupied: float, doubtful: bool
-    ) -> None:
-        self.x, self.y, self.size = x, y, size = disc
-        self._light, self._loose = history[-1].light, loose
-        self._rest, ring = self._patch(history[-1]), self._ring(others)
-        look = history[-1].cut_thumb(x, y, 0.9 * size, 12)
-        first = len(history) - 1
-        while first and self._find(look, history[first - 1], x, y, 2)[0] > MATCH:
-            first -= 1
-        self.since = history[first].t
-        from_start = not first or self._find(look, history[0], x, y, 2)[0] > MATCH
-        early = [one for one in history[1:first] if one.t < self.since - EARLIER]
-        past = [history[0], *early[: -2 : 1 + len(early) // 12], *early[-2:], history[max(0, first - 1)]]
-        self.familiar = doubtful and any(self._find(look, one, x, y, 2)[0] > CLOSE for one in past[:-1])
-        patches = np.array([self._patch(one) for one in past])
-        same, table = _compare(self._rest, patches, ring)
-        absent = (same @ CORE < FREE) & [self._comparable(one) for one in past] & bool(first)
-        absent[0] &= not from_start
-        unlike = absent.copy()
-        self.old = from_start and not (absent & (same @ ring > FREE)).any()
-        self._carried = loose and self._came_unturned(look, history[: first + 1])
-        around = same @ ring
-        absent[:-1] &= (around[:-1] > around[:-1].max() - (1 - FREE)) | (not loose)
-        self.landed = loose and bool(absent[-1]) and not self._carried and occupied < self.since - EARLIER / 2
-        if self.landed:  # a moment before, its place was empty, or it was there with nothing reaching in to it
-            outer = np.where(_AWAY > 0.95, ring, 0)
-            empty = _compare(patches[-1], patches[:-1][absent[:-1]], ring)[0] @ CORE > OPEN
-            self.landed = bool(table[-1] @ outer > FREE * outer.sum() or (table[-1] @ ring > OPEN and empty.any()))
+    def __init__(self, past: Past, others: list[Disc], loose: bool, carried: bool) -> None:
+        self.x, self.y, self.size, self.since, self._light = past.x, past.y, past.size, past.since, past.now.light
+        self._loose, self._carried = loose, carried
+        self._rest, ring = self._patch(past.now), self._ring(others)
+        early = np.array([self._patch(one) for one in past.early if self._comparable(one)]).reshape(
+            -1, *self._rest.shape
+        )
+        same = _compare(self._rest, early, ring)[0]
+        early, around = early[same @ CORE < FREE], (same @ ring)[same @ CORE < FREE]
+        bare = early[around > around.max(initial=0) - (1 - FREE)]
+        self.old = past.from_start and not (around > FREE).any()
+        self.landed = loose and not carried and self._landed(past.before, bare, ring)
         self._free = self.old or self.landed or not loose
-        if not loose:
-            absent[1:] &= _table_coloured(patches[1:], self._light)
-        elif not self.landed:
-            absent = unlike
-        self._before = _unlike_each_other(patches[:-1][absent[:-1]])
         if self.old:  # what lies under it can only be guessed
-            self._before = np.where(_AWAY < 0.65, np.median(self._rest[:, ring > 0], axis=1)[:, None], self._rest)[None]
+            early = np.where(_AWAY < 0.65, np.median(self._rest[:, ring > 0], axis=1)[:, None], self._rest)[None]
+        elif not loose:
+            early = early[_table_coloured(early, self._light) | (np.arange(len(early)) == 0)]
+        self._before = _unlike_each_other(bare if self.landed and not self.old else early)
+
+    def _landed(self, before: Picture | None, bare: Array, ring: Array) -> bool:
+        """A moment before, its place was empty, or else it was rolling there with nothing reaching in to it."""
+        if before is None or not self._comparable(before):
+            return False
+        patch, outer = self._patch(before), np.where(_AWAY > 0.95, ring, 0)
+        (same,), (table,) = _compare(self._rest, patch[None], ring)
+        empty = (_compare(patch, bare, ring)[0] @ CORE > OPEN).any()
+        return bool(same @ CORE < FREE and (table @ outer > FREE * outer.sum() or (empty and table @ ring > OPEN)))
 
     def _comparable(self, picture: Picture) -> bool:
         return bool(abs((picture.light - self._light).mean()) < RELIT)
@@ -106,21 +91,6 @@ class Place:
                 ring &= away.ravel() > 0.65 * size
         ring = ring if ring.sum() > RING.sum() / 5 else RING
         return ring / np.float32(ring.sum())
-
-    def _find(self, look: Array, picture: Picture, x: float, y: float, reach: int) -> tuple[float, float, float]:
-        step, side = 0.9 * self.size / len(look), len(look) + 2 * reach
-        score, dx, dy = correlate(picture.cut_thumb(x, y, side * step, side), look)
-        return score, x + dx * step, y + dy * step
-
-    def _came_unturned(self, look: Array, history: Sequence[Picture]) -> bool:
-        x, y = self.x, self.y
-        for picture in history[-2:-8:-1]:
-            score, x, y = self._find(look, picture, x, y, 50)
-            if score < CLOSE:
-                return False
-            if np.hypot(x - self.x, y - self.y) > CARRIED * self.size:
-                return True
-        return False
 
     def free(self, picture: Picture, others: list[Disc]) -> bool:
         """Whether the table has shown all round the piece, or else it landed by itself."""

@@ -15,8 +15,9 @@ from vision.track.tracker import PLAIN, SAME_PLACE, Track, Tracker
 from vision.watch.changes import Box, Changes
 from vision.watch.follower import Follower
 from vision.watch.outlines import Outline, outline
+from vision.watch.pasts import EARLIER
 from vision.watch.pictures import History, Picture
-from vision.watch.places import EARLIER, Disc
+from vision.watch.places import Disc
 
 UNLIKE = 2.0  # a doubtful thing so many times larger or smaller than the pieces that were read is none
 SAVINGS = 0.5  # seconds' worth of searching that may be spent at once

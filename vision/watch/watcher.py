@@ -35,7 +35,7 @@ class _Scene:
     def __init__(self, picture: Picture, request: Request, reader: Reader) -> None:
         cards, tracker = request.kind == "cards", Tracker()
         self.history, self.changes = History(), Changes(picture)
-        self.follower = Follower(tracker, self.history, loose=not cards)
+        self.follower = Follower(tracker, self.history, self.changes, loose=not cards)
         self.scout = (CardScout if cards else DiceScout)(reader, request.kind, tracker, self.follower, self.history)
         self.decider = LaidCards(tracker, request) if cards else Throws(tracker, request)
         self.history.add(picture)
@@ -44,7 +44,7 @@ class _Scene:
     def feed(self, picture: Picture) -> list[Reading]:
         self.changes.feed(picture)
         self.history.add(picture)
-        self.follower.follow(self.changes)
+        self.follower.follow()
         self.scout.look(self.changes)
         return self.decider.decide(picture.t, partial(self.scout.rolling, self.changes))
 

@@ -1,0 +1,48 @@
+"""Where a newly read die came from: is it one that went out of sight, or was it thrown?"""
+
+from enum import Enum, auto
+
+from vision.track.tracker import SAME_PLACE, SHIVER, Track, same_face
+
+NUDGE = 1.7  # widths that a die may be pushed unseen and still be the one that lay there,
+TIP = 1.2  # and that it moves when it is turned over
+FLICKED, DRAGGED = 0.25, 1.2  # seconds for which a die may be unseen on its way: rolling free, and under a hand
+
+
+class Origin(Enum):
+    THROWN = auto()
+    TIPPED = auto()  # it shows another face where a die lay
+    MOVED_OR_THROWN = auto()  # it shows the face of a die that went out of sight
+
+
+def _gone_before(old: Track, new: Track) -> bool:
+    """Whether the old die's place lay bare, and for too long for the new one to be that die, pushed."""
+    return old.bare_since is not None and new.arrival.since - old.seen > (FLICKED if new.arrival.landed else DRAGGED)
+
+
+def same_die(old: Track, new: Track) -> bool:
+    alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
+    if old.detection.value == "" or (old.clear and new.clear and not same_face(old.detection, new.detection)):
+        return False
+    if apart < SAME_PLACE and old.seen >= new.arrival.since:
+        return True  # the one had not gone when the other was there
+    if alike and apart < SHIVER and old.bare_since is None:
+        return True  # no throw lands just so
+    if _gone_before(old, new) or (new.arrival.landed and (old.covered or old.bare_since is not None)):
+        return False
+    return apart < (NUDGE if alike else SAME_PLACE if new.clear else 2 * SAME_PLACE)
+
+
+def origin(new: Track, missing: list[Track]) -> Origin:
+    """`missing` are counted dice that are out of sight, and that the new one is not known to be."""
+    for old in missing:
+        alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
+        again, cast = same_face(old.detection, new.detection), new.arrival.landed and old.covered
+        if _gone_before(old, new):
+            if again and alike and apart < SHIVER and not new.arrival.landed:
+                return Origin.MOVED_OR_THROWN  # what looked like bare table may have been a sleeve
+        elif again and (alike or not cast):
+            return Origin.MOVED_OR_THROWN
+        elif not again and not cast and apart < TIP:
+            return Origin.TIPPED
+    return Origin.THROWN

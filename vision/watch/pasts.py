@@ -1,0 +1,50 @@
+"""Follows a newly found piece back through the pictures before it."""
+
+import math
+from collections.abc import Sequence
+
+from vision.watch.looks import CLOSE, MATCH, correlate
+from vision.watch.pictures import Picture
+
+SIDE, PART = 12, 0.9  # so many pixels take in so much of a piece's width
+EARLIER = 0.4  # seconds before a piece stopped, in which its place cannot be taken for bare table
+CARRIED = 1.5  # widths that a piece travels without turning, if it is in a hand
+MOST_EARLY = 12
+
+
+class Past:
+    """Of a piece that lies in the last picture of `history`. `coming` is the pictures before it lay so."""
+
+    def __init__(self, history: Sequence[Picture], x: float, y: float, size: float) -> None:
+        self.now, self.x, self.y, self.size = history[-1], x, y, size
+        self._look = self.now.cut_thumb(x, y, PART * size, SIDE)
+        first = len(history) - 1
+        while first and self._shows(history[first - 1]):
+            first -= 1
+        self.since, self.coming = history[first].t, history[:first]
+        self.from_start = not first or self._shows(history[0])
+        early = [one for one in history[1:first] if one.t < self.since - EARLIER]
+        self.early = [history[0]] * (not self.from_start) + early[: -2 : 1 + len(early) // MOST_EARLY] + early[-2:]
+
+    def _find(self, picture: Picture, x: float, y: float, widths: float) -> tuple[float, float, float]:
+        step = PART * self.size / SIDE
+        side = SIDE + 2 * round(widths * self.size / step)
+        score, dx, dy = correlate(picture.cut_thumb(x, y, side * step, side), self._look)
+        return score, x + dx * step, y + dy * step
+
+    def _shows(self, picture: Picture, least: float = MATCH) -> bool:
+        return self._find(picture, self.x, self.y, 0.15)[0] > least
+
+    def familiar(self) -> bool:
+        """Whether this very look was here some time before, and may merely have been uncovered."""
+        return self.from_start or any(self._shows(picture, CLOSE) for picture in self.early)
+
+    def came_unturned(self) -> bool:
+        x, y = self.x, self.y
+        for picture in self.coming[:-7:-1]:
+            score, x, y = self._find(picture, x, y, 4)
+            if score < CLOSE:
+                return False
+            if math.dist((x, y), (self.x, self.y)) > CARRIED * self.size:
+                return True
+        return False
