@@ -200,9 +200,10 @@ def test_a_short_throw_is_told_once_and_the_missing_die_completes_it():
 
 def test_a_die_knocked_onward_counts_where_it_ends():
     table = Table(count=2)
-    first = table.put(1, 100)
-    table.wait(0.3)
+    first, table.rolling = table.put(1, 100), True
+    table.wait(0.5)
     table.lose(first, Sight.ALTERED)
+    table.rolling = False
     table.put(2, 160), table.put(6, 500)
     table.wait(3)
     assert table.said == [((2, 6), None)]
@@ -229,10 +230,20 @@ def test_a_die_that_was_only_pushed_does_not_silently_complete_a_throw():
     assert table.said[1:] == [((2, 5), Doubt.UNMOVED)]
 
 
+def test_a_short_throw_that_is_tossed_again_before_it_is_told_is_still_told():
+    table = Table(count=2)
+    die = table.put(2)
+    table.wait(0.5)
+    table.lose(die, Sight.ALTERED, Sight.BARE)
+    table.put(2, die.x + 40)
+    table.wait(0.2)
+    assert table.said == [((2,), Doubt.TOO_FEW)]
+
+
 def test_a_pair_tossed_together_counts_though_one_keeps_its_face():
     table = Table(count=2)
     left, right = table.thrown(1, 2)
-    table.lose(left, Sight.BARE), table.lose(right, Sight.ALTERED)
+    table.lose(left, Sight.BARE)
     table.see(right, SIZE)
     table.put(5, 600)
     table.wait(0.3)

@@ -48,6 +48,11 @@ def _one_card(a: Track, b: Track) -> bool:
     return facing and abs(across) < 1.3 * down and _near(a, b, 1.1 if part.detection.value else 0.6)
 
 
+def _best_first(track: Track) -> tuple[bool, bool, float]:
+    found = track.detection
+    return bool(found.doubt), not found.value, -found.confidence
+
+
 class LaidCards:
     cluttered = False
 
@@ -130,9 +135,7 @@ class LaidCards:
     def _cards(self, tracks: list[Track]) -> list[list[Track]]:
         """Tracks grouped by card, in the order they came. The first of each group is its best."""
         groups: list[list[Track]] = []
-        for track in sorted(
-            tracks, key=lambda one: (bool(one.detection.doubt), not one.detection.value, -one.detection.confidence)
-        ):
+        for track in sorted(tracks, key=_best_first):
             found = track.detection
             for group in groups:
                 if (

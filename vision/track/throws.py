@@ -99,7 +99,8 @@ class Throws:
             if track in self._told:
                 passing = track.bare_since is not None
             else:
-                passing = track.rest < REST or not (track.free and (track.covered or company >= self._request.count))
+                thrown = track.free and (track.clear or track.arrival.landed)
+                passing = track.rest < REST or not (thrown and (track.covered or company >= self._request.count))
             self._tracker.forget([track] * passing)
 
     def _ready(self, track: Track, t: float) -> bool:

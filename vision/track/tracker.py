@@ -90,6 +90,10 @@ class Track:
         return math.hypot(self.x - other.x, self.y - other.y) / self.size
 
 
+def _widths(one: Detection, other: Detection) -> float:
+    return math.hypot(one.x - other.x, one.y - other.y) / one.size
+
+
 def same_face(one: Detection, other: Detection) -> bool:
     """Marks tell, even when the two were read as different kinds of die."""
     if one.mark is not None and one.mark == other.mark:
@@ -134,6 +138,10 @@ class Tracker:
     def add(self, t: float, sighting: Sighting) -> Track:
         """Gives a detection to the piece that lies there, or else to a new track."""
         found = sighting.detection
+        for track in self.tracks:  # one that was followed away from here, and not read since, never left
+            last = track.looks[-1]
+            if track.in_sight and track.stale and _widths(last, found) < SHIVER and same_face(last, found):
+                track.x, track.y = found.x, found.y
         if track := self.at(found.x, found.y):
             if track.counted and self._contradicts(track, found):
                 track.sight = Sight.ALTERED
@@ -168,7 +176,7 @@ class Tracker:
     def miss(track: Track) -> None:
         """The reader finds no piece where the track's pixels are."""
         if track.counted and track.clear and track.widths_from(track.looks[-1]) > 1:
-            track.sight = Sight.ALTERED  # something else was taken for it
+            track.sight, track.x, track.y = Sight.ALTERED, track.looks[-1].x, track.looks[-1].y  # it was not followed
         track.misses, track.stale = track.misses + 1, False
 
     def merge(self, new: Track, old: Track) -> None:

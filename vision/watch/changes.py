@@ -218,9 +218,9 @@ class Changes:
         """Has a box looked at again."""
         self._examined.detail[box.slices(self._zoom)] = 128
 
-    def _patches(self) -> Iterator[tuple[Box, tuple[slice, slice], Array, bool]]:
+    def _patches(self, gap: int = 2) -> Iterator[tuple[Box, tuple[slice, slice], Array, bool]]:
         """Each connected patch that has changed since it last settled, its mask, and whether it touches the edge."""
-        mask = cv2.dilate(self._differs(self._settled, self._origin), _AROUND, iterations=2)
+        mask = cv2.dilate(self._differs(self._settled, self._origin), _AROUND, iterations=gap)
         _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
         for label, (x, y, w, h, _) in enumerate(stats[1:].tolist(), 1):
             part, at_edge = np.s_[y : y + h, x : x + w], min(x, y) == 0 or x + w == mask.shape[1] or y + h == len(mask)
@@ -234,9 +234,9 @@ class Changes:
         """Whether something far larger than a box has come in to it from the edge."""
         within = np.zeros_like(self.news)
         within[box.slices(self._zoom)] = 1
+        patches = self._patches(gap=4)  # the outline of a hand of the table's colour is broken
         return any(
-            at_edge and whole.area > HAND * box.area and within[part][own].any()
-            for whole, part, own, at_edge in self._patches()
+            edge and whole.area > HAND * box.area and within[part][own].any() for whole, part, own, edge in patches
         )
 
     def settled(self) -> list[Box]:

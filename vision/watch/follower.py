@@ -1,13 +1,15 @@
 """Follows each tracked piece by its pixels, so that the networks need read it only when it stops."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from vision.reading import Detection
 from vision.track.evidence import Glimpse, Sight, Sighting
 from vision.track.tracker import SAME_PLACE, SHIVER, Track, Tracker
 from vision.watch.changes import Box, Changes
-from vision.watch.looks import CLOSE, MATCH, TURN, Look, Match
+from vision.watch.looks import CLOSE, LIKELY, MATCH, TURN, Look, Match
 from vision.watch.pasts import Past
 from vision.watch.pictures import History, Picture
 from vision.watch.places import Disc, Place
@@ -49,7 +51,7 @@ class Follower:
                 track in taken
                 or all(math.dist(at, (match.x, match.y)) > 2 * SAME_PLACE * track.size for at in taken.values())
             ):
-                free = track.free or followed.place.free(picture, self._others(track))
+                free = track.free or followed.place.free(picture, self._others(track), self._reached(track))
                 changed = match.turn != followed.turn or match.score < min(CLOSE, followed.score - CHANGED)
                 glimpses[track.number] = Glimpse(
                     Sight.SEEN, match.x, match.y, match.turn != followed.turn, changed, free
@@ -68,6 +70,9 @@ class Follower:
     @staticmethod
     def _box(track: Track | Detection, picture: Picture, widths: float) -> Box:
         return Box.about(track.x + picture.origin[0], track.y + picture.origin[1], widths * track.size)
+
+    def _reached(self, piece: Track | Detection) -> Callable[[], bool]:
+        return partial(self._changes.reached, self._box(piece, self._history.pictures[-1], 0.6))
 
     def _stirred(self, track: Track) -> bool:
         now = self._history.pictures[-1]
@@ -91,7 +96,7 @@ class Follower:
         turns = (followed.turn, followed.turn - TURN, followed.turn + TURN)
         reach = min(FARTHEST, SPEED * unseen) if track.counted or track.clear else 2 * SHIVER
         match = followed.look.find(picture, track.x, track.y, reach, turns)
-        found = match.score > (MATCH + CLOSE) / 2 and picture.shows(match.x, match.y)
+        found = match.score > LIKELY and picture.shows(match.x, match.y)
         return match if found and followed.look.coloured_like(picture, match) else None
 
     def _look(self, x: float, y: float, size: float, unread: bool) -> Look:
@@ -112,7 +117,7 @@ class Follower:
         landed = familiar = False
         if not place or math.dist((place.x, place.y), (found.x, found.y)) > SAME_PLACE * found.size:
             past = Past(self._history.pictures, found.x, found.y, found.size)
-            carried = self._loose and self._changes.reached(self._box(found, picture, 0.6)) and past.came_unturned()
+            carried = self._loose and self._reached(found)() and past.came_unturned()
             place = Place(past, others, self._loose, carried)
             # Where a piece lay only just now, this is more likely that piece, part hidden, than one that has landed.
             landed = place.landed and not any(
@@ -127,9 +132,17 @@ class Follower:
         }
         resembles = frozenset(number for number, was in lost.items() if was.look.resembles(look, was.turn))
         old = stock or place.old or familiar
-        free = place.free(picture, others)
+        free = place.free(picture, others, self._reached(found))
         track = self._tracker.add(picture.t, Sighting(found, place.since, landed, free, old, resembles))
-        if track is not there or not found.doubt or track.detection.doubt:
+        known = self._followed.get(track.number)
+        unmoved = (
+            known
+            and track.counted
+            and not known.turn
+            and math.dist((known.look.x, known.look.y), (found.x, found.y)) < SHIVER * found.size
+        )
+        # A piece keeps the look that it was counted with: a later one may have a shadow's edge across it.
+        if not known or (not unmoved and (not found.doubt or not track.clear)):
             track.x, track.y = found.x, found.y
             self._followed[track.number] = _Followed(look, place)
         return track

@@ -10,6 +10,7 @@ from vision.watch.pictures import FLOOR, Picture
 
 SIDE = 18  # pixels across the part of a piece that is kept
 MATCH = 0.75  # the least correlation of a piece with itself,
+LIKELY = 0.82  # the least when it is not where it was,
 CLOSE = 0.87  # and one that leaves little doubt
 TINT = 0.2  # how far one colour's logarithm may stray from another's
 TURN = 0.22  # radians between the turns that are tried
@@ -81,4 +82,4 @@ class Look:
     def resembles(self, other: "Look", turn: float = 0) -> bool:
         """Whether this, turned, could be the other after a slight push."""
         alike = 0.8 < self._step / other._step < 1.25
-        return alike and self._best(other._whole, 0, 0, (turn, turn - TURN, turn + TURN)).score > MATCH
+        return alike and self._best(other._whole, 0, 0, (turn, turn - TURN, turn + TURN)).score > LIKELY

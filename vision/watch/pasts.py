@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from vision.watch.looks import CLOSE, MATCH, correlate
 from vision.watch.pictures import Picture
 
-SIDE, PART = 12, 0.9  # so many pixels take in so much of a piece's width
+SIDE, PART = 12, 0.7  # so many pixels take in so much of a piece's width
 EARLIER = 0.4  # seconds before a piece stopped, in which its place cannot be taken for bare table
 CARRIED = 1.5  # widths that a piece travels without turning, if it is in a hand
 MOST_EARLY = 12

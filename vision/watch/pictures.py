@@ -48,7 +48,10 @@ class Picture:
 
     def cut_thumb(self, x: float, y: float, width: float, side: int) -> Array:
         x, y = ((self.origin + (x, y) + 0.5) * self.zoom - 0.5).tolist()
-        return _square(self.thumb, x, y, width * self.zoom / side, side)
+        step = width * self.zoom / side
+        if step < 1.4:
+            return _square(self.thumb, x, y, step, side)
+        return cv2.resize(_square(self.thumb, x, y, step / 2, 2 * side), (side, side))  # or it would alias
 
     def shows(self, x: float, y: float) -> bool:
         return bool(0 <= x + self.origin[0] < self.frame.shape[1] and 0 <= y + self.origin[1] < self.frame.shape[0])

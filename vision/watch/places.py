@@ -1,5 +1,7 @@
 """Compares a piece's place with its own past: how the piece came, whether anything touches it, and when it has gone."""
 
+from collections.abc import Callable, Sequence
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,7 @@ _CORE = _AWAY < 0.38
 CORE, RING = (_CORE / _CORE.sum()).astype(np.float32), (_AWAY > 0.65) & (_AWAY < 1.2)
 BRIGHTER, TINTED = 0.14, 0.035  # a change of log brightness that counts, and one of hue, in radians
 NOISE = 2.0  # levels, which count for more in the dark
+DEEP = 90  # levels below which a hard shadow has no hue to speak of
 BANDS = 0.25  # how much brighter a lamp's flicker may make a place than the rest of the picture
 RELIT = 0.6  # pictures whose light differs by more say nothing about each other
 FREE, OPEN = 0.87, 0.68  # of the ring that is table: when nothing touches a piece, and when nothing covers it
@@ -33,7 +36,8 @@ def _compare(now: Array, then: Array, ring: Array) -> tuple[Array, Array]:
     grain = np.minimum(now[4], then[:, 4])
     tint -= NOISE * np.exp(-np.minimum(now[3], then[:, 3]))
     same = (light < BRIGHTER + grain) & (tint < TINTED + grain / 3)
-    return same, same | (tint < TINTED + 0.07 * light)
+    deep = (light > 1) & (np.minimum(now[3], then[:, 3]) < np.log(DEEP))
+    return same, same | deep | (tint < TINTED + 0.1 * light)
 
 
 class Place:
@@ -46,14 +50,13 @@ class Place:
         self.x, self.y, self.size, self.since, self._light = past.x, past.y, past.size, past.since, past.now.light
         self._loose, self._carried = loose, carried
         self._rest, ring = self._patch(past.now), self._ring(others)
-        early = np.array([self._patch(one) for one in past.early if self._comparable(one)]).reshape(
-            -1, *self._rest.shape
-        )
+        patches = [self._patch(one) for one in past.early if self._comparable(one)]
+        early = np.array(patches, np.float32).reshape(-1, *self._rest.shape)
         same = _compare(self._rest, early, ring)[0]
         early, around = early[same @ CORE < FREE], (same @ ring)[same @ CORE < FREE]
         bare = early[around > around.max(initial=0) - (1 - FREE)]
         self.old = past.from_start and not (around > FREE).any()
-        self.landed = loose and not carried and self._landed(past.before, bare, ring)
+        self.landed = loose and not carried and self._landed(past.coming, bare, ring)
         self._free = self.old or self.landed or not loose
         if self.old:  # what lies under it can only be guessed
             early = np.where(_AWAY < 0.65, np.median(self._rest[:, ring > 0], axis=1)[:, None], self._rest)[None]
@@ -61,14 +64,16 @@ class Place:
             early = early[_table_coloured(early, self._light) | (np.arange(len(early)) == 0)]
         self._before = _unlike_each_other(bare if self.landed and not self.old else early)
 
-    def _landed(self, before: Picture | None, bare: Array, ring: Array) -> bool:
+    def _landed(self, coming: Sequence[Picture], bare: Array, ring: Array) -> bool:
         """A moment before, its place was empty, or else it was rolling there with nothing reaching in to it."""
-        if before is None or not self._comparable(before):
-            return False
-        patch, outer = self._patch(before), np.where(_AWAY > 0.95, ring, 0)
-        (same,), (table,) = _compare(self._rest, patch[None], ring)
-        empty = (_compare(patch, bare, ring)[0] @ CORE > OPEN).any()
-        return bool(same @ CORE < FREE and (table @ outer > FREE * outer.sum() or (empty and table @ ring > OPEN)))
+        outer = np.where(_AWAY > 0.95, ring, 0)
+        for patch in map(self._patch, filter(self._comparable, coming[:-4:-1])):
+            (same,), (table,) = _compare(self._rest, patch[None], ring)
+            if table @ outer > FREE * outer.sum():
+                return True
+            if same @ CORE < FREE:
+                return bool(table @ ring > OPEN and (_compare(patch, bare, ring)[0] @ CORE > OPEN).any())
+        return False
 
     def _comparable(self, picture: Picture) -> bool:
         return bool(abs((picture.light - self._light).mean()) < RELIT)
@@ -92,9 +97,11 @@ class Place:
         ring = ring if ring.sum() > RING.sum() / 5 else RING
         return ring / np.float32(ring.sum())
 
-    def free(self, picture: Picture, others: list[Disc]) -> bool:
-        """Whether the table has shown all round the piece, or else it landed by itself."""
-        if not self._free and len(self._before):
+    def free(self, picture: Picture, others: list[Disc], reached: Callable[[], bool]) -> bool:
+        """Whether the piece landed by itself, or has since had table all round it. `reached` says if an arm is near."""
+        if not self._free and not len(self._before):
+            self._free = not reached()
+        elif not self._free:
             patch, ring = self._patch(picture), self._ring(others)
             same, table = (
                 mask @ ring for mask in _compare(patch, np.concatenate([self._rest[None], self._before]), ring)
@@ -102,6 +109,8 @@ class Place:
             # A hand of the table's own colour is known by its going.
             let_go = not self._carried or same[0] < UNTOUCHED
             clear = (same[1:] > UNTOUCHED) | (let_go & (table[1:] > FREE) & (same[1:] > OPEN))
+            if not clear.any() and let_go and (table[1:] > FREE).any() and not reached():  # amid hard shadows
+                clear = table[1:] > FREE
             if clear.any():
                 self._free, self._rest, self._before = True, patch, self._before[clear]
         return self._free
