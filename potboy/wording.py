@@ -12,8 +12,7 @@ from potboy.inbox import CameraState
 from potboy.session import MendUndone
 from potboy.store import ledger, log
 from potboy.store.ledger import Ledger
-from vision.reading import Doubt, Reading
-from vision.watch import WatchState
+from vision.reading import Doubt, Reading, WatchState
 
 _DICE = {
     Doubt.UNCLEAR: phrase("The die is hard to read."),

@@ -27,6 +27,14 @@ class Doubt(Enum):
     TOO_MANY = auto()
 
 
+class WatchState(Enum):
+    READY = "ready"
+    MOVING = "moving"
+    READ = "read"
+    CLUTTERED = "clear the tray"
+    DARK = "too dark"
+
+
 @dataclass(frozen=True)
 class Request:
     """`count` dice of a kind, or cards: one at a time, or a hand. A count of 0 awaits nothing."""

@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import replace
-from enum import Enum
 from functools import partial
 
 from vision import crops
 from vision.detect.reader import Reader
 from vision.labels import Array
-from vision.reading import Reading, Request
+from vision.reading import Reading, Request, WatchState
 from vision.track.cards import LaidCards
 from vision.track.throws import Throws
 from vision.track.tracker import Tracker
@@ -19,14 +18,6 @@ from vision.watch.scouts import CardScout, DiceScout
 
 LEAST_STEP = 0.06  # seconds between the frames that are used
 LIGHTS_ON = 0.2  # the rise in log brightness that tells a lamp being lit from a die on black felt
-
-
-class WatchState(Enum):
-    READY = "ready"
-    MOVING = "moving"
-    READ = "read"
-    CLUTTERED = "clear the tray"
-    DARK = "too dark"
 
 
 class _Scene:
