@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from hardware.source import Frame
 from training.render.films import Event
 from vision.detect.reader import Reader
-from vision.reading import Doubt, Request, Value
+from vision.reading import Doubt, Reading, Request, Value
 from vision.watch import Watcher
 
 PI_YARDSTICK = 0.058  # seconds
@@ -32,6 +32,12 @@ class Watched:
     yardsticks: float = 0.0  # spent on it, after the first frame
 
 
+def _reports(readings: list[Reading], t: float) -> Iterator[Report]:
+    for reading in readings:
+        cards: list[tuple[Value, ...]] = [(value,) for value in reading.values if reading.request.kind == "cards"]
+        yield from (Report(t, values, reading.doubt) for values in cards or [reading.values])
+
+
 def watch(frames: Iterable[Frame], request: Request, pace: str, yardstick: float) -> Watched:
     """`yardstick` is in milliseconds. On a Pi, no frame is taken until the work on the last is done."""
     watcher, watched, free = Watcher(request, Reader()), Watched(), -math.inf
@@ -44,9 +50,8 @@ def watch(frames: Iterable[Frame], request: Request, pace: str, yardstick: float
         watched.seconds, watched.yardsticks = frame.t, watched.yardsticks + cost
         tenth = (math.floor(frame.t * 10 + 1e-3) + 0.999) / 10
         free = {"all": frame.t, "ten": tenth, "pi": frame.t + cost * PI_YARDSTICK}[pace]
-        for reading in readings:
-            cards: list[tuple[Value, ...]] = [(value,) for value in reading.values] if request.kind == "cards" else []
-            watched.reports += [Report(frame.t, values, reading.doubt) for values in cards or [reading.values]]
+        watched.reports += _reports(readings, frame.t)
+    watched.reports += _reports(watcher.finish(), watched.seconds)
     return watched
 
 

@@ -25,6 +25,7 @@ class Piece:
     zoom: float
     at: Array
     turn: float = 0.0
+    flat: bool = False  # too thin for a hard shadow
 
 
 @dataclass(frozen=True)
@@ -226,7 +227,11 @@ class Film:
     def coin(self) -> Frames:
         cup = self.rng.random() < 0.25
         piece = Piece(
-            clutter.round_thing(self.rng), (60, 60), self.span * (2 if cup else 0.9) / 96, self.spot(self.span * 2)
+            clutter.round_thing(self.rng),
+            (60, 60),
+            self.span * (2 if cup else 0.9) / 96,
+            self.spot(self.span * 2),
+            flat=True,
         )
         if any(np.hypot(*(piece.at - other.at)) < self.span * 1.7 for other in self.lying + self.fixed):
             return
@@ -274,7 +279,7 @@ class DiceFilm(Film):
                 at=piece.at + self._sun * self.span * 0.5,
             )
             for piece in pieces
-            if depth
+            if depth and not piece.flat
         ]
 
     def _piece(self, die: Die, face: int, at: Array, lean: float = 0) -> Piece:

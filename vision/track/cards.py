@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vision.reading import Detection, Doubt, Reading, Request
-from vision.track.tracker import SAME_PLACE, Track, Tracker
+from vision.track.tracker import SAME_PLACE, SHIVER, Track, Tracker
 
 CARD = 5.0  # a card's length in index heights, when its face was not found
 REST = 0.06  # seconds that a clear card must lie still,
@@ -48,6 +48,11 @@ def _one_card(a: Track, b: Track) -> bool:
     return facing and abs(across) < 1.3 * down and _near(a, b, 1.1 if part.detection.value else 0.6)
 
 
+def _over(old: Track, new: Track) -> bool:
+    """Whether an index lies just where another did that has not left, and looks much like it."""
+    return old.bare_since is None and old.widths_from(new) < SHIVER and old.number in new.arrival.resembles
+
+
 def _best_first(track: Track) -> tuple[bool, bool, float]:
     found = track.detection
     return bool(found.doubt), not found.value, -found.confidence
@@ -62,6 +67,12 @@ class LaidCards:
         self._asked: set[Track] = set()
         self._scraps: set[Track] = set()  # unclear parts of counted cards, which count only if they come clear
         self._shown: tuple[object, ...] = ()  # the hand as it was last reported
+
+    def short(self, t: float) -> bool:
+        """Whether a hand has only just been laid, and lacks some cards."""
+        cards = self._cards([track for track in self._fresh() if track.in_sight])
+        lacking = 0 < len(cards) < self._request.count - len(self._request.holding)
+        return lacking and t - max(track.found for card in cards for track in card) < COMPLETE
 
     def expect(self, request: Request) -> None:
         """A hand that was laid down just before its owner pressed Show still counts."""
@@ -117,12 +128,24 @@ class LaidCards:
                     self._asked.update([new] * (old in self._asked))
         self._tracker.forget(old for old in tracks if old.bare_since is not None and t - old.seen > HIDDEN)
 
+    def _came_with_another(self, new: Track, old: Track) -> bool:
+        names = {new.detection.value, old.detection.value}
+        lately = (one for one in self._tracker.tracks if abs(one.arrival.since - new.arrival.since) < DOUBTING)
+        return any(one.clear and one.detection.value not in names for one in lately)
+
+    def _judged(self, card: list[Track]) -> Detection:
+        """A card known only by an index that looks like the old one under it may be that one, half covered."""
+        counted = [old for old in self._tracker.tracks if old.counted]
+        suspect = all(any(_over(old, new) for old in counted) for new in card)
+        found = card[0].detection
+        return replace(found, doubt=found.doubt or Doubt.UNCLEAR) if suspect else found
+
     def _explains(self, old: Track, new: Track) -> bool:
         was, now = old.detection, new.detection
         if not self._on_table(old, new):
             return False
         if not was.doubt and not now.doubt:
-            return was.value == now.value
+            return was.value == now.value or (_over(old, new) and self._came_with_another(new, old))
         if not now.value and not now.face and _near(old, new, 0.7):
             return True  # a pip or a court's finery
         if not now.doubt and old not in self._asked and not old.arrival.old:
@@ -156,7 +179,7 @@ class LaidCards:
         readings: list[Reading] = []
         came = -math.inf
         for card in cards:
-            found, since = card[0].detection, min(track.arrival.since for track in card)
+            found, since = self._judged(card), min(track.arrival.since for track in card)
             if found.doubt:
                 rest, seen = max(track.rest for track in card), max(track.seen for track in card)
                 overtaken = any(other[0].arrival.since > since + PAUSE for other in clear)

@@ -30,6 +30,8 @@ def same_die(old: Track, new: Track) -> bool:
         return True  # no throw lands just so
     if _gone_before(old, new) or (new.arrival.landed and (old.covered or old.bare_since is not None)):
         return False
+    if alike and not new.arrival.landed and new.arrival.since - old.seen < DRAGGED:
+        return True
     return apart < (NUDGE if alike else SAME_PLACE if new.clear else 2 * SAME_PLACE)
 
 

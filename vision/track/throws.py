@@ -27,7 +27,8 @@ def _plain(track: Track) -> bool:
 class Throws:
     def __init__(self, tracker: Tracker, request: Request) -> None:
         self._tracker, self._request = tracker, request
-        self._told: list[Track] = []  # reported as a short or unread throw, which may yet be completed or come clear
+        self._told: list[Track] = []  # reported as a short throw, which the missing die may yet complete
+        self._unread: set[Track] = set()  # asked about without even a guess, and so news if they come clear
         self._spoilt: list[Track] = []
         self._rolling = self._reported = -math.inf
 
@@ -40,10 +41,15 @@ class Throws:
     def _fresh(self) -> list[Track]:
         return [track for track in self._tracker.tracks if not track.counted]
 
+    def short(self, t: float) -> bool:
+        """Whether some dice have only just stopped, and the throw lacks others."""
+        dice = [track for track in self._fresh if track.in_sight and _plain(track)]
+        return 0 < len(dice) < self._request.count and t - max(track.found for track in dice) < STRAGGLER
+
     def expect(self, request: Request) -> None:
         """A die that has not been reported yet answers the new request."""
         for track in self._fresh:
-            track.counted = track in self._told
+            track.counted = track in self._told or track in self._unread
             if request.kind != self._request.kind and not track.counted:
                 track.looks, track.stale = [replace(track.looks[-1], doubt=Doubt.UNCLEAR)], True
         self._request, self._told, self._spoilt = request, [], []
@@ -52,11 +58,11 @@ class Throws:
         """`rolling` says whether a die is on the move. It is asked only when that matters."""
         self._recognise()
         self._drop_passing(t)
-        self._told = [track for track in self._told if track.arrival.detection.value != "" or track.detection.doubt]
+        self._unread = {track for track in self._fresh if track in self._unread and not track.clear}
         ready = [track for track in self._fresh if self._ready(track, t)]
         if all(track in self._told for track in ready):
             return []
-        if any(_plain(track) and track not in ready for track in self._fresh):
+        if any(_plain(track) and track not in (*ready, *self._unread) for track in self._fresh):
             return []
         self._rolling = t if rolling() else self._rolling
         return self._throw(ready, t)
@@ -104,7 +110,7 @@ class Throws:
             self._tracker.forget([track] * passing)
 
     def _ready(self, track: Track, t: float) -> bool:
-        if track.detection.value == "" and not track.arrival.landed:
+        if track in self._unread or (track.detection.value == "" and not track.arrival.landed):
             return False
         if not track.free:
             return track.in_sight and track.rest >= HOLDING
@@ -163,8 +169,9 @@ class Throws:
         values = tuple(one.value for one in found if one.value != "")
         own, strangers = next((one.doubt for one in found if one.doubt), None), not any(map(_of_the_kind, dice))
         self._spoilt = dice if doubt is Doubt.TOO_MANY or own in SPOILING else []
-        if (doubt is Doubt.TOO_FEW and not own) or own is Doubt.UNREAD:
-            self._told = dice
+        unread = {track for track in dice if track.detection.value == ""}
+        if (doubt is Doubt.TOO_FEW and not own) or unread:
+            self._told, self._unread = [*ready], self._unread | unread
         else:
             self._close([*ready, *dice, *(track for track in self._fresh if track.free and not _plain(track))], t)
         doubt = (

@@ -138,10 +138,10 @@ class Tracker:
     def add(self, t: float, sighting: Sighting) -> Track:
         """Gives a detection to the piece that lies there, or else to a new track."""
         found = sighting.detection
-        for track in self.tracks:  # one that was followed away from here, and not read since, never left
-            last = track.looks[-1]
-            if track.in_sight and track.stale and _widths(last, found) < SHIVER and same_face(last, found):
-                track.x, track.y = found.x, found.y
+        for one in self.tracks:  # one that was followed away from here, and not read since, never left
+            last = one.looks[-1]
+            if one.in_sight and one.stale and _widths(last, found) < SHIVER and same_face(last, found):
+                one.x, one.y = found.x, found.y
         if track := self.at(found.x, found.y):
             if track.counted and self._contradicts(track, found):
                 track.sight = Sight.ALTERED

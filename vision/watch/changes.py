@@ -14,7 +14,7 @@ from vision.watch.pictures import LOG, Picture
 
 _LEVELS = ((LOG - LOG[0]) * 80).astype(np.uint8)
 CHANGE = 6  # levels of detail, of which 80 make a factor of e
-EDGE = 12  # any piece has an edge this strong
+CORNER = (5 / 255) ** 2  # any piece has a corner or a mark this strong, which the side of an arm has not
 RESTLESS = 0.3  # seconds after which a place that never keeps still is looked at anyway
 QUIET = 0.1  # seconds without movement that settle a patch of change
 FURNITURE = 8.0  # the same for one that reaches in from the edge, as an arm does
@@ -47,6 +47,11 @@ class Box:
     @property
     def area(self) -> float:
         return (self.right - self.left) * (self.bottom - self.top)
+
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
+        )
 
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
@@ -133,6 +138,7 @@ class Changes:
         self.moving = self.news = self._stirred = self._still = np.zeros(self._now.shape[:2], np.uint8)
         self._waited, self._quiet = np.zeros(self.news.shape, np.float32), np.zeros(self.news.shape, np.float32)
         self._unsettled, self._surveyed = False, picture.t
+        self._due: list[Box] = []
 
     def feed(self, picture: Picture) -> None:
         """Also sets the picture's origin."""
@@ -193,13 +199,21 @@ class Changes:
         ]
 
     def stopped(self) -> list[Box]:
-        """Where something with edges has come and keeps still."""
+        """Where something that could be a piece has come and keeps still. All else that keeps still is passed."""
+        self._due = []
         if not self.news.any():
             return []
         due = self.news & self._still
-        edged = _edges(self._now) > EDGE
-        self._examined.take(self._origin, self._now, due & ~cv2.dilate(edged.view(np.uint8), _AROUND))
-        return self._boxes(due & edged, 6)
+        # What a hand uncovers looks as it did when it last settled.
+        marked = (cv2.cornerMinEigenVal(self._now, 3) > CORNER).view(np.uint8) & due
+        if marked.any():
+            marked &= self._differs(self._settled, self._origin)
+        boxes = self._boxes(marked, 4) if marked.any() else []
+        self._due = boxes
+        for box in boxes:
+            due[box.slices(self._zoom)] = 0
+        self._examined.take(self._origin, self._now, due & ~marked)
+        return boxes
 
     def astir(self) -> list[Box]:
         return self._boxes(self.moving & self.news, 5) if self.moving.any() else []
@@ -216,7 +230,8 @@ class Changes:
 
     def unexamined(self, box: Box) -> None:
         """Has a box looked at again."""
-        self._examined.detail[box.slices(self._zoom)] = 128
+        for reference in (self._examined, self._settled):
+            reference.detail[box.slices(self._zoom)] = 128
 
     def _patches(self, gap: int = 2) -> Iterator[tuple[Box, tuple[slice, slice], Array, bool]]:
         """Each connected patch that has changed since it last settled, its mask, and whether it touches the edge."""
@@ -247,7 +262,8 @@ class Changes:
         boxes, done = [], np.zeros_like(self.news)
         for box, part, own, at_edge in self._patches():
             arm = at_edge and box.length * self._zoom > max(done.shape) / 5
-            if (self._quiet[part][own] < (FURNITURE if arm else QUIET)).mean() > 0.1:
+            restless = np.count_nonzero(self._quiet[part][own] < (FURNITURE if arm else QUIET))
+            if restless > 0.1 * own.sum() or any(box.overlaps(other) for other in self._due):
                 self._unsettled = True
             else:
                 done[part] |= own

@@ -61,7 +61,7 @@ class Follower:
             elif self._loose or not self._changes.is_moving(self._box(track, picture, 1.0)):
                 sight = followed.place.without(picture, self._others(track))
                 glimpses[track.number] = Glimpse(sight)
-                if sight is Sight.ALTERED and track.sight is not sight:
+                if sight is not Sight.COVERED and track.sight is not sight:
                     self._changes.unexamined(self._box(track, picture, 0.5))
             else:
                 glimpses[track.number] = Glimpse(Sight.COVERED)
@@ -128,7 +128,7 @@ class Follower:
         lost = {
             track.number: self._followed[track.number]
             for track in tracks
-            if not (track.in_sight or (there and there.counted))
+            if (track is there and track.counted) or not track.in_sight
         }
         resembles = frozenset(number for number, was in lost.items() if was.look.resembles(look, was.turn))
         old = stock or place.old or familiar

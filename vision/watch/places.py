@@ -27,19 +27,6 @@ Disc = tuple[float, float, float]
 _AROUND = np.ones((3, 3), np.uint8)
 
 
-def _compare(now: Array, then: Array, ring: Array) -> tuple[Array, Array]:
-    """For each earlier patch and each pixel: whether it is the same, and whether it is that or merely shaded."""
-    light = now[3] - then[:, 3]
-    around = light[:, ring > 0]
-    light = np.abs(light - np.clip(np.sort(around)[:, around.shape[1] // 2, None], -BANDS, BANDS))
-    tint = np.sqrt(np.square(now[:3] - then[:, :3]).sum(1))
-    grain = np.minimum(now[4], then[:, 4])
-    tint -= NOISE * np.exp(-np.minimum(now[3], then[:, 3]))
-    same = (light < BRIGHTER + grain) & (tint < TINTED + grain / 3)
-    deep = (light > 1) & (np.minimum(now[3], then[:, 3]) < np.log(DEEP))
-    return same, same | deep | (tint < TINTED + 0.1 * light)
-
-
 class Place:
     """Where a piece was found at rest. `others` are pieces that may lie beside it.
 
@@ -52,7 +39,7 @@ class Place:
         self._rest, ring = self._patch(past.now), self._ring(others)
         patches = [self._patch(one) for one in past.early if self._comparable(one)]
         early = np.array(patches, np.float32).reshape(-1, *self._rest.shape)
-        same = _compare(self._rest, early, ring)[0]
+        same = self._compare(self._rest, early, ring)[0]
         early, around = early[same @ CORE < FREE], (same @ ring)[same @ CORE < FREE]
         bare = early[around > around.max(initial=0) - (1 - FREE)]
         self.old = past.from_start and not (around > FREE).any()
@@ -68,12 +55,24 @@ class Place:
         """A moment before, its place was empty, or else it was rolling there with nothing reaching in to it."""
         outer = np.where(_AWAY > 0.95, ring, 0)
         for patch in map(self._patch, filter(self._comparable, coming[:-4:-1])):
-            (same,), (table,) = _compare(self._rest, patch[None], ring)
+            (same,), (table,) = self._compare(self._rest, patch[None], ring)
             if table @ outer > FREE * outer.sum():
                 return True
             if same @ CORE < FREE:
-                return bool(table @ ring > OPEN and (_compare(patch, bare, ring)[0] @ CORE > OPEN).any())
+                return bool(table @ ring > OPEN and (self._compare(patch, bare, ring)[0] @ CORE > OPEN).any())
         return False
+
+    def _compare(self, now: Array, then: Array, ring: Array) -> tuple[Array, Array]:
+        """For each earlier patch and each pixel: whether it is the same, and whether it is that or merely shaded."""
+        light = now[3] - then[:, 3]
+        light = np.abs(light - np.clip(_middle(light[:, ring > 0]), -BANDS, BANDS))
+        darker, brighter = np.minimum(now[3], then[:, 3]), np.maximum(now[3], then[:, 3])
+        tint = np.sqrt(np.square(now[:3] - then[:, :3]).sum(1)) - NOISE * np.exp(-darker)
+        grain = np.minimum(now[4], then[:, 4])
+        same = (light < BRIGHTER + grain) & (tint < TINTED + grain / 3)
+        table = np.maximum(_middle(darker[:, ring > 0]), np.log(np.linalg.norm(np.exp(self._light))))
+        shaded = (tint < TINTED + 0.1 * light) | ((light > 1) & (darker < np.log(DEEP)))
+        return same, same | (shaded & (brighter < table + BANDS + BRIGHTER))
 
     def _comparable(self, picture: Picture) -> bool:
         return bool(abs((picture.light - self._light).mean()) < RELIT)
@@ -104,7 +103,7 @@ class Place:
         elif not self._free:
             patch, ring = self._patch(picture), self._ring(others)
             same, table = (
-                mask @ ring for mask in _compare(patch, np.concatenate([self._rest[None], self._before]), ring)
+                mask @ ring for mask in self._compare(patch, np.concatenate([self._rest[None], self._before]), ring)
             )
             # A hand of the table's own colour is known by its going.
             let_go = not self._carried or same[0] < UNTOUCHED
@@ -120,7 +119,7 @@ class Place:
         if not self._comparable(picture):
             return Sight.ALTERED
         patch, ring = self._patch(picture), self._ring(others)
-        same, table = _compare(patch, np.concatenate([self._rest[None], self._before]), ring)
+        same, table = self._compare(patch, np.concatenate([self._rest[None], self._before]), ring)
         around, core = same @ ring, same @ CORE
         bare = (around[1:] > OPEN) & (core[1:] > np.maximum(np.minimum(FREE, around[1:] - 0.1), core[0] + 0.2))
         if not self._loose:  # a hand can hide all that is near an index, so the table's very grain must be back
@@ -129,6 +128,10 @@ class Place:
         if bare.any():
             return Sight.BARE
         return Sight.ALTERED if table[0] @ ring > FREE - 0.1 and around.max() > OPEN else Sight.COVERED
+
+
+def _middle(rows: Array) -> Array:
+    return np.sort(rows)[:, rows.shape[1] // 2, None]
 
 
 def _table_coloured(patches: Array, light: Array) -> Array:

@@ -1,5 +1,6 @@
 """Spends the networks' time: where something has stopped, and on pieces that are not yet sure."""
 
+import math
 from abc import ABC, abstractmethod
 from collections import deque
 from dataclasses import replace
@@ -20,6 +21,7 @@ from vision.watch.pictures import History, Picture
 from vision.watch.places import Disc
 
 UNLIKE = 2.0  # a doubtful thing so many times larger or smaller than the pieces that were read is none
+AGAIN = 0.35  # seconds between searches for a missing piece
 SAVINGS = 0.5  # seconds' worth of searching that may be spent at once
 
 
@@ -56,6 +58,7 @@ class Scout(ABC):
         self.kind, self._reader, self._tracker, self._follower, self._history = kind, reader, tracker, follower, history
         self._sizes: deque[float] = deque(maxlen=7)
         self._credit, self._t = self.ALLOWANCE * SAVINGS, 0.0
+        self._searched = -math.inf
         self._read: set[Track] = set()  # in this frame
 
     @property
@@ -86,6 +89,13 @@ class Scout(ABC):
                 self._note(self._follower.add(found, []), found)
             if track not in self._read and track.in_sight:
                 self._tracker.miss(track)
+
+    def look_again(self, changes: Changes) -> None:
+        """Now and then searches the whole picture, changed or not, for a piece that was too faint to notice."""
+        newest = max(track.found for track in self._tracker.tracks)
+        if self._now.t - max(newest, self._searched) > AGAIN:
+            self._searched = self._now.t
+            self._search(Box(0, 0, *self._now.frame.shape[1::-1]), self._span, changes, anywhere=True)
 
     def _note(self, track: Track, found: Detection) -> None:
         self._read.add(track)
@@ -124,7 +134,7 @@ class Scout(ABC):
     def _everything(self, picture: Picture) -> list[Detection]: ...
 
     @abstractmethod
-    def _search(self, box: Box, span: float, changes: Changes) -> list[Box]:
+    def _search(self, box: Box, span: float, changes: Changes, anywhere: bool = False) -> list[Box]:
         """Admits the new pieces in a box, and returns where there are some that have not stopped."""
 
     @abstractmethod
@@ -165,11 +175,11 @@ class DiceScout(Scout):
     def _read_at(self, picture: Picture, x: float, y: float, size: float, thorough: bool) -> Detection | None:
         return self._read_spot(picture, Spot(x, y, size, 0, 1))
 
-    def _search(self, box: Box, span: float, changes: Changes) -> list[Box]:
+    def _search(self, box: Box, span: float, changes: Changes, anywhere: bool = False) -> list[Box]:
         spots, restless = self._spots(self._now, box, span), []
         for spot in spots:
             place = self._box(spot.x, spot.y, spot.size / 2)
-            if self._tracker.at(spot.x, spot.y, 0.5) or not changes.is_news(place):
+            if self._tracker.at(spot.x, spot.y, 0.5) or not (anywhere or changes.is_news(place)):
                 continue
             if not self._follower.resting(spot.x, spot.y, spot.size):
                 restless += [place] * (spot.heat > self.FIRM)
@@ -210,11 +220,14 @@ class DiceScout(Scout):
 
 
 class CardScout(Scout):
-    ALLOWANCE, USUAL, MARGIN = 1500, 1 / 26, 1.2
+    ALLOWANCE, USUAL, MARGIN = 1400, 1 / 26, 1.2
+    AN_INDEX = 50  # what reading one costs, in squares
 
     def _cards(self, picture: Picture, box: Box, span: float | None) -> list[Detection]:
         part, left, top = _part(picture, box)
-        return [_moved(found, left, top) for found in self._reader.read_cards(part, span)] if part.size else []
+        cards = self._reader.read_cards(part, span) if part.size else []
+        self._credit -= self.AN_INDEX * len(cards)
+        return [_moved(found, left, top) for found in cards]
 
     def _everything(self, picture: Picture) -> list[Detection]:
         return self._cards(picture, Box(0, 0, *picture.frame.shape[1::-1]), None)
@@ -227,15 +240,16 @@ class CardScout(Scout):
         ]
         return max(near, key=lambda one: one.confidence, default=None)
 
-    def _search(self, box: Box, span: float | None, changes: Changes, anywhere: bool = False) -> list[Box]:
+    def _search(self, box: Box, span: float, changes: Changes, anywhere: bool = False) -> list[Box]:
         restless = []
         for found in self._cards(self._now, box, span):
             place = self._box(found.x, found.y, found.size / 2)
             if not (anywhere or changes.is_news(place)):
                 continue
-            if self._tracker.at(found.x, found.y) or self._follower.resting(
-                found.x, found.y, found.size, not found.value
-            ):
+            known = self._tracker.at(found.x, found.y)
+            if known and known.clear and (found.doubt or found.value == known.detection.value):
+                continue
+            if known or self._follower.resting(found.x, found.y, found.size, not found.value):
                 self._admit(found, [])
             else:
                 restless.append(place)

@@ -1,6 +1,7 @@
 """Frames in, one reading a throw or a card out."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,7 +9,7 @@ from vision import crops
 from vision.detect.reader import Reader
 from vision.labels import Array
 from vision.reading import Reading, Request, WatchState
-from vision.track.cards import LaidCards
+from vision.track.cards import SHORT, LaidCards
 from vision.track.throws import Throws
 from vision.track.tracker import Tracker
 from vision.watch.changes import Changes
@@ -16,7 +17,7 @@ from vision.watch.follower import Follower
 from vision.watch.pictures import History, Picture
 from vision.watch.scouts import CardScout, DiceScout
 
-LEAST_STEP = 0.06  # seconds between the frames that are used
+STEP, BRISK_STEP = 0.105, 0.07  # the most seconds between the frames that are used, and while a piece is undecided
 LIGHTS_ON = 0.2  # the rise in log brightness that tells a lamp being lit from a die on black felt
 
 
@@ -25,6 +26,7 @@ class _Scene:
 
     def __init__(self, picture: Picture, request: Request, reader: Reader) -> None:
         cards, tracker = request.kind == "cards", Tracker()
+        self._tracker = tracker
         self.history, self.changes = History(), Changes(picture)
         self.follower = Follower(tracker, self.history, self.changes, loose=not cards)
         self.scout = (CardScout if cards else DiceScout)(reader, request.kind, tracker, self.follower, self.history)
@@ -32,12 +34,27 @@ class _Scene:
         self.history.add(picture)
         self.scout.take_stock()
 
+    @property
+    def undecided(self) -> bool:
+        return any(track.in_sight and not track.counted and track.rest < 1 for track in self._tracker.tracks)
+
     def feed(self, picture: Picture) -> list[Reading]:
         self.changes.feed(picture)
         self.history.add(picture)
         self.follower.follow()
         self.scout.look(self.changes)
-        return self.decider.decide(picture.t, partial(self.scout.rolling, self.changes))
+        if self.decider.short(picture.t):
+            self.scout.look_again(self.changes)
+        return self._decided(picture.t, partial(self.scout.rolling, self.changes))
+
+    def finish(self) -> list[Reading]:
+        later = self.history.pictures[-1].t + SHORT
+        self._tracker.forget(track for track in self._tracker.tracks if not (track.counted or track.free))
+        self._tracker.follow(later, {})
+        return self._decided(later, bool)
+
+    def _decided(self, t: float, rolling: Callable[[], bool]) -> list[Reading]:
+        return [_pictured(reading, self.history.pictures[-1]) for reading in self.decider.decide(t, rolling)]
 
 
 class Watcher:
@@ -46,7 +63,7 @@ class Watcher:
     def __init__(self, request: Request, reader: Reader) -> None:
         self._request, self._reader, self.state = request, reader, WatchState.READY
         self._scene: _Scene | None = None
-        self._read = self._moved = -math.inf
+        self._read = self._moved = self._offered = -math.inf
 
     def expect(self, request: Request) -> None:
         if self._scene and (request.kind == "cards") == (self._request.kind == "cards"):
@@ -59,11 +76,12 @@ class Watcher:
     def feed(self, frame: Array, t: float) -> list[Reading]:
         """The readings that this frame decides, in the order in which their pieces came."""
         last = self._scene.history.pictures[-1] if self._scene else None
-        if last and 0 <= t - last.t < LEAST_STEP:
-            return []
+        step, self._offered = t - self._offered, t
+        if self._scene and last and 0 <= t - last.t <= (BRISK_STEP if self._scene.undecided else STEP) - step:
+            return []  # the next frame will do
         picture, readings = Picture(frame, t), []
         if self._scene and last and _continues(picture, last):
-            readings = [_pictured(reading, picture) for reading in self._scene.feed(picture)]
+            readings = self._scene.feed(picture)
         else:
             self._scene = _Scene(picture, self._request, self._reader)
         self._read = t if readings else self._read
@@ -76,6 +94,10 @@ class Watcher:
         }
         self.state = next((state for state, holds in states.items() if holds), WatchState.READY)
         return readings
+
+    def finish(self) -> list[Reading]:
+        """The film has ended: what was still awaited will not come."""
+        return self._scene.finish() if self._scene else []
 
 
 def _continues(picture: Picture, last: Picture) -> bool:
