@@ -128,13 +128,15 @@ def test_a_die_nudged_under_a_finger_stays_the_same_die():
     assert table.said == [((4,), None)]
 
 
-def test_the_same_face_far_off_after_a_hand_is_asked_about():
+@pytest.mark.parametrize(("hidden", "alike", "asked"), [(0.5, True, False), (0.5, False, True), (3, True, True)])
+def test_the_same_face_far_off_after_a_hand_is_that_die_or_else_is_asked_about(hidden, alike, asked):
     table = Table()
     (die,) = table.thrown(4)
-    table.lose(die, Sight.COVERED, seconds=0.5)
-    table.put(4, die.x + 4 * SIZE, like=[die], landed=False)
+    table.lose(die, Sight.COVERED, seconds=hidden)
+    table.put(4, die.x + 4 * SIZE, like=[die] * alike, landed=False)
     table.wait(3)
-    assert table.said[1:] == [((4,), Doubt.SAME_AGAIN)] and table.readings[1].spoilt
+    assert table.said[1:] == [((4,), Doubt.SAME_AGAIN)] * asked
+    assert all(reading.spoilt for reading in table.readings[1:])
 
 
 @pytest.mark.parametrize("landed", [True, False], ids=["thrown", "from a cup"])

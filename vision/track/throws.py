@@ -171,7 +171,7 @@ class Throws:
         self._spoilt = dice if doubt is Doubt.TOO_MANY or own in SPOILING else []
         unread = {track for track in dice if track.detection.value == ""}
         if (doubt is Doubt.TOO_FEW and not own) or unread:
-            self._told, self._unread = [*ready], self._unread | unread
+            self._told, self._unread = [track for track in ready if track not in unread], self._unread | unread
         else:
             self._close([*ready, *dice, *(track for track in self._fresh if track.free and not _plain(track))], t)
         doubt = (

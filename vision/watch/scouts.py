@@ -27,7 +27,7 @@ SAVINGS = 0.5  # seconds' worth of searching that may be spent at once
 
 def _moved(found: Detection, dx: float, dy: float) -> Detection:
     face = found.face and (found.face[0] + dx, found.face[1] + dy, found.face[2])
-    return replace(found, x=found.x + dx, y=found.y + dy, presence=0.0, face=face)
+    return replace(found, x=found.x + dx, y=found.y + dy, face=face)
 
 
 def _part(picture: Picture, box: Box) -> tuple[Array, float, float]:
@@ -156,7 +156,7 @@ class Scout(ABC):
 
 class DiceScout(Scout):
     ALLOWANCE, USUAL, MARGIN = 600, 1 / 14, 0.9
-    FIRM = 0.4  # the finder's heat for a die on the move
+    FIRM = 0.45  # the finder's heat for what is likely a die
 
     def _spots(self, picture: Picture, box: Box, span: float | None) -> list[Spot]:
         part, left, top = _part(picture, box)
@@ -179,7 +179,9 @@ class DiceScout(Scout):
         spots, restless = self._spots(self._now, box, span), []
         for spot in spots:
             place = self._box(spot.x, spot.y, spot.size / 2)
-            if self._tracker.at(spot.x, spot.y, 0.5) or not (anywhere or changes.is_news(place)):
+            if self._tracker.at(spot.x, spot.y, 0.5) or not (
+                anywhere or spot.heat > self.FIRM or changes.is_news(place)
+            ):
                 continue
             if not self._follower.resting(spot.x, spot.y, spot.size):
                 restless += [place] * (spot.heat > self.FIRM)
