@@ -29,7 +29,12 @@ def dice_acts(film: DiceFilm, kind: str, count: int) -> Acts:
         cup, again = film.rng.random(2) < (0.15, 0.3)
         yield "cup" if cup else "throw", film.throw(again=again, cup=cup, rest=0.4)
         yield from _perhaps_a_distraction(film, 0.5)
-    faults = ["cut off", "wrong kind", *["short"] * (count > 1), *["cocked"] * (kind in ("d6", "d8", "d12"))]
+    faults = [
+        *["cut off"] * (not film.conditions.drift),
+        "wrong kind",
+        *["short"] * (count > 1),
+        *["cocked"] * (kind in ("d6", "d8", "d12")),
+    ]
     fault = str(film.rng.choice(faults))
     yield fault, film.throw(fault)
 

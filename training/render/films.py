@@ -74,9 +74,9 @@ class Film:
     )
 
     def __init__(self, rng: Generator, size: tuple[int, int], span: float, conditions: Conditions | None) -> None:
-        self.rng, self.size, self.span, self._conditions = rng, np.array(size), span, conditions or Conditions()
+        self.rng, self.size, self.span, self.conditions = rng, np.array(size), span, conditions or Conditions()
         self.truth: list[Event] = []
-        self.count, self.camera = 0, Camera(rng, size, self._conditions)
+        self.count, self.camera = 0, Camera(rng, size, self.conditions)
         self._table = cv2.convertScaleAbs(textures.table_top(rng, size[::-1]), alpha=190, beta=20)
         self._hand, self._idle_hand = clutter.hand(rng), clutter.hand(rng)
         self._sun = np.array([np.cos(turn := rng.uniform(0, 7)), np.sin(turn)])
@@ -95,7 +95,7 @@ class Film:
         if hand is not None:  # its fingertips are at `hand`, and its arm always reaches the bottom edge
             zoom = max(self.span / 24, (self.size[1] - hand[1]) / 280)
             above.append(Piece(self._hand, (92, 45), zoom, hand, (self.size[0] / 2 - hand[0]) / self.size[0] * -0.4))
-        if self._conditions.busy:  # it wanders from the top edge over a third of the table, and back
+        if self.conditions.busy:  # it wanders from the top edge over a third of the table, and back
             at = self._wandering()
             above.append(Piece(self._idle_hand, (92, 45), self.span / 45, at, np.pi + 0.3 * np.sin(self.t * 3)))
         self.count += 1
@@ -110,7 +110,7 @@ class Film:
         while shown < max(1, round(rest * RATE)):
             x, y = self._wandering()
             near = (abs(one.at[0] - x) < 2.7 * self.span and one.at[1] < y + 1.6 * self.span for one in pieces)
-            shown = 0 if self._conditions.busy and any(near) else shown + 1
+            shown = 0 if self.conditions.busy and any(near) else shown + 1
             yield self.frame()
             if shown == 1:
                 stopped = self.t
@@ -122,7 +122,7 @@ class Film:
 
     def spot(self, clear: float) -> Array:
         """A place at least `clear` from every piece, or the best of many tries."""
-        margin = clear * 0.7 + self._conditions.drift * 1.5 + 0.3 * self.span
+        margin = clear * 0.7 + self.conditions.drift * 1.5 + 0.3 * self.span
         tries = self.rng.uniform(margin, self.size - margin, (60, 2))
         room = np.min([np.hypot(*(tries - p.at).T) for p in self.fixed + self.lying] or [np.full(60, clear)], axis=0)
         return tries[np.minimum(room, clear).argmax()]
@@ -271,7 +271,7 @@ class DiceFilm(Film):
         self.fixed = [self._piece(self._other, 0, self.spot(self.span * 1.5))]  # the idle die
 
     def _shadows(self, pieces: list[Piece]) -> list[Piece]:
-        depth = self._conditions.shadows
+        depth = self.conditions.shadows
         return [
             replace(
                 piece,
@@ -305,7 +305,7 @@ class DiceFilm(Film):
             if again and len(was) == 1 and rng.random() < 0.5 and was[0][0] > self.span:
                 at = was[0] + rng.normal(0, 3, 2)  # the hardest case: where it lay before
             if fault == "cut off" and not place:
-                at = np.array([self.span * 0.05, at[1]])
+                at = np.array([self.span * 0.05 - self.camera.aim[0], at[1]])
             self.lying.append(self._piece(die, face, at, 0.5 * (fault == "cocked" and not place)))
         ends, self.lying = self.lying, []
         yield from self._cup(ends) if cup else self._tumble(die, ends)
