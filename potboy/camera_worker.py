@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -15,8 +16,9 @@ from potboy import device_wording
 from potboy.errors import PotboyError
 from potboy.focusing import Focuser
 from potboy.inbox import Callback, CameraState, Inbox, Notice, Observation, Order
-from potboy.settings import Settings
+from potboy.settings import V_MEANS, Settings
 from vision import rig
+from vision.detect.pose import BadPose, CameraPose
 from vision.detect.reader import Reader
 from vision.detect.taught import Taught
 from vision.labels import Array
@@ -25,6 +27,7 @@ from vision.watch import Watcher, WatchState
 RETRY = 3.0  # seconds between attempts to open a camera
 CHECK_EVERY = 2.0  # seconds between looks at the light and the aim, while the table is at rest
 NAP = 0.05  # seconds between looks at whether to stop, while there is nothing to do
+SAVE_EVERY = 60.0  # seconds between savings of the camera's pose, at least
 HUNG, LOST = 15, 40  # seconds without a pulse, after which the players are told, and the thread is given up
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -48,6 +51,9 @@ class CameraWorker:
         self._source: Source | None = None
         self._watcher: Watcher | None = None
         self._focuser: Focuser | None = None
+        self.reader = Reader(taught)  # one for the whole night, since it learns
+        self._pose_file: Path | None = None
+        self._pose_saved, self._pose_saved_at = 0, 0.0
         self._obeyed, self._t = self.order, 0.0
         self._view: tuple[str, rig.Area] | None = None  # the flip and the playing area of the last frame
         self._pulse, self._silent_for = False, 0
@@ -55,6 +61,33 @@ class CameraWorker:
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+
+    def keep_pose(self, path: Path) -> None:
+        """What is learnt of where the camera stands comes from this file, and goes back to it."""
+
+        def load() -> None:
+            self._pose_file = path
+            try:
+                self.reader.pose = CameraPose.load(path)
+            except BadPose as error:
+                self._pose_trouble(error)
+            self._pose_saved = self.reader.pose.learnt
+
+        self._jobs.put(load)
+
+    def _save_pose(self) -> None:
+        pose = self.reader.pose
+        if self._pose_file and pose.learnt != self._pose_saved:
+            self._pose_saved, self._pose_saved_at = pose.learnt, self._t
+            try:
+                pose.save(self._pose_file)
+            except BadPose as error:
+                self._pose_file = None
+                self._pose_trouble(error)
+
+    def _pose_trouble(self, error: BadPose) -> None:
+        log.warning("%s", error)
+        self._inbox.put(Notice(phrase("{why}. The camera's place is learnt afresh from play.", why=str(error))))
 
     def start(self) -> None:
         self._thread.start()
@@ -166,14 +199,16 @@ class CameraWorker:
         """In a picture that is flipped or cropped anew, everything seems to have moved."""
         if self._view not in (None, view):
             self._watcher, self._aim = None, rig.Aim()
+            self.reader.pose.forget()
         self._view = view
 
     def _watch(self, frame: Frame, order: Order) -> None:
         before, self._obeyed = self._obeyed, order
         if not self._watcher:
-            self._watcher = Watcher(order.request, Reader(self._taught))
+            self._watcher = Watcher(order.request, self.reader)
         elif order != before:
             self._watcher.expect(order.request)
+        self.reader.v_means = V_MEANS[self.settings.v]
         readings = self._watcher.feed(frame.image, frame.t)
         self.state = self._watcher.state
         for reading in readings:
@@ -200,11 +235,15 @@ class CameraWorker:
             self._checked = t
             self._taught.prepare(self.order.request.kind)
             source.settle()
+            if abs(t - self._pose_saved_at) > SAVE_EVERY:
+                self._save_pose()
             if self._aim.knocked(self.frame):
+                self.reader.pose.forget()
                 self._inbox.put(Notice(phrase("The camera has been knocked. Check its aim: Menu, then Camera.")))
 
     def _close(self) -> None:
         source, self._source, self._watcher, self.frame = self._source, None, None, None
         self._focuser = None
+        self._save_pose()
         if source:
             source.close()

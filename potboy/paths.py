@@ -23,6 +23,10 @@ def taught() -> Path:
     return folder() / "taught.zip"
 
 
+def camera_pose() -> Path:
+    return folder() / "camera-pose.json"
+
+
 def voices() -> Path:
     return folder() / "voices"
 

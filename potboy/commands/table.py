@@ -102,6 +102,8 @@ def run(args: Namespace, prepare: Callable[[Panel], object] | None = None) -> in
                 _report(panel, Part.BUTTONS, [no_buttons, instead], system.is_service())
             session.journal.back_up()
             loop.instruct_camera()
+            if cameras.is_live(source):
+                camera.keep_pose(paths.camera_pose())
             camera.start()
             loop.run()
         finally:
