@@ -3,9 +3,12 @@
 import os
 import socket
 import subprocess
+import time
 from contextlib import suppress
+from pathlib import Path
 
 PATIENCE = 25  # seconds: polkit may have to start first, and the watchdog allows 30
+CRASHES, LASTING, WITHIN = Path("/run/potboy/crashes"), 3, 600  # as in systemd/stopped.sh
 
 
 def notify(message: str) -> None:
@@ -19,6 +22,15 @@ def notify(message: str) -> None:
 
 def is_service() -> bool:
     return os.environ.get("POTBOY_APPLIANCE") == "1"
+
+
+def may_crash() -> bool:
+    """Whether one more crash would bring the table straight back, and not the screen for a lasting one."""
+    try:
+        times = [int(line) for line in CRASHES.read_text().split()]
+    except (OSError, ValueError):
+        return True
+    return sum(time.monotonic() - then < WITHIN for then in times) < LASTING - 1
 
 
 def power_off() -> str:

@@ -56,7 +56,7 @@ class Loop:
         self._presses: Presses[int] = Presses()
         self._keys: set[int] = set()
         self._stuck: set[int] = set()
-        self._tried = self._fed = -RETRY * 2
+        self._tried = self._fed = self._polled = -RETRY * 2
         self._screen_fault = ""
 
     def connect_buttons(self, factory: Callable[[], Any]) -> str:
@@ -121,8 +121,8 @@ class Loop:
         if now - self._fed >= 1:
             self._fed = now
             panel.camera.check_pulse()
-            # Only a new process frees a camera from a hung thread. That must not cost a night that is not saved.
-            if not (panel.camera.needs_restart and panel.session.journal.saving):
+            # Only a new process frees a camera from a hung thread. That must not cost the night or the table.
+            if not (panel.camera.needs_restart and panel.session.journal.saving and system.may_crash()):
                 system.notify("WATCHDOG=1")
         panel.tick(now)
         self._take_touches()
@@ -144,6 +144,8 @@ class Loop:
             self.panel.receive(message)
 
     def _take_touches(self) -> None:
+        """These bear no time, so a release is dated as early as it can be: a slow redraw must not make a tap a hold."""
+        before, self._polled = self._polled, self._clock()
         for touch in self.window.touches() if self.window else ():
             if isinstance(touch, Tap):
                 touching.touch(self.panel, touch.gesture, touch.tag)
@@ -151,7 +153,9 @@ class Loop:
                 self._press(Press(touch.button, touch.held, self.panel.screen))
             else:
                 (self._keys.add if touch.down else self._keys.discard)(touch.button)
-                self._edge(touch.button, touch.down)
+                self.inbox.put(
+                    Edge(touch.button, touch.down, self._polled if touch.down else before, self.panel.screen)
+                )
         if self.window and self.window.closed and self.closable:
             self.panel.leaving = Leaving.QUIT
 

@@ -1,6 +1,7 @@
 """The table as a machine: its start, its camera's thread, its guide, its doctor and the ways out of it."""
 
 import threading
+import time
 from pathlib import Path
 from random import Random
 
@@ -109,12 +110,17 @@ class Hanging:
     close = settle
 
 
-@pytest.mark.parametrize(("frames", "saved", "restarted"), [(3, True, True), (0, True, False), (3, False, False)])
+@pytest.mark.parametrize(
+    ("frames", "saved", "crashes", "restarted"),
+    [(3, True, 1, True), (0, True, 0, False), (3, False, 0, False), (3, True, 2, False)],
+)
 def test_a_hung_camera_is_told_and_starves_the_watchdog_when_a_restart_would_help(
-    frames, saved, restarted, tmp_path, monkeypatch
+    frames, saved, crashes, restarted, tmp_path, monkeypatch
 ):
     fed, source = [], Hanging(frames)
     monkeypatch.setattr(system, "notify", fed.append)
+    monkeypatch.setattr(system, "CRASHES", tmp_path / "crashes")
+    system.CRASHES.write_text("-700\n" + f"{time.monotonic():.0f}\n" * crashes)
     with Bench(tmp_path / "journal.db", camera=False) as bench:
 
         def run(seconds):
@@ -286,6 +292,16 @@ def test_the_ways_out_are_confirmed_and_a_refusal_is_told(path, call, refusal, m
         bench.key("Yes")
         bench.loop.run(between)
         assert asked == [call] and len(pages) == 1 + bool(refusal) and refusal in pages[-1].news
+
+
+def test_a_slow_redraw_does_not_turn_a_tap_into_a_hold():
+    with Bench(camera=False) as bench:
+        bench.begin("dreidel").loop.window = Window()
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            pygame.event.post(pygame.event.Event(kind, key=pygame.K_3))
+            bench.loop.step()
+            bench.now += 2
+        assert bench.page.title == "By hand"
 
 
 def test_a_night_is_set_up_and_played_by_touch_alone():

@@ -90,6 +90,10 @@ def test_a_command_is_refused_for_a_setting_that_it_needs(refused, file, text, a
     assert allowed in refused("play", "blackjack", "--players", "A,B,C", "--script", "-")
 
 
+def test_a_named_file_must_exist(refused, file):
+    assert "no such file" in refused("--settings", file)
+
+
 def test_no_damage_to_the_file_raises_or_stops_it_being_saved(file):
     random, whole = Random(1), settings.TEMPLATE.read_text() + "[rules.dreidel]\nshin = 1\n"
     for _ in range(60):

@@ -41,6 +41,8 @@ def game_named(games: Mapping[str, Game], name: str) -> Game:
 
 
 def settings_file(args: Namespace) -> Path | None:
+    if args.settings and not args.settings.exists():
+        raise UserError(f"{args.settings}: no such file")
     return args.settings or (paths.settings() if os.path.lexists(paths.settings()) else None)
 
 

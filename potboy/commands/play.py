@@ -22,7 +22,7 @@ from potboy.store.journal import Journal
 def run(args: Namespace) -> int:
     games = common.all_games()
     game = common.game_named(games, args.game)
-    settings = common.load_settings(args, games, f"rules.{game.key}", "table.d13")
+    settings = common.load_settings(args, games, f"rules.{game.key}")
     opening, choice = common.opening(args), common.choice(args, game, settings)
     Night.open(games, opening).apply(choice)  # refuses bad terms before any file is touched
     if args.script is None:

@@ -17,7 +17,7 @@ from potboy import checks, device_wording, paths, plugins, settings
 from potboy.appliance import Part
 from potboy.camera_worker import CameraWorker
 from potboy.commands import common
-from potboy.errors import PotboyError, UserError
+from potboy.errors import PotboyError
 from potboy.inbox import Callback, Inbox
 from potboy.loop import Loop, stopping_on_signals
 from potboy.panel.guide import Guide
@@ -66,8 +66,6 @@ def run(args: Namespace, prepare: Callable[[Panel], object] | None = None) -> in
         check_free(folder)
     if args.camera:
         _try_recording(args.camera)
-    if args.settings and not args.settings.exists():
-        raise UserError(f"{args.settings}: no such file")
     games, game_faults = plugins.load(paths.house_games())
     chosen, settings_faults = usable_settings(args, games)
     source = args.camera or chosen.source

@@ -1,6 +1,5 @@
 #!/bin/sh
 # Runs a script of this folder inside a Debian root, which it makes if need be. Needs root and debootstrap.
-#   debian-root.sh bookworm /tmp/bookworm check-installer.sh
 #   debian-root.sh trixie /tmp/trixie check-camera.sh
 # MIRROR names a Debian mirror other than debootstrap's own.
 set -eu

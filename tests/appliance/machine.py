@@ -13,6 +13,8 @@ import numpy as np
 from PIL import Image
 
 PATIENCE = 600  # seconds, for anything
+# Address randomisation and the mitigations for real processors' flaws only slow an emulated one.
+KERNEL = "console=ttyAMA0 consoleblank=0 quiet systemd.show_status=1 nokaslr norandmaps mitigations=off init_on_alloc=0"
 KEYS = {" ": "spc", "\n": "ret"}
 
 
@@ -68,7 +70,7 @@ class Machine:
             -device virtio-serial-pci -device virtserialport,chardev=agent,name=agent
         """.split()
         self._qemu = subprocess.Popen(
-            ["qemu-system-aarch64", *options, "-append", "console=ttyAMA0 consoleblank=0 quiet systemd.show_status=1"],
+            ["qemu-system-aarch64", *options, "-append", KERNEL],
             cwd=folder,
             pass_fds=(its_monitor.fileno(), its_agent.fileno()),
         )
