@@ -41,7 +41,8 @@ class Evening:
         self.machine.run(f"echo {name} 0 >/srv/reel && sync")
 
     def throw(self, then):
-        """Lets the film run on past its next throw, and waits for what the screen should then say."""
+        """Lets the film run on past its next throw, and waits for the board to change and the screen to say `then`."""
+        before = self.machine.board()
         machine, frame = self.machine, round((self.throws.pop(0)["t"] + 0.3) * FRAME_RATE)
         machine.run(f"echo {self.film} {frame} >/srv/reel.new && mv /srv/reel.new /srv/reel")
 
@@ -49,7 +50,7 @@ class Evening:
             words = machine.words()
             if machine.find("Is this right", words):
                 machine.touch("Yes")
-            return machine.find(then, words)
+            return machine.find(then, words) and machine.board() != before
 
         until(read, f"{then!r} after a throw")
 
@@ -111,13 +112,13 @@ class Evening:
 
     def plays_by_touch_from_a_film(self):
         machine = self.machine
-        self.throw("Eight")
-        self.throw("Bob: stick or twist")
+        self.throw("throw the d13 for Bob")
+        self.throw("Bob: stick")
         machine.screenshot("playing")
         machine.touch("Stick")
         machine.see("throw the d13 for Cat")
-        self.throw("Eight")
-        self.throw("Cat: stick or twist")
+        self.throw("throw the d13 for Cat")
+        self.throw("Cat: stick")
         machine.touch("Twist")
         machine.see("throw the d13 for Cat")
         self.throw("throw the d13 for Ann")
@@ -149,7 +150,7 @@ class Evening:
         machine.pick("Screen: Upright")
         machine.pick("Quarter turn right")
         machine.rotation = 90
-        machine.see("Volume")
+        machine.see("Screen: Quarter")
         machine.screenshot("turned")
         saved = machine.run(f"cat {SETTINGS}")
         assert "rotation = 90" in saved and '"groat"  # as at the fair' in saved and "# Degrees clockwise" in saved

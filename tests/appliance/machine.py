@@ -9,6 +9,7 @@ import subprocess
 import time
 from functools import lru_cache
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -38,7 +39,9 @@ def _words(grey, size):
     band = light[:, 16:24].all(axis=1) & light[:, -24:-16].all(axis=1)
     ink = light ^ band[:, None]
     ink[band, :16] = ink[band, -16:] = False
-    ink[ink.mean(axis=1) > 0.8] = False  # rules and the edges of boxes
+    # The edges of boxes, and dice, would be taken for type.
+    _, blobs, boxes, _ = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
+    ink &= ((boxes[:, cv2.CC_STAT_HEIGHT] < 42) & (boxes[:, cv2.CC_STAT_WIDTH] < 150))[blobs]
     image = io.BytesIO()
     Image.fromarray(~ink).save(image, "png")
     table = subprocess.run(
@@ -157,6 +160,9 @@ class Machine:
         """Without the title's line, where the camera's state changes by itself."""
         page = self.picture().rotate(self.rotation, expand=True)
         return page.crop((0, page.height // 8, *page.size)).tobytes()
+
+    def board(self):
+        return self.picture().crop((0, 50, 800, 300)).tobytes()
 
     def touch(self, phrase):
         self.drag(self.see(phrase))
