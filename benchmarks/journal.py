@@ -63,5 +63,5 @@ if __name__ == "__main__":
     for count in (750, 3000, 12_000):
         print(undoing(count), flush=True)
     with tempfile.TemporaryDirectory() as scratch:
-        for count in (1000, 100_000):
+        for count in (1000, 10_000, 100_000):
             print(growth(Path(scratch) / f"{count}.db", count), flush=True)

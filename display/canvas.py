@@ -1,35 +1,16 @@
 """Drawing in layout units: the short side of the screen is at least 480 of them, and type is at least 34."""
 
-from functools import cache, lru_cache
-from pathlib import Path
-
 import pygame
 from pygame import Rect
 
+from display import lettering
+from display.lettering import Colour
 from display.touch import Part, Spot
 
-Colour = tuple[int, int, int]
 GROUND, WOOD, EDGE = (22, 14, 9), (50, 32, 19), (122, 86, 48)
 INK, GOLD, FADED = (246, 231, 200), (255, 203, 92), (200, 178, 146)
 PAPER, BLACK, RED = (250, 242, 222), (24, 17, 12), (150, 10, 14)
 EM, LINE = 34, 36
-FONT = Path(__file__).parent / "fonts" / "LinLibertine_RZ.otf"
-
-
-@cache
-def font(pixels: int) -> pygame.font.Font:
-    pygame.font.init()
-    return pygame.font.Font(str(FONT), pixels)
-
-
-@lru_cache(maxsize=256)
-def lettering(text: str, pixels: int, colour: Colour) -> pygame.Surface:
-    return font(pixels).render(text, True, colour)
-
-
-def _printable(text: str) -> str:
-    """Older SDL_ttf refuses anything beyond the first plane of Unicode."""
-    return "".join(char if char.isprintable() and ord(char) < 0xFFFF else "?" for char in text)
 
 
 class Canvas:
@@ -54,7 +35,7 @@ class Canvas:
         return Rect(*(round(side * self.unit) for side in rect))
 
     def width(self, text: str, size: int = EM) -> int:
-        return round(font(round(size * self.unit)).size(_printable(text))[0] / self.unit)
+        return round(lettering.width(text, round(size * self.unit)) / self.unit)
 
     def fitted(self, text: str, width: int, size: int = EM) -> str:
         """Cut in the middle if need be, since names more often differ at their ends."""
@@ -74,10 +55,10 @@ class Canvas:
         return lines
 
     def text(self, text: str, box: Rect, colour: Colour = INK, align: str = "left", size: int = EM) -> None:
-        text = _printable(self.fitted(text, box.width, size))
+        text = self.fitted(lettering.drawable(text), box.width, size)
         if not self.width(text, size):
             return
-        image, room = lettering(text, round(size * self.unit), colour), self.pixels(box)
+        image, room = lettering.rendered(text, round(size * self.unit), colour), self.pixels(box)
         place = image.get_rect(centery=room.centery)
         setattr(place, align, getattr(room, align))
         self.surface.blit(image, place)

@@ -28,7 +28,7 @@ class _Hand(Hand):
 
 
 def play(table: Round) -> Play:
-    table.board = TrickBoard()
+    table.draw(TrickBoard())
     prizes = ("tricks", "three") if table.rules["prize"] == "both" else (table.rules["prize"],)
     for prize in prizes:
         table.stake_all(prize)

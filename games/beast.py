@@ -7,7 +7,7 @@ from games import cards
 from games.events import Dealt, PotStays, Why, WhyNot, Won
 from games.game import Game, Play
 from games.round import Round
-from games.tricks import Hand, TrickPlayer, sole_best, turn_up
+from games.tricks import Hand, TrickBoard, TrickPlayer, sole_best, turn_up
 
 TEXT = """\
 You need 52 cards. Everyone stakes on three piles: king, play and triolet.
@@ -25,6 +25,7 @@ def _triolet(held: list[str]) -> int:
 
 
 def play(table: Round) -> Play:
+    table.draw(TrickBoard())
     for pile in ("king", "play", "triolet"):
         table.stake_all(pile)
     trumps = yield from turn_up(table)

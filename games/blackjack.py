@@ -1,10 +1,9 @@
 """Black Jack with dice."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from games.actions import Answer, Call
 from games.board import Board
@@ -15,6 +14,7 @@ from games.question import Choice, Question
 from games.round import Asking, Round
 from games.words import Phrase, Text, phrase, plural
 
+Halves = tuple[tuple[int, ...], ...]  # one hand, or two after a split
 STICK_AT = 17  # for the simulated player
 TEXT = """\
 You need a d8 and a d13. The first player deals, and everyone stakes, the dealer too.
@@ -30,7 +30,7 @@ House rules: ace=1 makes the 1 the ace, and the 11 worth 10. dealer=rotate passe
 
 @dataclass(frozen=True)
 class BlackJackBoard(Board):
-    hands: Mapping[str, tuple[tuple[int, ...], ...]] = field(default_factory=dict)  # one each, or two halves
+    hands: Mapping[str, Halves] = field(default_factory=dict)
     focus: str = ""  # whose hand is in play, though another throws for it; at the end, the winner's
     half: int = 0  # which of their hands
 
@@ -57,10 +57,6 @@ def worth(low: int, high: int) -> Text:
     return phrase("{low} or {high}", low=low, high=high) if low != high else str(low)
 
 
-def _redraw(table: Round, **changes: Any) -> None:
-    table.board = replace(table.board, **changes)
-
-
 def _order(table: Round, players: list[str], again: bool = False) -> Asking[list[str]]:
     if len(players) == 1:
         return players
@@ -81,13 +77,13 @@ def _order(table: Round, players: list[str], again: bool = False) -> Asking[list
 class _Turn:
     """One person's hand, or two halves."""
 
-    def __init__(self, table: Round, player: str, throwers: list[str]) -> None:
-        self.table, self.player, self._throwers = table, player, throwers
+    def __init__(self, table: Round, player: str, throwers: list[str], drawn: dict[str, Halves]) -> None:
+        self.table, self.player, self._throwers, self._drawn = table, player, throwers, drawn
         self.ace, self._thrown = int(table.rules["ace"]), 0
         self.hands: list[list[int]] = [[]]
 
     def play(self) -> Asking[None]:
-        _redraw(self.table, focus=self.player, half=0)
+        self.table.draw(focus=self.player, half=0)
         while (call := (yield from self._hand(self.hands[0]))) == "burn":
             self.hands = [[]]
             self._show()
@@ -95,7 +91,7 @@ class _Turn:
             self.hands = [[throw] for throw in self.hands[0]]
             self._show()
             for number, half in enumerate(self.hands):
-                _redraw(self.table, half=number)
+                self.table.draw(half=number)
                 yield from self._hand(half)
 
     def _show(self) -> None:
@@ -106,8 +102,8 @@ class _Turn:
         self.table.show(
             self.player, items, phrase("{first} / {second}", first=first, second=second[0]) if second else first
         )
-        assert isinstance(self.table.board, BlackJackBoard)
-        _redraw(self.table, hands={**self.table.board.hands, self.player: tuple(map(tuple, self.hands))})
+        self._drawn[self.player] = tuple(map(tuple, self.hands))
+        self.table.draw(hands=dict(self._drawn))
 
     def _hand(self, hand: list[int]) -> Asking[str]:
         call = "twist"
@@ -145,21 +141,25 @@ class _Turn:
 
 
 def play(table: Round) -> Play:
-    table.board = BlackJackBoard()
+    table.draw(BlackJackBoard())
     if table.rules["dealer"] == "stay":
         table.next_dealer = table.dealer
     table.stake_all()
     order = yield from _order(table, list(table.seats_from(table.dealer)[1:]))
     table.say(OrderSettled(tuple(order)))
-    table.board = BlackJackBoard()
-    turns = [*(_Turn(table, player, [table.dealer]) for player in order), _Turn(table, table.dealer, order)]
+    table.draw(BlackJackBoard())
+    drawn: dict[str, Halves] = {}
+    turns = [
+        *(_Turn(table, player, [table.dealer], drawn) for player in order),
+        _Turn(table, table.dealer, order, drawn),
+    ]
     for turn in turns:
         table.show(turn.player, note=phrase("deals") if turn.player == table.dealer else "")
     for turn in turns:
         yield from turn.play()
     total, throws = best = max(turn.strength() for turn in turns)
     winners = tuple(turn.player for turn in turns if turn.strength() == best)
-    _redraw(table, focus=winners[0] if len(winners) == 1 else "")
+    table.draw(focus=winners[0] if len(winners) == 1 else "")
     if not total:
         table.result(PotStays(WhyNot.ALL_BUST))
     elif len(winners) > 1:

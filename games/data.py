@@ -3,13 +3,17 @@
 from dataclasses import fields, is_dataclass
 from enum import Enum, EnumType
 from functools import cache
-from typing import Any, get_origin, get_type_hints
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
 
 _KINDS: dict[str, type] = {}
 
 
 class Record:
-    """The base of a frozen dataclass that is stored. Its `dict` and `list` fields hold only plain JSON."""
+    """The base of a frozen dataclass that is stored. Its `dict` and `list` fields hold only plain JSON.
+
+    Its tuples are each of one type. A field added later needs a default, which older data then takes.
+    """
 
     def __init_subclass__(cls) -> None:
         if _KINDS.setdefault(cls.__name__, cls) is not cls:
@@ -29,13 +33,22 @@ def _hints(kind: type) -> dict[str, Any]:
     return get_type_hints(kind)
 
 
-def from_data(data: Any, hint: Any = None) -> Any:
+@cache
+def _classes(hint: Any) -> Any:
+    """A field's type as `isinstance` takes it."""
+    return hint if isinstance(hint, UnionType) else get_origin(hint) or hint
+
+
+def from_data(data: Any, hint: Any = object) -> Any:
     """Raises KeyError or TypeError for what `to_data` did not make."""
+    classes = _classes(hint)
     if isinstance(hint, EnumType):
         return hint[data]
-    if get_origin(hint) in (dict, list):
-        return data
-    if isinstance(data, dict):
+    if isinstance(data, dict) and classes is not dict:
         kind = _KINDS[data["is"]]
-        return kind(**{name: from_data(value, _hints(kind)[name]) for name, value in data.items() if name != "is"})
-    return tuple(map(from_data, data)) if isinstance(data, list) else data
+        data = kind(**{name: from_data(value, _hints(kind)[name]) for name, value in data.items() if name != "is"})
+    elif isinstance(data, list) and classes is tuple:
+        data = tuple(from_data(item, get_args(hint)[0]) for item in data)
+    if not isinstance(data, classes):
+        raise TypeError(f"{data!r} is not a {hint}")
+    return data

@@ -39,7 +39,7 @@ def _odds(table: Round) -> Phrase:
 
 
 def play(table: Round) -> Play:
-    table.board = DreidelBoard()
+    table.draw(DreidelBoard())
     table.stake_all()
     for player in cycle(table.seats_from(table.dealer)):
         prompt = phrase("{player}, spin.", player=player)

@@ -52,12 +52,12 @@ def _points(before: tuple[int, ...], after: tuple[int, ...]) -> tuple[int, ...]:
 
 def play(table: Round) -> Play:
     men = dict.fromkeys(table.players, START)
-    table.board = DubletsBoard(men=dict(men))
+    table.draw(DubletsBoard(men=dict(men)))
     table.stake_all()
     for player in cycle(table.seats_from(table.dealer)):
         a, b = yield from table.throw(player, "d6", 2)
         before, men[player] = men[player], thrown(men[player], a, b)
-        table.board = DubletsBoard(men=dict(men))
+        table.draw(DubletsBoard(men=dict(men)))
         if not _left(men[player]):
             table.result(Won(player, table.take(player), Why.BORNE_OFF))
             return

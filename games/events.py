@@ -99,12 +99,24 @@ class TakenBack(Event):
 
 
 @dataclass(frozen=True)
-class Mended(Event):
-    """What a mend does. The purses are each player's name, coins before and coins after."""
+class PurseChange(Record):
+    player: str
+    before: int
+    after: int
 
-    purses: tuple[tuple[str, int, int], ...]
+
+@dataclass(frozen=True)
+class Mended(Event):
+    """What a mend does."""
+
+    purses: tuple[PurseChange, ...]
     dropped: tuple[Event, ...]  # later inputs that no longer fit
     voided: int  # rounds that it leaves with no ending
+
+
+@dataclass(frozen=True)
+class MendUndone(Event):
+    pass
 
 
 # Results

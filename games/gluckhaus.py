@@ -49,7 +49,7 @@ def _odds(table: Round) -> Phrase:
 
 
 def play(table: Round) -> Play:
-    table.board = GluckhausBoard()
+    table.draw(GluckhausBoard())
     table.stake_all("7")
     for player in cycle(table.seats_from(table.dealer)):
         total = sum((yield from table.throw(player, "d6", 2, odds=partial(_odds, table))))

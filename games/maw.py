@@ -6,7 +6,7 @@ from games import cards
 from games.events import PotMatched, PotStays, Why, WhyNot, Won
 from games.game import Game, Play
 from games.round import Round
-from games.tricks import Hand, TrickPlayer, redraw, turn_up
+from games.tricks import Hand, TrickBoard, TrickPlayer, turn_up
 from games.words import phrase
 
 TEXT = """\
@@ -50,9 +50,10 @@ class _Hand(Hand):
 
 
 def play(table: Round) -> Play:
+    table.draw(TrickBoard())
     table.stake_all()
     trumps = yield from turn_up(table)
-    redraw(table, ranking=tuple(ranking(trumps, trumps)))
+    table.draw(ranking=tuple(ranking(trumps, trumps)))
     hand, leader = _Hand(table, trumps, cards.RANKS), table.left_of(table.dealer)
     for number in range(1, 6):
         leader, _ = yield from hand.trick(leader)

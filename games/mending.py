@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from games.actions import Action, Answer, Call, Close, PassDeal, Refused, Void
-from games.events import Event, Mended
+from games.events import Event, Mended, PurseChange
 from games.game import Game
 from games.night import Night, Step
 from games.question import Throw
@@ -40,7 +40,7 @@ def plan(
         else:
             mending.arrange(*run[0])
     before, after = later[-1].purses, mending.night.purses
-    purses = tuple((name, coins, after.get(name, 0)) for name, coins in before.items())
+    purses = tuple(PurseChange(name, coins, after.get(name, 0)) for name, coins in before.items())
     return Plan(tuple(mending.steps), Mended(purses, tuple(mending.dropped), mending.voided))
 
 

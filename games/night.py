@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from games import events
+from games import events, settle
 from games import standing as standings
 from games.actions import Action, Answer, Arrangement, Choose, Close, Open, PassDeal, Refused, Seat, Void
 from games.board import Board
@@ -53,6 +53,7 @@ class Night:
 
     def __init__(self, games: Mapping[str, Game], steps: Sequence[Step]) -> None:
         self.games, self._steps = games, list(steps)
+        self._start = 0  # the place of the last step that has a standing
         self.waiting: Text = ""
         self.terms: Terms | None = None  # of the round in play, or of the next
         self._run: Running | None = None
@@ -120,7 +121,7 @@ class Night:
         self._finished = None
         if step.standing:
             self._begin(step.standing)
-            self._finished = board
+            self._start, self._finished = len(self._steps) - 1, board
         return step
 
     def undo(self) -> Step:
@@ -136,10 +137,8 @@ class Night:
 
     def forget_finished_rounds(self) -> None:
         """They can no longer be undone here."""
-        del self._steps[: self._round_start()]
-
-    def _round_start(self) -> int:
-        return next(place for place in reversed(range(len(self._steps))) if self._steps[place].standing)
+        del self._steps[: self._start]
+        self._start = 0
 
     def _begin(self, standing: Standing) -> None:
         self.standing: Standing = standing
@@ -160,7 +159,8 @@ class Night:
 
     def _take_up(self) -> None:
         """Runs the round in play again from its start. Earlier rounds are never run again."""
-        start, *played = self._steps[self._round_start() :]
+        self._start = next(place for place in reversed(range(len(self._steps))) if self._steps[place].standing)
+        start, *played = self._steps[self._start :]
         assert start.standing is not None
         self._begin(start.standing)
         for step in played:
@@ -183,7 +183,7 @@ class Night:
         if self._run is None:
             assert self.terms is not None
             run = self.games[self.terms.game].start(self.terms)
-            for step in self._steps[self._round_start() + 1 :]:
+            for step in self._steps[self._start + 1 :]:
                 assert isinstance(step.action, Answer)
                 run.send(step.action)
             self._run = run
@@ -227,10 +227,7 @@ class Night:
 
     def _arrange(self, action: Arrangement) -> Step:
         standing, event = self._arranged(action)
-        moved: tuple[Transfer, ...] = ()
-        if isinstance(action, Close | Void):
-            before, after = (standings.accounts(state.purses, state.pots) for state in (self.last, standing))
-            moved = standings.transfers(before, after)
+        moved = transfers(self.last, standing) if isinstance(action, Close | Void) else ()
         return Step(action, standing.purses, standing.pots, standing, events=(event, *moved), reneges=self.last.reneges)
 
     def _arranged(self, action: Arrangement) -> tuple[Standing, Event]:
@@ -268,3 +265,10 @@ class Night:
 def may_undo(last_two: Sequence[Step]) -> bool:
     """A night's opening and its first choice of game go together, and stay."""
     return len(last_two) == 2 and not (isinstance(last_two[0].action, Open) and isinstance(last_two[1].action, Choose))
+
+
+def transfers(before: Step | Standing, after: Step | Standing) -> tuple[Transfer, ...]:
+    """Transfers that turn one spread of the coins into another. There are none if a buy-in came or went."""
+    was, now = (standings.accounts(state.purses, state.pots) for state in (before, after))
+    gains = {account: now.get(account, 0) - was.get(account, 0) for account in was | now}
+    return () if sum(gains.values()) else tuple(Transfer(*payment) for payment in settle.greedily(gains))

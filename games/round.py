@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from games import cards
 from games.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Roll
@@ -63,7 +63,7 @@ class Round:
     def __init__(self, terms: Terms) -> None:
         self.players, self.dealer, self.stake, self.rules = terms.players, terms.dealer, terms.stake, dict(terms.rules)
         self.next_dealer = self.left_of(terms.dealer)
-        self.board = Board()
+        self._board = Board()
         self._game, self._purses, self._pots = terms.game, dict(terms.purses), dict(terms.pots)
         self._seen: dict[str, Text] = {}
         self._events: list[Event] = []
@@ -124,8 +124,12 @@ class Round:
     def show(self, player: str, items: Iterable[int | str] = (), note: Text = "") -> None:
         """Sets what the screen draws at a player's place: cards by name, throws by number, and a few words."""
         place = Place(tuple(item if type(item) is int else str(item) for item in items), as_text(note))
-        if self.board.places.get(player) != place:
-            self.board = replace(self.board, places={**self.board.places, player: place})
+        if self._board.places.get(player) != place:
+            self.draw(places={**self._board.places, player: place})
+
+    def draw(self, board: Board | None = None, **changes: Any) -> None:
+        """Puts up a board of the game's own, or changes some fields of the one that is up."""
+        self._board = replace(board or self._board, **changes)
 
     def shuffle(self) -> None:
         """Every card may be seen again."""
@@ -236,7 +240,7 @@ class LocalRun:
             raise GameFault.of(self._title, f"{type(error).__name__}: {error}") from error
         events, table._events = tuple(table._events), []
         purses, pots = dict(table._purses), dict(table._pots)
-        self.moment = Moment(question, table.board, purses, pots, events, tuple(table._results), table.next_dealer)
+        self.moment = Moment(question, table._board, purses, pots, events, tuple(table._results), table.next_dealer)
 
     def odds(self) -> Text:
         try:

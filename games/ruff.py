@@ -7,7 +7,7 @@ from games import cards
 from games.events import AnotherHand, HonourDeclared, HonourScored, Why, Won
 from games.game import Game, Play
 from games.round import Round
-from games.tricks import Hand, TrickPlayer, redraw, sole_best, turn_up
+from games.tricks import Hand, TrickBoard, TrickPlayer, sole_best, turn_up
 from games.words import Phrase, phrase
 
 TEXT = """\
@@ -26,6 +26,7 @@ class _Hand(Hand):
 
 
 def play(table: Round) -> Play:
+    table.draw(TrickBoard())
     table.stake_all()
     points = dict.fromkeys(table.players, 0)
     won: Counter[str] = Counter()
@@ -48,7 +49,7 @@ def play(table: Round) -> Play:
                 table.say(HonourScored(player, honours))
         won.clear()
         hand.draw(trick)
-        redraw(table, points=dict(points))
+        table.draw(points=dict(points))
         table.dealer = table.next_dealer = table.left_of(table.dealer)
         winner = sole_best(points)
         if winner and points[winner] >= 9:

@@ -3,10 +3,9 @@
 import unicodedata
 from dataclasses import dataclass, field, replace
 
-from games import settle
 from games.actions import Open, Refused, Seat
 from games.data import Record
-from games.events import Account, Pot, Purse, Transfer
+from games.events import Account, Pot, Purse
 from games.game import MOST_SEATS
 from games.words import Phrase, phrase
 
@@ -123,9 +122,3 @@ def shared_out(seats: dict[str, str], purses: dict[str, int], pots: Pots) -> dic
 def accounts(purses: dict[str, int], pots: Pots) -> dict[Account, int]:
     held: dict[Account, int] = {Purse(player): coins for player, coins in purses.items()}
     return held | {Pot(game, name): coins for game, piles in pots.items() for name, coins in piles.items()}
-
-
-def transfers(before: dict[Account, int], after: dict[Account, int]) -> tuple[Transfer, ...]:
-    """Transfers that turn one spread of the coins into another."""
-    gains = {account: after.get(account, 0) - before.get(account, 0) for account in before | after}
-    return tuple(Transfer(*payment) for payment in settle.greedily(gains))

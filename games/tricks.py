@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any
 
 from games import cards
 from games.actions import Answer, Cards
@@ -28,19 +27,15 @@ class TrickBoard(Board):
     points: Mapping[str, int] = field(default_factory=dict)  # from earlier hands, where the game keeps them
 
 
-def redraw(table: Round, **changes: Any) -> None:
-    table.board = replace(table.board if isinstance(table.board, TrickBoard) else TrickBoard(), **changes)
-
-
 def turn_up(table: Round) -> Asking[str]:
     """The suit of trumps."""
-    redraw(table, turning_up=True)
+    table.draw(turning_up=True)
     card = yield from table.card(
         table.dealer,
         prompt=phrase("{dealer}, deal and turn up trumps.", dealer=table.dealer),
         when=phrase("it was turned up for trumps"),
     )
-    redraw(table, turning_up=False, trump=card, places=dict.fromkeys(table.players, Place()))
+    table.draw(turning_up=False, trump=card, places=dict.fromkeys(table.players, Place()))
     table.say(TrumpsTurned(card))
     return cards.suit(card)
 
@@ -131,7 +126,7 @@ class Hand:
         players = self.table.players
         places = {player: Place((trick[player],) if player in trick else (), self._note(player)) for player in players}
         led = next(iter(trick.values())) if 0 < len(trick) < len(players) else ""
-        redraw(self.table, places=places, led=led, won=dict(self.won))
+        self.table.draw(places=places, led=led, won=dict(self.won))
 
     def _watch(self, player: str, card: str, led: str) -> None:
         """Passing over a suit is a claim to hold none of it, which a later card can disprove."""

@@ -7,9 +7,9 @@ from itertools import islice
 from games import mending
 from games.actions import Action, Answer, Choose, Close, Open, Refused
 from games.data import Record
-from games.events import Event, Mended, TakenBack
+from games.events import Event, Mended, MendUndone, TakenBack, Transfer
 from games.game import Game
-from games.night import Night, Step, may_undo
+from games.night import Night, Step, may_undo, transfers
 from games.question import Question
 from games.words import phrase
 from potboy.store import rows
@@ -45,11 +45,6 @@ Input = Action | Begin | Undo | Mend
 
 
 @dataclass(frozen=True)
-class MendUndone(Event):
-    pass
-
-
-@dataclass(frozen=True)
 class Change:
     """An input that was taken, and all that came of it."""
 
@@ -68,6 +63,7 @@ class Session:
         self.number: int | None = None  # of the night in the journal
         self._night: Night | None = None
         self._revision = journal.revision
+        self._latest = True  # it is the latest night, whose number may change if the journal has to be joined up
 
     @classmethod
     def resuming(cls, games: Mapping[str, Game], journal: Journal) -> "Session":
@@ -94,17 +90,18 @@ class Session:
     def resume(self, number: int | None) -> None:
         steps = [] if number is None else self.journal.tail(number)
         self._night, self.number = (Night(self.games, steps), number) if steps else (None, None)
+        self._latest = number == self.journal.latest_night()
         self._revision, self.version = self.journal.revision, self.version + 1
 
     def tend(self, now: float) -> list[Report]:
         """To be called often. Returns what there is to tell of the journal."""
         self.journal.tend(now)
         if self._revision != self.journal.revision:
-            self._revision, latest = self.journal.revision, self.journal.latest_night()
-            if latest and self._night and self.journal.tail(latest)[-1:] == [self._night.last]:
-                self.number = latest
-            elif latest or self._night:
-                self.resume(latest)
+            self._revision, number = self.journal.revision, self.journal.latest_night() if self._latest else self.number
+            if number and self._night and self.journal.tail(number) == self._night.steps:
+                self.number = number
+            elif number or self._night:
+                self.resume(number)
         reports, self.journal.reports = self.journal.reports, []
         return reports
 
@@ -125,7 +122,7 @@ class Session:
             self.resume(self.number)
             raise
         self.night.forget_finished_rounds()
-        self.version += 1
+        self.version, self._latest = self.version + 1, True
         if isinstance(given, Close):
             self.journal.back_up()
         for listener in self.listeners:
@@ -166,7 +163,7 @@ class Session:
         number = self._open_night
         head = self.journal.head(number)
         assert head is not None
-        back_to = head.was or head.after
+        back_to, before = head.was or head.after, self.night.last
         if head.is_step and self.night.in_round:
             self.night.undo()
         else:
@@ -175,9 +172,8 @@ class Session:
                 raise Refused(phrase("there is nothing to undo"))
             self._night = Night(self.games, steps)
         self.journal.go_back(number, back_to, rows.party(self.night.standing))
-        if head.is_step:
-            return Change(given, (TakenBack(head.step.deed),), head.origin)
-        return Change(given, (MendUndone(),), head.origin)
+        undone = TakenBack(head.step.deed) if head.is_step else MendUndone()
+        return Change(given, (undone, *transfers(before, self.night.last)), head.origin)
 
     def _around(self, back: int) -> tuple[list[Step], list[Row]]:
         """The steps of its round that come before an input, and the rows from that input on."""
@@ -198,4 +194,5 @@ class Session:
         origin = 0 if given.insert else later[0].origin
         self.journal.write(self._open_night, steps, rows.party(night.standing), mend=(later[0].after, origin))
         self._night = night
-        return Change(given, (plan.outcome, *(steps[-1][0].events if steps else ())), origin)
+        retold = (event for step, _ in steps[-1:] for event in step.events if not isinstance(event, Transfer))
+        return Change(given, (plan.outcome, *transfers(later[-1].step, night.last), *retold), origin)

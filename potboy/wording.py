@@ -9,7 +9,6 @@ from games.events import Event, Mended, PotStays, Said, Why, WhyNot, Won
 from games.game import Game
 from games.words import Blank, Coins, Language, Phrase, Text, listed, phrase, plural
 from potboy.inbox import CameraState
-from potboy.session import MendUndone
 from potboy.store import ledger, log
 from potboy.store.ledger import Ledger
 from vision.reading import Doubt, Reading, WatchState
@@ -245,7 +244,7 @@ def _of_the_night(event: Event) -> Phrase | None:
             return phrase("The night is closed.")
         case events.NightClosed(shared):
             return phrase("The night is closed. The table shares {coins}.", coins=Coins(shared))
-        case MendUndone():
+        case events.MendUndone():
             return phrase("The mend is taken back.")
     return None
 
@@ -316,11 +315,11 @@ class Wording(Language):
                 )
             )
         moved = [
-            phrase("{player}: {before} becomes {after}.", player=player, before=before, after=after)
-            for player, before, after in mend.purses
-            if before != after
+            phrase("{player}: {before} becomes {after}.", player=purse.player, before=purse.before, after=purse.after)
+            for purse in mend.purses
+            if purse.before != purse.after
         ]
-        same = [player for player, before, after in mend.purses if before == after]
+        same = [purse.player for purse in mend.purses if purse.before == purse.after]
         lines += moved or [phrase("No purse changes.")]
         if moved and same:
             lines.append(phrase("No change for {players}.", players=listed(same)))
@@ -338,6 +337,8 @@ class Wording(Language):
                 line = phrase("A round of {game} was voided: {result}", game=result.game, result=self.result(result))
             case events.TakenBack(what):
                 line = phrase("{what} was taken back.", what=self.deed(what))
+            case events.MendUndone():
+                line = phrase("A mend was made, and taken back.")
             case ledger.Lost(rows):
                 line = plural(
                     "{count} entry of this night was lost when the journal was damaged.",

@@ -1,3 +1,7 @@
+import os
+import tempfile
+from pathlib import Path
+
 import pytest
 
 from potboy import cli
@@ -42,3 +46,10 @@ def refused(potboy):
         return errors
 
     return run
+
+
+@pytest.fixture
+def ram(tmp_path):
+    """A folder in memory, where there is one, for tests that sync thousands of times."""
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else tmp_path) as folder:
+        yield Path(folder)

@@ -1,6 +1,7 @@
 import os
+import resource
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
 
@@ -71,6 +72,17 @@ def write(path, inputs, game="dreidel", players=NAMES[:3], stake=1):
         return session.night
 
 
+@contextmanager
+def full_disk():
+    """No file can be written to at all."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
 def said(night):
     """What the table says of the last input."""
     return ENGLISH.events(night.last.events)
@@ -95,13 +107,6 @@ class Said:
 
     def hush(self):
         self.hushes += 1
-
-
-class _FormerNames:
-    def __init__(self, camera):
-        self.eye, self.stop, self._camera = self, camera.stop, camera
-
-    _open = property(fset=lambda self, opener: setattr(self._camera, "open_source", opener))
 
 
 class Bench:
@@ -143,10 +148,6 @@ class Bench:
     @property
     def stage(self):
         return self.film
-
-    @property
-    def table(self):
-        return _FormerNames(self.camera)
 
     def begin(self, game, players=NAMES[:3], **rules):
         self.panel.play(Begin(Open(tuple(players)), Choose(game, 1, rules)))
@@ -208,8 +209,8 @@ class Bench:
 
     def agree(self):
         """To the mend whose preview is on the screen."""
-        if isinstance(self.panel.dialog, Previewing):
-            self.key("Yes")
+        assert isinstance(self.panel.dialog, Previewing)
+        self.key("Yes")
 
     def screen(self, size=(800, 480)):
         """All the words that are really drawn."""

@@ -114,3 +114,31 @@ def test_a_game_plays_from_a_film_and_ends_with_it(potboy):
         "play", "gluckhaus", "--players", "A,B,C", "--camera", FIXTURES / "films" / "light-and-knocks.mp4", "--json"
     )[1]
     assert json.loads(out) == {"purses": {"A": -2, "B": -1, "C": -1}, "pot": 4, "rounds": 0, "reneges": []}
+
+
+def test_a_journal_of_format_1_is_upgraded_with_a_copy_kept_and_its_round_carries_on(potboy, tmp_path):
+    sample, journal = FIXTURES / "formats" / "1", tmp_path / "journal.db"
+    shutil.copy(sample / "journal.db", journal)
+    audit = potboy("audit", "--die", "d4", "--journal", journal, "--json")[1]
+    assert journal.read_bytes() == (sample / "journal.db").read_bytes() and json.loads(audit)["counts"] == [0, 1, 1, 2]
+    with Bench(journal, camera=False) as bench:
+        assert not bench.page.news
+        for opened in (journal, tmp_path / "journal.db.format-1"):
+            assert (
+                potboy("ledger", "--journal", opened, "--json", "--detail")[1] == (sample / "ledger.json").read_text()
+            )
+        bench.see("3D")
+        assert bench.night.last.player == "Zoë"
+    assert (tmp_path / "journal.db.format-1").read_bytes() == (sample / "journal.db").read_bytes()
+
+
+def test_what_format_2_stored_opens_whole(potboy, tmp_path):
+    stored = shutil.copytree(FIXTURES / "formats" / "2", tmp_path / "2")
+    for night, line in enumerate((stored / "ledger.jsonl").read_text().splitlines(), 1):
+        out = potboy("ledger", "--journal", stored / "journal.db", "--json", "--detail", "--night", night)[1]
+        assert json.loads(out) == json.loads(line)
+    with Bench(stored / "journal.db", camera=False) as bench:
+        assert bench.page.prompt == "Ann, play a card." and bench.journal.counts("d6") == [0, 0, 0, 0, 1, 0]
+        assert bench.journal.picture(bench.session.recent(2)[1].origin)
+        assert all(row.step.deed for night in (1, 2) for row in bench.journal.scan(night) if row.is_step)
+    assert json.loads(potboy("replay", stored / "recording", "--json")[1])["purses"] == {"Ann": 1, "Bob": -1}

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -82,3 +83,72 @@ def test_a_fault_in_play_refuses_that_input_and_loses_nothing():
             bench.panel.play(Roll((1,)))
         bench.panel.play(Roll((2,)))
         assert bench.night.purses == {"Ann": 0, "Bob": -1, "Cat": -1}
+
+
+def test_games_that_block_on_loading_are_skipped_together_and_take_no_input(folder, monkeypatch):
+    monkeypatch.setattr(plugins, "PATIENCE", 2)
+    blockers = {
+        "asks": "input('Name? ')",
+        "sleeps": "import time; time.sleep(600)",
+        "stubborn": "while True:\n    try:\n        while True: pass\n    except BaseException: pass",
+        "dies": "import os; os._exit(3)",
+    }
+    for name, code in blockers.items():
+        (folder / f"{name}.py").write_text(f"{code}\n{EXAMPLE.read_text()}")
+    catalogue, faults = plugins.load(folder)
+    assert catalogue == GAMES and [fault.count("is skipped") for fault in faults] == [1] * 4
+
+
+def test_a_command_that_wants_no_house_game_starts_none(folder, potboy, tmp_path):
+    (folder / "noisy.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    (tmp_path / "s.txt").write_text("roll 4")
+    assert potboy("play", "dreidel", "--players", "A,B", "--script", tmp_path / "s.txt")[::2] == (0, "")
+    assert not (tmp_path / "ran").exists() and potboy("rules")[0] == 0 and (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("stuck", "cause"), [("while True: pass", "ran for over"), ("import os; os._exit(0)", "process ended")]
+)
+def test_a_game_that_sticks_on_a_rare_throw_costs_only_that_throw(folder, monkeypatch, stuck, cause):
+    rare = f"        if player == 'Bob' and dice == (6, 6):\n            {stuck}\n        call = "
+    (folder / "rare.py").write_text(EXAMPLE.read_text().replace("        call = ", rare))
+    with Bench(games=plugins.load(folder)[0], camera=False) as bench:
+        bench.begin("high-roller", ["Ann", "Bob"]).see(2, 3)
+        bench.key("Keep")
+        with monkeypatch.context() as patch:
+            patch.setattr(plugins, "PATIENCE_IN_PLAY", 1)
+            bench.see(6, 6)
+        assert "High Roller is broken" in bench.page.news and cause in bench.page.news
+        bench.key("Discard")
+        bench.see(6, 5)
+        bench.key("Keep")
+        assert bench.night.purses == {"Ann": -1, "Bob": 1}
+
+
+def test_what_a_game_prints_stays_out_of_the_json_and_its_coins_take_the_tables_name(folder, potboy, tmp_path):
+    (folder / "chatty.py").write_text(EXAMPLE.read_text().replace("scores = {}", "scores = {}; print('hello')"))
+    (tmp_path / "s.txt").write_text("roll 1 2\ncall stick\nroll 3 4\ncall stick")
+    paths.settings().write_text("[table]\ncoin = 'groat'")
+    command = ("play", "high-roller", "--players", "A,B", "--script", tmp_path / "s.txt")
+    assert json.loads(potboy(*command, "--json")[1])["purses"] == {"A": -1, "B": 1}
+    assert "B: stick. B wins 2 groats with 7." in potboy(*command)[1]
+
+
+def test_a_house_game_may_bring_its_own_board_and_simulated_player(folder, potboy):
+    own = """
+from dataclasses import dataclass
+from games.actions import Call
+from games.board import Board
+from games.player import Player
+
+@dataclass(frozen=True)
+class Stones(Board):
+    call: str = "twist"
+
+class Reckless(Player):
+    def answer(self, question, board):
+        return Call(board.call) if hasattr(question, "labels") else super().answer(question, board)
+"""
+    game = EXAMPLE.read_text().replace("scores = {}", "scores = table.board = {}; table.draw(Stones())")
+    (folder / "own.py").write_text(own + game.replace("play=play,", "play=play, player=Reckless,"))
+    assert json.loads(potboy("simulate", "high-roller", "--players", 2, "--rounds", 5, "--json")[1])["throws"] == 4

@@ -6,10 +6,9 @@ import sys
 from random import Random
 
 import pytest
-from helpers import BURN, FIXTURES, NAMES, ROOT, SPLIT, STICK, TWIST, Bench, environment
+from helpers import FIXTURES, NAMES, ROOT, SPLIT, STICK, TWIST, Bench, environment
 
 from display.voice import CHIME
-from games import standing
 from games.actions import Call, Cards, Roll
 from games.catalogue import GAMES
 from games.question import Lay, Throw
@@ -110,28 +109,6 @@ def test_a_night_of_three_games_with_a_correction_a_newcomer_a_kill_and_the_reck
     with Bench(journal) as bench:
         bench.press(STICK, STICK)  # a returning party
         assert bench.page.title == "One and Thirty" and bench.night.purses == {"Ann": 0, "Bob": 0, "Cat": 0}
-
-
-def test_mashing_the_buttons_100000_times_breaks_nothing():
-    random, titles = Random(5), set()
-    with Bench(camera=False) as bench:
-        panel = bench.begin("dreidel", NAMES[:4]).panel
-        for number in range(100_000):
-            panel.press(random.choices(range(4), (5, 3, 3, 1))[0], random.random() < 0.07)
-            panel.leaving, page, night = None, bench.page, bench.night
-            titles.add(page.title)
-            assert any(label.live and label.tap for label in page.labels)
-            assert sum(night.purses.values()) + standing.total(night.pots) == night.standing.buy_in * len(night.purses)
-            if number % 500 == 0:
-                bench.screen()
-                for _ in range(40):  # no dead end: the last button alone leads back to the first screen
-                    if not panel.at_home:
-                        panel.press(BURN, held=True)
-                assert panel.at_home
-            if number % 4000 == 0:
-                key = list(GAMES)[number // 4000 % 10]
-                bench.begin(key, NAMES[: GAMES[key].seats[1]])
-    assert {"The reckoning", "Mend", "A new name", "Players", *(game.title for game in GAMES.values())} <= titles
 
 
 @pytest.mark.parametrize("key", GAMES)

@@ -61,6 +61,7 @@ def test_a_correction_in_play_teaches_and_undoing_it_forgets(tmp_path):
         bench.key("Mend")
         bench.key("Change")
         bench.press(TWIST, STICK)
+        bench.agree()
         assert [(s.kind, s.value, s.source) for s in samples.load(path)] == [("d8", 4, "play")]
         bench.key("Undo")
         assert samples.load(path) == []

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from games.actions import Choose, Open
@@ -14,7 +15,8 @@ from potboy.settings import Settings
 
 
 def complain(message: object) -> None:
-    print("potboy: " + " ".join(str(message).splitlines()), file=sys.stderr)
+    with suppress(OSError):  # a warning that nobody reads must not end the work
+        print("potboy: " + " ".join(str(message).splitlines()), file=sys.stderr)
 
 
 def announce(line: str) -> None:

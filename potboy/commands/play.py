@@ -17,6 +17,7 @@ from potboy.session import Begin, Session
 from potboy.settings import Settings
 from potboy.store import ledger
 from potboy.store.journal import Journal
+from potboy.wording import ENGLISH
 
 
 def run(args: Namespace) -> int:
@@ -34,6 +35,7 @@ def run(args: Namespace) -> int:
     with closing(Journal(args.journal)) as journal:
         session = Session(games, journal)
         _take_up(session, args, opening, choice)
+        _tell_of_the_journal(session)
         for line in script.read(args.script):
             try:
                 said = _play_line(session, line, settings, args.taught)
@@ -41,12 +43,16 @@ def run(args: Namespace) -> int:
                 raise UserError(f"{line.where}: {refusal} To count it, write `recount` in place of `cards`.") from None
             except (Refused, UserError) as refusal:
                 raise UserError(f"{line.where}: {refusal}") from None
-            for report in session.tend(0):
-                common.complain(settings.wording.report(report))
+            _tell_of_the_journal(session)
             if not args.json:
                 common.announce(said)
         _report(session.night, args.json)
     return 0
+
+
+def _tell_of_the_journal(session: Session) -> None:
+    for report in session.tend(0):
+        common.complain(ENGLISH.report(report))
 
 
 def _at_table(args: Namespace, opening: Open, choice: Choose) -> int:

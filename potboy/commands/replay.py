@@ -18,7 +18,7 @@ from potboy.recording import entries, format1
 from potboy.recording.entries import Entry, Pressed, Seen, Shot
 from potboy.recording.rereading import Rereading, reread
 from potboy.session import Change, Input, Session
-from potboy.settings import Settings
+from potboy.settings import V_MEANS, Settings
 from potboy.store import ledger
 from potboy.store.files import JournalError
 from potboy.store.journal import Journal
@@ -35,6 +35,7 @@ def _session(folder: Path, games: Mapping[str, Game]) -> Iterator[Session]:
             shutil.copyfile(folder / entries.JOURNAL, copy)
         try:
             journal = Journal(copy)
+            journal.detach()
         except JournalError:
             raise UserError(f"{folder}: its journal is damaged, or from a newer Potboy") from None
         with closing(journal):
@@ -47,7 +48,7 @@ def run(args: Namespace) -> int:
     games, settings_file, taught_file = common.all_games(), folder / entries.SETTINGS, folder / entries.TAUGHT
     settings = common.load_settings(Namespace(settings=settings_file), games) if settings_file.exists() else Settings()
     taught = taught_from(taught_file if taught_file.exists() else None)
-    today = reread(folder, log.entries, Reader(taught), common.complain)
+    today = reread(folder, log.entries, Reader(taught, v_means=V_MEANS[settings.v]), common.complain)
     played: list[Entry] = [entry for entry in log.entries if not isinstance(entry, Pressed)]
     if log.version == 1:
         kinds = {sample.kind for sample in taught.samples} if taught else set()
@@ -59,7 +60,7 @@ def run(args: Namespace) -> int:
         for given in _inputs(played, today, args.reread):
             try:
                 change = session.take(given)
-            except (Refused, TypeError, AttributeError) as refusal:
+            except Refused as refusal:
                 if not args.reread:
                     raise UserError(f"{folder}: damaged, or made with other house games: {refusal}") from None
                 common.complain(f"an input no longer fits: {refusal}")

@@ -19,6 +19,7 @@ from potboy.camera_worker import CameraWorker
 from potboy.commands import common
 from potboy.errors import PotboyError
 from potboy.inbox import Callback, Inbox
+from potboy.keep_alive import keep_alive
 from potboy.loop import Loop, stopping_on_signals
 from potboy.panel.guide import Guide
 from potboy.panel.home import HOMES
@@ -69,7 +70,7 @@ def run(args: Namespace, prepare: Callable[[Panel], object] | None = None) -> in
     games, game_faults = plugins.load(paths.house_games())
     chosen, settings_faults = usable_settings(args, games)
     source = args.camera or chosen.source
-    session = Session.resuming(games, Journal.at_table(args.journal or paths.journal()))
+    session = Session.resuming(games, Journal.at_table(args.journal or paths.journal(), keep_alive))
     taught, inbox = TaughtStore(getattr(args, "taught", None) or paths.taught()), Inbox()
     camera = CameraWorker(_opener(source, chosen), taught.taught, inbox, live=cameras.is_live(source))
 

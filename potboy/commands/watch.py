@@ -12,29 +12,30 @@ from hardware.source import Source
 from potboy import wording
 from potboy.commands import common
 from potboy.commands.read import shown, taught_from
-from potboy.settings import Settings
+from potboy.settings import V_MEANS, Settings
 from vision import images
 from vision.detect.reader import Reader
 from vision.reading import Reading, Request
 from vision.watch import Watcher
 
 
-def _source(args: Namespace) -> Source:
+def _source(args: Namespace, settings: Settings) -> Source:
     folder = Path(args.source)
     if (folder / "log.jsonl").is_file():
         from potboy.recording import entries
 
         shots = [entry for entry in entries.read(folder, common.complain).entries if isinstance(entry, entries.Shot)]
         return Folder(folder, images.load, [(shot.file, shot.t) for shot in shots])
-    settings = common.load_settings(args, common.all_games(), "camera") if cameras.is_live(args.source) else Settings()
     return cameras.open_source(args.source, images.load, settings.width, settings.mains)
 
 
 def run(args: Namespace) -> int:
-    watcher = Watcher(Request(args.expect, args.count), Reader(taught_from(args.taught)))
-    with closing(_source(args)) as source:
+    settings = common.load_settings(args, common.all_games(), "camera") if cameras.is_live(args.source) else Settings()
+    reader = Reader(taught_from(args.taught), v_means=V_MEANS[settings.v])
+    watcher = Watcher(Request(args.expect, args.count), reader)
+    with closing(_source(args, settings)) as source:
         while frame := source.read():
-            for reading in watcher.feed(frame.image, frame.t):
+            for reading in watcher.feed(cameras.flipped(frame.image, settings.flip), frame.t):
                 one_each = args.expect == "cards" and args.count == 1 and len(reading.values) > 1
                 for event in [replace(reading, values=(v,)) for v in reading.values] if one_each else [reading]:
                     print(_line(event, frame.t, args.json), flush=True)

@@ -49,7 +49,7 @@ class Mending(Dialog):
         by_hand(self.panel, question, partial(self._preview, insert=insert), *guess)
 
     def _preview(self, answer: Answer | None, insert: bool = False) -> None:
-        self.panel.play(Mend(self._back, answer, insert))
+        self.panel.open(Previewing(self.panel, Mend(self._back, answer, insert)))
 
     def keys(self) -> list[Key]:
         return [

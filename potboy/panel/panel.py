@@ -8,16 +8,17 @@ from enum import Enum, auto
 from math import inf
 from typing import Protocol
 
+from display import lettering
 from display.page import Body, Label, Page
 from display.voice import CHIME
-from games.actions import Answer, Cards, Refused, Roll, Void
-from games.words import Text, phrase
+from games.actions import Answer, Cards, Refused, Roll, Seat, Void
+from games.words import Text, listed, phrase, plural
 from potboy import wording
 from potboy.appliance import Appliance
 from potboy.camera_worker import CameraWorker
 from potboy.errors import PotboyError
 from potboy.inbox import Callback, Notice, Observation, Order
-from potboy.session import Change, Input, Mend, Session, Undo
+from potboy.session import Begin, Change, Input, Mend, Session, Undo
 from potboy.settings import Settings
 from potboy.store.taught import TaughtStore
 from vision import images
@@ -118,6 +119,7 @@ class Panel:
         self._dialogs: list[Dialog] = []
         session.listeners.append(self._announce)
         self.go_home()
+        self._check_names()
         self.tick(0)
 
     @property
@@ -303,6 +305,20 @@ class Panel:
         self.go_home()
         self.say(spoken, self.session.question.prompt if self.session.question else "")
         self._learn_from(change)
+        if isinstance(given, Begin | Seat):
+            self._check_names()
+
+    def _check_names(self) -> None:
+        players = self.session.night.standing.players if self.session.has_night else ()
+        if seats := [seat for seat, name in enumerate(players, 1) if not lettering.can_draw(name)]:
+            self.warn(
+                plural(
+                    "The name in seat {seats} cannot be drawn: no installed font has its letters.",
+                    "The names in seats {seats} cannot be drawn: no installed font has their letters.",
+                    len(seats),
+                    seats=listed(seats),
+                )
+            )
 
     def _learn_from(self, change: Change) -> None:
         given = change.input

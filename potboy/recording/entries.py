@@ -96,9 +96,7 @@ def _entry(data: dict[str, Any], version: int, t: float) -> Entry | Pressed:
         )
     if version == 1:
         return Pressed(range(4).index(_typed(data["press"], int)), _typed(data["held"], bool))
-    given = from_data(data["do"])
-    if not isinstance(given, Input):
-        raise TypeError
+    given: Input = from_data(data["do"], Input)
     return given
 
 

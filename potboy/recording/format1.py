@@ -57,13 +57,17 @@ def translate(
                 yield entry
                 tag = entry.tag if isinstance(entry, Shot) else tag
                 if isinstance(entry, Seen) and tag == table.asked:
-                    shots = takewhile(
-                        lambda e: isinstance(e, Shot), (log.entries[i] for i in range(place + 1, len(log.entries)))
-                    )
-                    table.moved_on = any(isinstance(shot, Shot) and shot.tag > tag for shot in shots)
+                    table.moved_on = _moved_on(log, place, tag)
                     table.screens[-1].see(entry)
         yield from table.inputs
         table.inputs.clear()
+
+
+def _moved_on(log: Log, place: int, tag: int) -> bool | None:
+    """Whether the frames that come straight after a reading show that it changed the night. None if none do."""
+    later = (log.entries[number] for number in range(place + 1, len(log.entries)))
+    tags = [entry.tag for entry in takewhile(lambda entry: isinstance(entry, Shot), later) if isinstance(entry, Shot)]
+    return tags[-1] > tag if tags else None
 
 
 class _Released:
@@ -78,7 +82,7 @@ class _Released:
         self.session, self.rules, self.taught, self.today, self.asked = session, rules, list(taught), today, asked
         self.games = [session.games[key] for key in dict.fromkeys([*TEN, *session.games])]
         self.names, self.party = session.journal.note("names", []), session.journal.note("party")
-        self.moved_on = False  # the frames show that the reading in hand changed the night
+        self.moved_on: bool | None = None  # of the reading in hand
         self.inputs: list[Input] = []
         self.back_key: Key = (self.back, self.home)
         self.home()
@@ -330,7 +334,10 @@ class _Released:
             """The log does not say whether a throw was spoilt, and so open to being thrown again."""
             today = self.today.get(seen)
             spoilt = len(values) != question.count and not seen.sure and isinstance(question, Throw)
-            spoilt = spoilt or self.moved_on or (not later.sure and today is not None and today.spoilt)
+            if later.sure and self.moved_on is not None:
+                spoilt = spoilt or self.moved_on
+            else:
+                spoilt = spoilt or (not seen.sure and today is not None and today.spoilt)
             if spoilt or (isinstance(question, Lay) and question.count > 1):
                 self.back()
                 self.offer(later)

@@ -48,7 +48,7 @@ def take(path: Path) -> None:
     """Reads the whole file, so the table runs it in the background. Raises Damaged, and then touches no backup."""
     generations, partial = names(path), files.beside(path, ".partial")
     with files.explained(path), _alone(path.parent):
-        if not path.is_file() or not path.stat().st_size:
+        if not files.size(path):
             raise Damaged(path)
         with closing(files.for_reading(path)) as db:
             db.execute("BEGIN")  # so that what is copied is what was verified

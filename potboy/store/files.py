@@ -75,7 +75,12 @@ def beside(path: Path, suffix: str) -> Path:
 
 def unused(path: Path, suffix: str) -> Path:
     names = (beside(path, suffix + f".{number}" * (number > 1)) for number in count(1))
-    return next(name for name in names if not name.exists() and not beside(name, "-wal").exists())
+    return next(name for name in names if not (os.path.lexists(name) or os.path.lexists(beside(name, "-wal"))))
+
+
+def size(path: Path) -> int:
+    """0 for anything but a file that can be reached."""
+    return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 def contents(path: Path) -> bytes:
@@ -84,6 +89,12 @@ def contents(path: Path) -> bytes:
         return path.read_bytes() if path.is_file() else b""
     except OSError:
         return b""
+
+
+def header_sound(path: Path) -> bool:
+    """SQLite takes a change to these two bytes for a later format, and then says only that the file is read-only."""
+    with path.open("rb") as file:
+        return set(file.read(20)[18:]) <= {1, 2}
 
 
 def lock(path: Path) -> sqlite3.Connection:
@@ -99,12 +110,12 @@ def lock(path: Path) -> sqlite3.Connection:
     return held
 
 
-def has_room(path: Path, size: int) -> bool:
+def has_room(path: Path, needed: int) -> bool:
     """A quick look at whether writing is worth another try."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path.parent).close()
-        return shutil.disk_usage(path.parent).free > size
+        return shutil.disk_usage(path.parent).free > needed
     except OSError:
         return False
 
@@ -177,7 +188,7 @@ def last_id(db: sqlite3.Connection) -> int:
 def select(db: sqlite3.Connection, where: str, *values: object) -> Iterator[Row]:
     """Each row is checked against its checksum, and against the columns that it was found by."""
     for *columns, line in db.execute(f"SELECT * FROM log WHERE {where}", values):
-        row = rows.parse(line)
+        row = rows.parse(line) if rows.sound(line) else None
         if row is None or row.columns != tuple(columns):
             raise sqlite3.DatabaseError
         yield row
@@ -190,7 +201,7 @@ def picture_sum(origin: int, jpeg: bytes) -> int:
 def insert(db: sqlite3.Connection, added: Iterable[Row], pictures: dict[int, bytes]) -> None:
     """In one transaction."""
     with db:
-        db.executemany("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?)", ((*row.columns, row.line()) for row in added))
+        db.executemany("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?)", ((*row.columns, row.line) for row in added))
         if pictures:
             db.executemany(
                 "INSERT OR REPLACE INTO pictures VALUES (?, ?, ?)",

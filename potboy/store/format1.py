@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from games.events import Event, Said
 from games.night import Step
 from games.standing import Standing
 from potboy.store import files
-from potboy.store.rows import NOTES, Row, party
+from potboy.store.rows import NOTES, Row, corrected, party
 
 _ACTIONS = {
     "roll": Roll,
@@ -76,10 +75,10 @@ class Contents:
     def _read(self, db: sqlite3.Connection) -> None:
         columns = "id, night, at, struck, origin, step, sum"
         for number, night, at, struck, origin, text, checksum in files.salvaged(db, "steps", columns):
-            sound = isinstance(text, bytes) and zlib.crc32(text) == checksum
+            sound = corrected(text, checksum % 2**32) if isinstance(text, bytes) and isinstance(checksum, int) else None
             if sound and isinstance(night, int) and night >= 0 and isinstance(origin, int) and isinstance(at, bytes):
-                self.steps.setdefault(number, (night, at.decode(errors="replace"), bool(struck), origin, text))
-            else:
+                self.steps.setdefault(number, (night, at.decode(errors="replace"), bool(struck), origin, sound))
+            if sound != text or number not in self.steps:
                 self.claimed.add(number)
         for night, latest in files.salvaged(db, "nights", "id, latest"):
             if isinstance(latest, int):

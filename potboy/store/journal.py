@@ -3,8 +3,9 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from datetime import UTC, datetime
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from games.data import to_data
 from games.night import Step
 from potboy.store import backups, files, recovery, rows
 from potboy.store.files import Foreign, InUse, JournalError
-from potboy.store.log import Log, NotSaving, Report, UsingSpare
+from potboy.store.log import Busy, Log, NotSaving, Report, UsingSpare
 from potboy.store.rows import LOST, NOTES, TRIALS, Row
 
 TWINS = {"d4": "dreidel", "dreidel": "d4"}  # Dreidel is played with either, so they share one count
@@ -25,18 +26,18 @@ def _now() -> str:
 
 class Journal(Log):
     @classmethod
-    def at_table(cls, path: Path) -> "Journal":
+    def at_table(cls, path: Path, busy: Busy = nullcontext) -> "Journal":
         """Always opens. A file that is not ours to write to is left alone, and a spare is used beside it."""
         spare = path.with_name(f"{path.stem}-spare{path.suffix}")
         try:
-            return cls(path, patient=True)
+            return cls(path, patient=True, busy=busy)
         except Foreign as error:
             why = error
         try:
             if not spare.exists() and (ours := recovery.rebuild(path)).size:  # it may only look newer
                 with files.explained(spare):
                     files.copy(ours.db, spare)
-            journal = cls(spare, patient=True)
+            journal = cls(spare, patient=True, busy=busy)
             journal.reports.insert(0, UsingSpare(why, spare))
         except JournalError:
             journal = cls()
@@ -51,7 +52,7 @@ class Journal(Log):
 
     def unfinished_night(self, game: str, players: tuple[str, ...]) -> int | None:
         ends = filter(None, map(self.newest, range(1, self.last_night() + 1)))
-        found = [end for end in ends if end.party == rows.party_of(game, players)]
+        found = [end for end in ends if end.party == rows.party_of(game, players) and self.tail(end.night)]
         return max(found, key=lambda end: end.id).night if found else None
 
     def path_back(self, night: int, start: int | None = None) -> Iterator[Row]:
@@ -107,10 +108,15 @@ class Journal(Log):
         self.append([Row(self.size + 1, night, _now(), to, party=party)])
 
     def history(self, night: int) -> Iterator[tuple[Row, bool]]:
-        """All of a night's steps, oldest first, each with whether it stands."""
-        found = list(self.scan(night))
-        standing = _standing_ids([(row.id, row.after) for row in found])
-        return ((row, row.id in standing) for row in found if row.is_step)
+        """A night's steps, oldest first, each with whether it stands. An undone mend is only its closing row."""
+        found = {row.id: row for row in self.scan(night)}
+        standing = _standing_ids([(row.id, row.after) for row in found.values()])
+        head, undone = None, set()
+        for row in found.values():
+            if row.is_undo and head and head.was and head.was == row.after:
+                undone |= {head.id, *takewhile(lambda n: n in found and found[n].more, count(head.id - 1, -1))}
+            head = found.get(row.after) if row.is_undo else row
+        return ((row, row.id in standing) for row in found.values() if (row.was if row.id in undone else row.is_step))
 
     def lost(self, night: int) -> int:
         return sum(row.data == night for row in self.scan(LOST))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from games import settle, standing
 from games.actions import Void
-from games.events import Event, TakenBack
+from games.events import Event, MendUndone, TakenBack
 from games.night import Step
 from games.standing import Standing
 from potboy.store.journal import Journal
@@ -45,7 +45,7 @@ class Lost:
     rows: int
 
 
-Correction = Corrected | Voided | TakenBack | Lost
+Correction = Corrected | Voided | TakenBack | MendUndone | Lost
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,10 @@ class Ledger:
         results: list[Result] = []
         corrections: list[Correction] = []
         struck: dict[int, Row] = {}  # by origin
-        stood: set[int] = set()
         rounds = 0
         for row, stands in journal.history(night):
-            if row.origin in stood:  # a copy, made by a mend that was itself undone
+            if row.was:
+                corrections.append(MendUndone())
                 continue
             before = struck.pop(row.origin, None)
             if before and before.data["action"] != row.data["action"]:
@@ -71,7 +71,6 @@ class Ledger:
             if not stands:
                 struck[row.origin] = row
                 continue
-            stood.add(row.origin)
             if row.data["standing"] and (step := row.step).standing:  # most rows need never be unpacked
                 if step.results:
                     results.append(Result(step.standing.game, step.results))

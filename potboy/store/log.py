@@ -1,10 +1,11 @@
 """The journal's rows, kept safe: on disk when that is possible, and in a backlog until it is."""
 
+import os
 import sqlite3
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from queue import SimpleQueue
@@ -18,6 +19,7 @@ from potboy.store.rows import TRIALS, Row
 RETRY = 3.0  # seconds between attempts to write a backlog
 REMEMBERED = 2000  # rows written, which can stand in for any that the disk spoils
 BATCH = 500  # rows read at a time
+Busy = Callable[[], AbstractContextManager[object]]
 T = TypeVar("T")
 
 
@@ -56,11 +58,15 @@ Report = Recovered | NotSaving | SavingAgain | NoBackup | UsingSpare
 class Log:
     """With no path it is in memory. A `patient` log never fails: it says what is wrong in `reports`, and goes on.
 
-    Any other raises JournalError, and one that may not `write` changes no file.
+    Any other raises JournalError, and one that may not `write` changes no file. `busy` is entered around opening
+    the file, which takes long when a large one must be upgraded or recovered.
     """
 
-    def __init__(self, path: Path | None = None, write: bool = True, patient: bool = False) -> None:
-        self.path, self._write, self._patient = path and path.resolve(), write, patient
+    def __init__(
+        self, path: Path | None = None, write: bool = True, patient: bool = False, busy: Busy = nullcontext
+    ) -> None:
+        self.path, self._write, self._patient = path and Path(os.path.realpath(path)), write, patient
+        self._busy = busy
         self.reports: list[Report] = []
         self.fault: JournalError | None = None  # why nothing can be written just now
         self.revision = 0  # goes up whenever rows that have been read may have changed
@@ -72,6 +78,7 @@ class Log:
         self._unsaved_size, self._tried = 0, 0.0  # bytes of a rebuilt journal that is only in memory
         self._told_of_damage = False  # that is not yet put right on disk
         self._backup_due, self._backer = False, threading.Thread()
+        self._healed = False  # since a backup was last asked for; a disk that spoils that too is not tried for ever
         self._backup_faults: SimpleQueue[JournalError] = SimpleQueue()
         try:
             if self.path:
@@ -150,6 +157,14 @@ class Log:
                 copy.execute("DELETE FROM log WHERE id > ?", (self._stored,))
                 files.insert(copy, self._backlog, self._pictures)
 
+    def detach(self) -> None:
+        """Goes on in memory, and never touches the file again."""
+        memory = sqlite3.connect(":memory:")
+        with files.explained(self.path):
+            self._db.backup(memory)
+        self.close()
+        self._db, self._lock, self.path = memory, None, None
+
     # Writing
 
     def append(self, added: list[Row], picture: bytes | None = None) -> None:
@@ -172,7 +187,12 @@ class Log:
 
     def _flush(self) -> None:
         with files.explained(self.path):
-            files.insert(self._db, self._backlog, self._pictures)
+            try:
+                files.insert(self._db, self._backlog, self._pictures)
+            except sqlite3.OperationalError:
+                if not self._pictures:
+                    raise
+                files.insert(self._db, self._backlog, {})  # the coins may fit where the pictures do not
         self._remembered.extend(self._backlog)
         self._stored, self._nights, self._backlog, self._pictures = self.size, self.last_night(), [], {}
 
@@ -184,7 +204,11 @@ class Log:
     # Opening, and opening again
 
     def _connect(self, damaged: bool = False) -> None:
-        """Takes up the file as well as it can be had, and writes the backlog if it can."""
+        with self._busy():
+            self._take_up(damaged)
+
+    def _take_up(self, damaged: bool) -> None:
+        """Opens the file as well as it can be had, and writes the backlog if it can."""
         assert self.path is not None
         try:
             with files.explained(self.path):
@@ -198,26 +222,41 @@ class Log:
             return self._fail(fault)
         if self._backer.is_alive():
             self._backer.join()
-        self._db.close()
         try:
-            self._db, late, fault = self._load(damaged, fault)
+            try:
+                self._reopen(damaged, fault)
+            except Damaged:
+                if damaged or not self._write:
+                    raise
+                self._reopen(True, fault)
         except JournalError as error:
             if not self._patient or (isinstance(error, Foreign) and not self.revision):
-                raise
-            self._db, late, fault = self._rebuild(False).db, [], error
-        self._join(late)
-        try:
-            if fault:
-                raise fault
-            if self._write:
-                self._flush()
-        except JournalError as error:
-            if not self._patient:
                 raise
             return self._fail(error)
         if self.fault:
             self.reports.append(SavingAgain())
         self.fault = None
+
+    def _reopen(self, damaged: bool, fault: JournalError | None) -> None:
+        """Whatever it raises, a patient log is left with all that can be read."""
+        self._db.close()
+        try:
+            self._db, late, fault = self._load(damaged, fault)
+            self._join(late)
+        except JournalError as error:
+            self._db.close()
+            if (
+                self._patient
+                and (damaged or not isinstance(error, Damaged))
+                and (self.revision or not isinstance(error, Foreign))
+            ):
+                self._db = self._rebuild(False).db
+                self._join([])
+            raise
+        if fault:
+            raise fault
+        if self._write:
+            self._flush()
 
     def _load(
         self, damaged: bool, fault: JournalError | None
@@ -225,24 +264,13 @@ class Log:
         """A database to read, rows that go on from it, and why it cannot be written, if it cannot."""
         path = self.path
         assert path is not None
-        logged = files.contents(files.beside(path, "-wal"))  # before SQLite has a chance to discard it
-        version, late = -1, list[Row]()
-        try:
-            if not damaged:
-                version, late = self._inspect(logged)
-        except Damaged:
-            pass
-        if version == -1 and not self._write:
-            raise Damaged(path)
+        version, late = (files.VERSION, []) if damaged else self._inspect()
         self._unsaved_size = 0
-        if version in (-1, 1):
+        if damaged or version == 1:
             rebuilt = self._rebuild(version == 1)
-            if not self._write and not rebuilt.upgraded:
+            if not (self._write or rebuilt.upgraded):
                 raise Damaged(path)
-            if not self._write:
-                return rebuilt.db, [], None
-            fault = self._install(rebuilt, fault)
-            if fault:
+            if not self._write or (fault := self._install(rebuilt, fault)):
                 return rebuilt.db, [], fault
             rebuilt.db.close()
         try:
@@ -250,33 +278,36 @@ class Log:
                 if self._write and not fault:
                     return files.for_writing(path), late, None
         except Damaged:
-            if damaged:
-                raise
-            return self._load(True, fault)
+            raise
         except JournalError as error:
             fault = error
         with files.explained(path):
             return files.for_reading(path) if version else files.in_memory(), late, fault
 
-    def _inspect(self, logged: bytes) -> tuple[int, list[Row]]:
+    def _inspect(self) -> tuple[int, list[Row]]:
         """The file's format, 0 for a new one, and any rows of its write-ahead log that SQLite does not count.
 
         SQLite passes over a log in silence from its first spoilt byte on, just as it does a write that was cut off.
         """
         path, version, last = self.path, 0, 0
         assert path is not None
+        logged = files.contents(files.beside(path, "-wal"))  # before SQLite has a chance to discard it
         with files.explained(path):
             if not self._write and not path.is_file():
                 raise JournalError(phrase("{path}: no such journal", path=str(path)))
             if self._lock and files.beside(path, "-journal").exists():  # only a writer can roll a cut-off write back
                 with closing(sqlite3.connect(path)) as db:
                     db.execute("PRAGMA schema_version")
-            if path.is_file() and path.stat().st_size:
+            if files.size(path):
                 with closing(files.for_reading(path)) as db:
                     version = files.version(db, path)
                     last = files.last_id(db) if version == files.VERSION else 0
-        late = rows.whole(row for _, row in sorted(rows.carve(logged, last)[0].items()))
-        if last < self._stored and version != 1 or (late and late[-1].id != last + len(late)):
+                if version and not files.header_sound(path):
+                    raise Damaged(path)
+        lines = rows.carve(logged, last)[0]
+        rows.drop_unfinished(lines)
+        late = [rows.parse(line) for _, line in sorted(lines.items())]
+        if (last < self._stored and version != 1) or (late and late[-1].id != last + len(late)):
             raise Damaged(path)
         if not version and (late or recovery.others(path)):
             raise Damaged(path)
@@ -290,13 +321,14 @@ class Log:
         """Puts a rebuilt journal in place. Returns why it could not."""
         path = self.path
         assert path is not None
-        size = path.stat().st_size if path.is_file() else 0
-        if size and not (rebuilt.size or rebuilt.upgraded):
+        if files.size(path) and not (rebuilt.size or rebuilt.upgraded):
             raise Foreign(phrase("{path}: not a Potboy journal, or damaged beyond recovery", path=str(path)))
         kept_as = files.unused(path, recovery.OLD_COPY if rebuilt.upgraded else ".damaged")
         if not (rebuilt.upgraded or self._told_of_damage):
             steps = (row for row in files.select(rebuilt.db, "+night > ? ORDER BY id DESC", TRIALS) if row.is_step)
-            report = Recovered(kept_as if path.exists() else None, rebuilt.lost, rebuilt.end_known, next(steps, None))
+            report = Recovered(
+                kept_as if os.path.exists(path) else None, rebuilt.lost, rebuilt.end_known, next(steps, None)
+            )
             steps.close()
             self.reports.append(report)
         try:
@@ -317,9 +349,9 @@ class Log:
         """Sets the backlog after all that the file now holds, which is more if another Potboy has written to it."""
         with files.explained(self.path):
             stored, known, known_night, backlog = files.last_id(self._db), self._stored, self._nights, self._backlog
-            self._nights = max(0, self._db.execute("SELECT max(night) FROM log").fetchone()[0] or 0)
+            last_night = max([0, *(row.night for row in files.select(self._db, "1 ORDER BY night DESC LIMIT 1"))])
             theirs = [*files.select(self._db, "id > ? ORDER BY id", known), *late] if backlog else []
-            while backlog and theirs and backlog[0].line() == theirs[0].line():  # a write that only seemed to fail
+            while backlog and theirs and backlog[0].line == theirs[0].line:  # a write that only seemed to fail
                 known, known_night = known + 1, max(known_night, backlog[0].night)
                 backlog, theirs = backlog[1:], theirs[1:]
             if theirs:
@@ -329,14 +361,14 @@ class Log:
                 backlog = [replace(row, after=row.after or trial) if row.night == TRIALS else row for row in backlog]
                 self._pictures = {n + len(theirs) * (n > known): jpeg for n, jpeg in self._pictures.items()}
                 self._remembered.clear()
-        self._stored, self._backlog = stored, [*late, *backlog]
+        self._stored, self._nights, self._backlog = stored, last_night, [*late, *backlog]
         self.revision += 1
 
     # Upkeep
 
     def back_up(self) -> None:
         """Verifies the whole file and backs it up, in the background, as soon as all of it is written."""
-        self._backup_due = self.path is not None
+        self._backup_due, self._healed = self.path is not None, False
         self._start_backup()
 
     def _start_backup(self) -> None:
@@ -354,9 +386,9 @@ class Log:
     def tend(self, now: float) -> None:
         """To be called often. Heals what a backup found, and writes the backlog once there is room."""
         while not self._backup_faults.empty():
-            if isinstance(error := self._backup_faults.get(), Damaged):
+            if isinstance(error := self._backup_faults.get(), Damaged) and not self._healed:
                 self._connect(damaged=True)
-                self._backup_due = True
+                self._backup_due = self._healed = True
             else:
                 self.reports.append(NoBackup(error))
         if self.fault and abs(now - self._tried) >= RETRY:

@@ -2,13 +2,13 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from potboy.store import backups, files, format1, rows
-from potboy.store.rows import LOST, NOTES, TRIALS, Row
+from potboy.store.rows import LOST, TRIALS, Row
 
 OLD_COPY = ".format-1"
 
@@ -24,33 +24,39 @@ class Rebuilt:
 
 @dataclass
 class _Found:
-    rows: dict[int, Row] = field(default_factory=dict)
+    lines: dict[int, bytes] = field(default_factory=dict)  # left unparsed, so that a large journal fits in memory
     pictures: dict[int, bytes] = field(default_factory=dict)
     claimed: set[int] = field(default_factory=set)
     complete: bool = False
 
     def add(self, other: "_Found") -> None:
         """Fills gaps, unless the two disagree anywhere, and so are not of one journal."""
-        shared = ((self.rows[number], other.rows[number]) for number in self.rows.keys() & other.rows.keys())
-        if all(ours == theirs or LOST in (ours.night, theirs.night) for ours, theirs in shared):
-            self.rows |= {n: row for n, row in other.rows.items() if n not in self.rows or self.rows[n].night == LOST}
+        differing = [n for n, line in other.lines.items() if self.lines.get(n, line) != line]
+        if all(_is_lost(self.lines[n]) or _is_lost(other.lines[n]) for n in differing):
+            self.lines = other.lines | self.lines | {n: other.lines[n] for n in differing if _is_lost(self.lines[n])}
             self.pictures = other.pictures | self.pictures
+
+
+def _is_lost(line: bytes) -> bool:
+    return rows.parse(line).night == LOST
 
 
 def _read(path: Path) -> _Found:
     """First as bare bytes, then through SQLite, which can also join up rows and pictures that span pages."""
-    data = files.contents(path)
-    carved, claimed = rows.carve(data + b"\n" + files.contents(files.beside(path, "-wal")))
-    found = _Found(carved, claimed=claimed)
-    if not data:  # SQLite would delete an empty database's log
+    found = _Found()
+    for part in (path, files.beside(path, "-wal")):
+        lines, claimed = rows.carve(files.contents(part))
+        found.lines |= lines
+        found.claimed |= claimed
+    if not files.size(path):  # SQLite would delete an empty database's log
         return found
     with suppress(sqlite3.Error, UnicodeError, MemoryError), closing(files.for_reading(path)) as db:
         db.text_factory = bytes
         listed = set()
         for number, line in files.salvaged(db, "log", "id, line"):
             listed.add(number)
-            if row := rows.parse(line):
-                found.rows[row.id] = row
+            if line != found.lines.get(number) and (line := line if rows.sound(line) else rows.repaired(number, line)):
+                found.lines[rows.sound(line)] = line
         for origin, jpeg, checksum in files.salvaged(db, "pictures", "origin, jpeg, sum"):
             if isinstance(jpeg, bytes) and files.picture_sum(origin, jpeg) == checksum:
                 found.pictures[origin] = jpeg
@@ -61,17 +67,17 @@ def _read(path: Path) -> _Found:
 
 def _read_format1(paths: list[Path]) -> tuple[_Found, bool]:
     """What they hold together, and whether the first was sound by itself."""
-    old, paths = format1.Contents(), [path for path in paths if path.is_file() and path.stat().st_size]
+    old, paths = format1.Contents(), [path for path in paths if files.size(path)]
     complete = bool(paths) and old.read(paths[0])
     sound = complete and not old.claimed and len(old.steps) == max(old.steps, default=0)
     for path in () if sound else paths[1:]:
         old.read(path)
-    return _Found({row.id: row for row in old.rows()}, old.pictures, complete=complete), sound
+    return _Found({row.id: row.line for row in old.rows()}, old.pictures, complete=complete), sound
 
 
 def others(path: Path) -> list[Path]:
     """The files that show that there should be a journal here."""
-    return [other for other in (files.beside(path, ".new"), *backups.names(path)) if other.is_file()]
+    return [other for other in (files.beside(path, ".new"), *backups.names(path)) if files.size(other)]
 
 
 def rebuild(path: Path, remembered: Iterable[Row] = (), at_least: int = 0, old: bool = False) -> Rebuilt:
@@ -79,44 +85,31 @@ def rebuild(path: Path, remembered: Iterable[Row] = (), at_least: int = 0, old: 
     found, upgraded = _Found(), False
     if old:
         found, upgraded = _read_format1([path, *others(path)])
-    if not old or not (upgraded or found.rows):
+    if not old or not (upgraded or found.lines):
         found, upgraded = _read(path), False
-        found.rows |= {row.id: row for row in remembered}
+        found.lines |= {row.id: row.line for row in remembered}
         for other in others(path):
             found.add(_read(other))
-        if not found.rows:
+        if not found.lines:
             found.add(_read_format1([path, files.beside(path, OLD_COPY), *others(path)])[0])
-        elif len(found.rows) < max(found.rows):
+        elif len(found.lines) < max(found.lines):
             found.add(_read_format1([files.beside(path, OLD_COPY)])[0])
-    size = max(files.reach(max(found.rows, default=0), found.claimed), at_least)
-    usable = _usable(rows.whole(row for _, row in sorted(found.rows.items())))
-    gaps = _gaps(usable, size)
-    db = files.in_memory()
-    files.insert(db, (row for _, row in sorted((usable | gaps).items())), found.pictures)
-    return Rebuilt(
-        db, size, dict(Counter(gap.data for gap in gaps.values())), found.complete or bool(at_least), upgraded
-    )
+    size = max(files.reach(max(found.lines, default=0), found.claimed), at_least)
+    rows.drop_unfinished(found.lines)
+    db, lost = files.in_memory(), Counter[int]()
+    files.insert(db, _with_gaps_filled(found.lines, size, lost), found.pictures)
+    return Rebuilt(db, size, dict(lost), found.complete or bool(at_least), upgraded)
 
 
-def _usable(found: list[Row]) -> dict[int, Row]:
-    """A night is of use from its first surviving row that says who is playing what."""
-    usable, begun = {}, {LOST, NOTES, TRIALS}
-    for row in found:
-        if row.night not in begun and row.is_step and row.data["standing"]:
-            begun.add(row.night)
-            usable[row.id] = row
-        elif row.night in begun:
-            usable[row.id] = row
-    return usable
-
-
-def _gaps(usable: dict[int, Row], size: int) -> dict[int, Row]:
-    """A row in place of each that is lost, so that the journal is whole again and the ledger can tell of the loss."""
-    named = {row.after: row.night for row in usable.values()}
-    gaps, night, at = {}, 1, ""
+def _with_gaps_filled(lines: dict[int, bytes], size: int, lost: Counter[int]) -> Iterator[Row]:
+    """A row stands in for each that is lost, so that the journal is whole again and the ledger can tell of the loss."""
+    night, at = 1, ""
     for number in range(1, size + 1):
-        if row := usable.get(number):
+        if number in lines:
+            row = rows.parse(lines.pop(number))
             night, at = row.night if row.night > TRIALS else night, row.at
         else:
-            gaps[number] = Row(number, LOST, at, data=named.get(number, night))
-    return gaps
+            following = rows.parse(lines[number + 1]) if number + 1 in lines else None
+            row = Row(number, LOST, at, data=following.night if following and following.after == number else night)
+            lost[row.data] += 1
+        yield row
