@@ -1,139 +1,89 @@
-"""The command line."""
+"""Runs a command. Whatever goes wrong gets one line, and nothing slow is imported until Ctrl-C is in hand."""
 
-import argparse
 import importlib
 import io
-import logging
 import os
+import signal
 import sys
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, NoReturn
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from games.actions import SIDES
-from potboy import __version__
-from potboy.commands.common import complain, discard_output
-from potboy.errors import PotboyError, UserError
-from vision.labels import KINDS
+from potboy.errors import PotboyError
+
+INTERRUPTED = 130
+OPENCV_NO_MEMORY = -4
 
 
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(allow_abbrev=False, **options)  # or a new flag could change what an old abbreviation means
-
-    def error(self, message: str) -> NoReturn:
-        raise UserError(message)
-
-
-def _between(least: int, most: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= most):
-            raise argparse.ArgumentTypeError(f"takes a whole number from {least} to {most}, not {text}")
-        return int(text)
-
-    return number
-
-
-FLAGS: dict[str, dict[str, Any]] = {
-    "--json": {"action": "store_true", "help": "print JSON"},
-    "--camera": {
-        "metavar": "SOURCE",
-        "help": "picamera, a webcam's number or device, a video, a folder of frames, or none",
-    },
-    "--journal": {"type": Path, "metavar": "FILE", "help": "in place of the journal in the data folder"},
-    "--settings": {"type": Path, "metavar": "FILE", "help": "in place of the settings in the data folder"},
-    "--taught": {"type": Path, "metavar": "FILE", "help": "a file of taught dice and cards"},
-    "--stake": {"type": int, "metavar": "N", "help": "coins a stake (1)"},
-    "--rule": {"action": "append", "default": [], "metavar": "NAME=VALUE", "help": "a house rule; may be repeated"},
-    "--seed": {"type": int, "metavar": "N", "help": "for the same throws and cards each time"},
-}
-SHARED = ("--camera", "--journal", "--settings")  # these may also come before the command
-KIND: dict[str, Any] = {"choices": KINDS, "type": str.lower, "metavar": "KIND", "help": ", ".join(KINDS)}
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="potboy", description="Keeps tavern games. With no command it runs the table.")
-    parser.add_argument("--version", action="version", version=f"potboy {__version__}")
-    for flag in SHARED:
-        parser.add_argument(flag, **FLAGS[flag])
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-
-    def command(name: str, summary: str, *flags: str) -> Callable[..., object]:
-        sub = commands.add_parser(name, help=summary, description=summary)
-        for flag in flags:
-            sub.add_argument(flag, **(FLAGS[flag] | {"default": argparse.SUPPRESS} if flag in SHARED else FLAGS[flag]))
-        return sub.add_argument
-
-    add = command("demo", "a night with no hardware", "--seed")
-    add("game", nargs="?", default="blackjack")
-    add("--auto", action="store_true", help="make the calls too, and stop after a round")
-    add("--screenshots", type=Path, metavar="DIR", help="save a PNG after every input")
-    add = command("play", "one game", "--stake", "--rule", "--json", "--taught", *SHARED)
-    add("game")
-    add("--players", required=True, metavar="ANN,BOB", help="clockwise, the dealer first")
-    add("--buy-in", type=int, metavar="N", help="coins that each purse starts with (0)")
-    add("--script", metavar="FILE", help="take inputs from a script, or - for standard input; opens no screen")
-    add = command("read", "read stills", "--json", "--taught")
-    add("--expect", required=True, **KIND)
-    add("--annotate", type=Path, metavar="DIR", help="save each picture with its reading drawn on")
-    add("images", nargs="+", metavar="IMAGE")
-    add = command("watch", "print each throw or newly laid card once", "--json", "--taught", "--settings")
-    add("--expect", required=True, **KIND)
-    add("--count", type=_between(1, 20), default=1, metavar="N", help="dice a throw, or cards a hand (1)")
-    add("source", metavar="SOURCE")
-    add = command("teach", "learn a set of dice or a deck", "--taught", *SHARED)
-    add("--expect", **KIND)
-    add("--list", action="store_true", help="say what has been taught")
-    add("--forget", nargs="?", const="", metavar="VALUE", help="forget this kind, or one value of it")
-    add("folder", nargs="?", type=Path, metavar="FOLDER", help="holds <value>/*.jpg; without it, teach at the camera")
-    add = command("ledger", "purses, results and who pays whom", "--json", "--journal", "--settings")
-    add("--csv", action="store_true", help="print CSV")
-    add("--detail", action="store_true", help="with --json, add payments, results and corrections")
-    add("--night", type=_between(1, 10**12), metavar="N", help="an earlier night, counted from 1")
-    add = command("audit", "is this die fair?", "--json", "--journal")
-    add("--die", required=True, choices=list(SIDES), type=str.lower, metavar="KIND", help=", ".join(SIDES))
-    add("--changed", action="store_true", help="the table has a new die: start its count again")
-    add("script", nargs="?", metavar="SCRIPT", help="or - for standard input; without it, the journal's throws")
-    add = command(
-        "simulate",
-        "play many rounds, to see how a game treats each seat",
-        "--stake",
-        "--rule",
-        "--seed",
-        "--json",
-        "--settings",
-    )
-    add("game")
-    add("--players", metavar="N", help="how many (4, where the game allows), or their names")
-    add("--rounds", type=_between(1, 10_000_000), default=2000, metavar="N", help="(2000)")
-    command("rules", "the games, or one game's rules")("game", nargs="?")
-    command("doctor", "check each part of the table", *SHARED)
-    command("record", "run the table, saving its frames and presses", *SHARED)("record", type=Path, metavar="FOLDER")
-    add = command("replay", "play a recording back", "--json")
-    add("--reread", action="store_true", help="let today's reader overrule the readings that were taken unasked")
-    add("folder", type=Path, metavar="FOLDER")
-    return parser
-
-
-def main(arguments: list[str] | None = None) -> int:
+def _prepare_streams() -> None:
+    """A closed stream is given to the null device, or the next file to be opened would take its number."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))
+            os.set_inheritable(getattr(sys, name).fileno(), True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    logging.basicConfig(format="potboy: %(message)s")
+
+
+@contextmanager
+def _starting() -> Iterator[None]:
+    """Libraries turn an interrupted import into errors of their own. Nothing is open yet, so Ctrl-C simply ends it."""
+    before = signal.getsignal(signal.SIGINT)
+    with suppress(ValueError):  # only the main thread hears signals
+        if before is signal.default_int_handler:
+            signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+    try:
+        yield
+    finally:
+        with suppress(ValueError):
+            signal.signal(signal.SIGINT, before)
+
+
+def _run(arguments: list[str] | None) -> int:
+    with _starting():
+        import logging
+
+        from potboy.arguments import parser
+
+        logging.basicConfig(format="potboy: %(message)s")
+        args = parser().parse_args(arguments)
+        command = importlib.import_module(
+            f"potboy.commands.{'table' if args.command in (None, 'record') else args.command}"
+        )
+    status: int = command.run(args)
+    sys.stdout.flush()
+    return status
+
+
+def _flush_or_discard() -> None:
+    """Or Python would try again as it exits, and complain."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def main(arguments: list[str] | None = None) -> int:
+    _prepare_streams()
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # each failure gets one line, ours
     try:
-        args = _parser().parse_args(arguments)
-        module = "table" if args.command in (None, "record") else args.command
-        status: int = importlib.import_module(f"potboy.commands.{module}").run(args)
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:
-        discard_output()
-        return 0
-    except PotboyError as error:
-        complain(error)
-    except OSError as error:
-        complain(f"{error.filename}: {error.strerror}" if error.filename else error)
+        return _run(arguments)
     except KeyboardInterrupt:
-        return 130
-    return 2
+        return INTERRUPTED
+    except BrokenPipeError:
+        return 0
+    except Exception as error:
+        if isinstance(error, MemoryError) or getattr(error, "code", None) == OPENCV_NO_MEMORY:
+            cause = "there is not enough memory"
+        elif isinstance(error, OSError) and error.filename:
+            cause = f"{error.filename}: {error.strerror}"
+        elif isinstance(error, PotboyError | OSError):
+            cause = str(error)
+        else:
+            raise
+        with suppress(OSError):
+            print("potboy: " + " ".join(cause.splitlines()), file=sys.stderr)
+        return 2
+    finally:
+        _flush_or_discard()

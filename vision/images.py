@@ -29,6 +29,7 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+_NO_MEMORY = "there is not enough memory to open this picture"
 _DECODER_BYTES = 12  # a pixel, at most, that a decoder needs for itself
 
 Image.MAX_IMAGE_PIXELS = None  # the limit is ours, and names the size
@@ -49,7 +50,7 @@ def load(path: Path) -> Array:
     except OSError as error:
         raise BadImage(f"{path}: {error.strerror}") from None
     except (MemoryError, cv2.error):
-        raise BadImage(f"{path}: there is not enough memory to open this picture") from None
+        raise BadImage(f"{path}: {_NO_MEMORY}") from None
 
 
 def _decode(path: Path, file: BinaryIO) -> Array:
@@ -72,8 +73,16 @@ def _decode(path: Path, file: BinaryIO) -> Array:
         if not any(accept(start) for name in FORMATS if (accept := Image.OPEN[name][1])):
             raise BadImage(f"{path}: not a JPEG, PNG, BMP, WebP or TIFF image") from None
     except (OSError, SyntaxError, ValueError, EOFError, struct.error):
-        np.empty(pixels * _DECODER_BYTES, np.uint8)  # a decoder that runs out of memory only says that it failed
+        # A decoder that runs out of memory only says that it failed, and WebP's does so before it gives the size.
+        if not _room_for(pixels or MOST_PIXELS):
+            raise BadImage(f"{path}: {_NO_MEMORY}" + ("" if pixels else ", unless it is damaged")) from None
     raise BadImage(f"{path}: the image is truncated or damaged")
+
+
+def _room_for(pixels: int) -> bool:
+    with suppress(MemoryError):
+        return np.empty(pixels * _DECODER_BYTES, np.uint8).size > 0
+    return False
 
 
 def _turn(picture: Image.Image) -> Image.Transpose | None:
