@@ -56,7 +56,7 @@ def _words(grey, size):
 
 class Machine:
     def __init__(self, folder, size):
-        self.folder, self.rotation, self._shots = folder, 0, 0
+        self.folder, self.rotation, self._shots, self._touches = folder, 0, 0, 0
         shutil.rmtree(folder / "screenshots", ignore_errors=True)
         (folder / "screenshots").mkdir()
         (monitor, its_monitor), (agent, its_agent) = socket.socketpair(), socket.socketpair()
@@ -153,7 +153,10 @@ class Machine:
     def drag(self, *path):
         turn = {0: lambda x, y: (x, y), 90: lambda x, y: (1 - y, x), 180: lambda x, y: (1 - x, 1 - y)}
         before = self._body()
-        self._ask("touch", [turn[self.rotation](*point) for point in path])
+        # No finger lands twice on one spot. The kernel would not repeat it, even to a table that has just started.
+        self._touches += 1
+        off = self._touches % 2 / 1000
+        self._ask("touch", [turn[self.rotation](x + off, y + off) for x, y in path])
         until(lambda: self._body() != before, "the screen to answer a touch", 1)
 
     def _body(self):
