@@ -31,7 +31,7 @@ FLIPS = {
     "both": phrase("Both ways"),
 }
 STAND_INS = {"d13": phrase("A d13"), "d14": phrase("A d14"), "d20": phrase("A d20")}
-V_CARDS = {"auto": phrase("As the deck shows"), "jack": phrase("A French jack"), "queen": phrase("A Dutch queen")}
+V_CARDS = {"auto": phrase("Automatic"), "jack": phrase("A French jack"), "queen": phrase("A Dutch queen")}
 
 
 def change(panel: Panel, **changes: Any) -> None:

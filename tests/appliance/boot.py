@@ -170,7 +170,7 @@ class Evening:
         machine.screenshot("to-the-console")
         machine.touch("Yes")
         for prompt, answer in (("login:", "owner"), ("Password:", "tavern"), ("owner@potboy", "sudo potboy doctor")):
-            until(lambda prompt=prompt: prompt in machine.console(), prompt)
+            until(lambda prompt=prompt: prompt in machine.console(), prompt, 8)
             machine.type(answer + "\n")
         until(lambda: " storage " in machine.console(), "the doctor's report", 10)
         machine.screenshot("console")
