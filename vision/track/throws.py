@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vision.reading import Detection, Doubt, Reading, Request
-from vision.track.origins import NUDGE, Origin, origin, same_die
+from vision.track.origins import NUDGE, TIP, Origin, origin, same_die
 from vision.track.tracker import PLAIN, Track, Tracker
 
 REST = 0.1  # seconds that a clear die must lie still,
@@ -22,6 +22,11 @@ def _of_the_kind(track: Track) -> bool:
 
 def _plain(track: Track) -> bool:
     return track.free and track.detection.presence >= PLAIN
+
+
+def _thrown(track: Track) -> bool:
+    """Whether something that is out of sight again was seen well enough to tell of."""
+    return track.free and (track.arrival.landed or not track.detection.doubt)
 
 
 class Throws:
@@ -105,18 +110,20 @@ class Throws:
             if track in self._told:
                 passing = track.bare_since is not None
             else:
-                thrown = track.free and (track.clear or track.arrival.landed)
-                passing = track.rest < REST or not (thrown and (track.covered or company >= self._request.count))
+                passing = track.rest < REST or not (
+                    _thrown(track) and (track.covered or company >= self._request.count)
+                )
             self._tracker.forget([track] * passing)
 
     def _ready(self, track: Track, t: float) -> bool:
         if track in self._unread or (track.detection.value == "" and not track.arrival.landed):
             return False
         if not track.free:
-            return track.in_sight and track.rest >= HOLDING
+            hidden = any(old.bare_since is None and old.widths_from(track) < TIP / 2 for old in self._missing(track))
+            return track.in_sight and track.clear and track.rest >= HOLDING and not hidden
         if not track.in_sight:
             safe = track.clear if track.covered else track.rest >= DOUBTING and self._rolling < track.seen - DOUBTING
-            return track.rest >= REST and (safe or t - track.seen >= DOUBTING)
+            return _thrown(track) and track.rest >= REST and (safe or t - track.seen >= DOUBTING)
         tipped = self._origin(track) is Origin.TIPPED and self._request.count < 2
         return track.rest >= (DOUBTING if track.detection.doubt or tipped else REST)
 

@@ -82,8 +82,12 @@ class Track:
     def wants_look(self) -> bool:
         if not self.in_sight or self.seen == self.still_since:
             return False
-        if self.counted:
-            return self.stale and self.rest > RECHECK
+        if self.counted:  # another card in its place would be seen to come, but a die can turn over where it lies
+            suspect = (
+                not (self.clear and isinstance(self.detection.value, str))
+                or self.widths_from(self.looks[-1]) > SAME_PLACE
+            )
+            return self.stale and suspect and self.rest > RECHECK
         return self.stale or len(self.looks) + self.misses < (AGREEING if self.clear else MOST_LOOKS)
 
     def widths_from(self, other: "Track | Detection | Glimpse") -> float:

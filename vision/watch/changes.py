@@ -19,7 +19,7 @@ RESTLESS = 0.3  # seconds after which a place that never keeps still is looked a
 QUIET = 0.1  # seconds without movement that settle a patch of change
 FURNITURE = 8.0  # the same for one that reaches in from the edge, as an arm does
 HAND = 9  # a hand takes up so many times the room of a die, at least
-JOLT = 0.15  # of the picture, the most that the camera is followed in one frame
+JOLT, WOBBLE = 0.15, 0.012  # of the picture, the most that the camera is followed in a frame, and on a plain table
 _AROUND, _ALONG_A_ROW = np.ones((3, 3), np.uint8), np.ones((1, 3), np.uint8)
 
 
@@ -76,10 +76,10 @@ def _edges(detail: Array) -> Array:
 def _changed(now: Array, then: Array, slack: float) -> Array:
     """A mask. `slack` is how much of an edge that both pictures have may be put down to a slight shift."""
     difference = cv2.absdiff(now, then)
+    if cv2.countNonZero(cv2.threshold(difference, CHANGE, 1, cv2.THRESH_BINARY)[1]) < 3:
+        return np.zeros_like(now)
     sample = np.sort(difference[::7, ::7], axis=None, kind="stable")
     least = CHANGE + 3 * int(sample[len(sample) // 2])
-    if np.count_nonzero(difference > least) < 3:
-        return np.zeros_like(now)
     mask = (cv2.addWeighted(difference, 1, cv2.min(_edges(now), _edges(then)), -slack, 0) > least).view(np.uint8)
     return mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 2)
 
@@ -138,6 +138,7 @@ class Changes:
         self.moving = self.news = self._stirred = self._still = np.zeros(self._now.shape[:2], np.uint8)
         self._waited, self._quiet = np.zeros(self.news.shape, np.float32), np.zeros(self.news.shape, np.float32)
         self._unsettled, self._surveyed = False, picture.t
+        self.idle = True
         self._due: list[Box] = []
 
     def feed(self, picture: Picture) -> None:
@@ -145,8 +146,12 @@ class Changes:
         before, was, self._now = self._now, self._origin, _detail(picture)
         step, self._t = picture.t - self._t, picture.t
         older, self.news = self.news, self._differs(self._examined, self._origin)
-        if _widespread(self.news):
-            self._follow_camera()
+        self.idle = not (cv2.countNonZero(self.news) or cv2.countNonZero(older))
+        if self.idle:  # most frames
+            picture.origin, self.moving, self._stirred = self._origin / self._zoom, self.news, self.news
+            self._quiet += np.float32(step)
+            return
+        self._follow_camera()
         picture.origin = self._origin / self._zoom
         if self._origin is not was:
             before = _shifted(before, self._origin - was, self._now)
@@ -161,26 +166,32 @@ class Changes:
         return _changed(self._now, reference.aligned(origin, self._now), 0.3)
 
     def _follow_camera(self) -> None:
-        """The camera has moved if one shift explains change all over the picture."""
-        then = self._examined.aligned(self._origin, self._now)
+        """The camera has moved if one shift explains change all over the picture, or a slight one most of it."""
+        then, count = self._examined.aligned(self._origin, self._now), cv2.countNonZero(self.news)
+        widespread = _widespread(self.news)
+        if not widespread and (count < 20 or cv2.countNonZero(_changed(self._now, then, 1)) > 0.7 * count):
+            return
         # Clipping gives the table's grain as much say as a hand.
-        grains = [np.clip(one, 122, 134) - np.float32(128) for one in (then, self._now)]
-        shift = np.array(cv2.phaseCorrelate(*grains)[0])
-        if 0.1 < np.abs(shift).max() < JOLT * max(then.shape):
-            left, grained = (
-                _changed(self._now, _shifted(then, shift, then), 0.3),
-                cv2.morphologyEx(self._now, cv2.MORPH_GRADIENT, _ALONG_A_ROW) > CHANGE,
-            )
-            if cv2.countNonZero(left) < 0.7 * cv2.countNonZero(self.news) and _widespread(self.news & ~left & grained):
-                self._origin = self._origin + shift
-                self.news = self._differs(self._examined, self._origin)
+        shift = np.array(
+            cv2.phaseCorrelate(*(np.clip(one, 122, 134) - np.float32(128) for one in (then, self._now)))[0]
+        )
+        if not 0.1 < np.abs(shift).max() < (JOLT if widespread else WOBBLE) * max(then.shape):
+            return
+        left = _changed(self._now, _shifted(then, shift, then), 0.3)
+        mended, broken = self.news & ~left, left & ~self.news
+        grained = cv2.morphologyEx(self._now, cv2.MORPH_GRADIENT, _ALONG_A_ROW) > CHANGE  # as a lamp's bands are not
+        if cv2.countNonZero(mended) > max(0.3 * count, 6 * cv2.countNonZero(broken)) and (
+            np.abs(shift).max() < WOBBLE * max(then.shape) or _widespread(mended & grained)
+        ):
+            self._origin = self._origin + shift
+            self.news = self._differs(self._examined, self._origin)
 
     def _share(self, mask: Array, box: Box) -> float:
         part = mask[box.slices(self._zoom)]
         return np.count_nonzero(part) / max(1, part.size)
 
     def stirred(self, box: Box) -> bool:
-        return self._share(self._stirred, box) > 0
+        return not self.idle and self._share(self._stirred, box) > 0
 
     def is_news(self, box: Box) -> bool:
         return self._share(self.news, box) > 0
@@ -201,7 +212,7 @@ class Changes:
     def stopped(self) -> list[Box]:
         """Where something that could be a piece has come and keeps still. All else that keeps still is passed."""
         self._due = []
-        if not self.news.any():
+        if self.idle:
             return []
         due = self.news & self._still
         # What a hand uncovers looks as it did when it last settled.

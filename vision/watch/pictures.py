@@ -28,12 +28,9 @@ class Picture:
         width, height = (2 * max(8, round(side * self.zoom / 2)) for side in frame.shape[1::-1])
         self.thumb = cv2.resize(frame, (width, height))
         small = cv2.resize(self.thumb, (width // 2, height // 2))
-        self.grey, sparse = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), small[::4, ::4].reshape(-1, 3).T
+        self.grey, sparse = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), small[::6, ::6].reshape(-1, 3).T
         self.light = LOG[np.sort(sparse, kind="stable")[:, sparse.shape[1] // 2]]  # of each colour
-        self.dark = (
-            cv2.countNonZero(cv2.threshold(small.reshape(len(small), -1), DARK, 1, cv2.THRESH_BINARY)[1])
-            < small.size / 150
-        )
+        self.dark = self.light.max() < LOG[DARK] and np.count_nonzero(small > DARK) < small.size / 150
 
     def cut_grey(self, x: float, y: float, width: float, side: int) -> Array:
         """A square of the table, `width` across, as `side` pixels."""

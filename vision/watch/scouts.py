@@ -22,6 +22,7 @@ from vision.watch.places import Disc
 
 UNLIKE = 2.0  # a doubtful thing so many times larger or smaller than the pieces that were read is none
 AGAIN = 0.35  # seconds between searches for a missing piece
+OVERHEAD, SMALL = 12, 30  # in squares: what any search costs, and one that a large one must not hold up
 SAVINGS = 0.5  # seconds' worth of searching that may be spent at once
 
 
@@ -77,10 +78,11 @@ class Scout(ABC):
         now, span = self._now, self._span
         self._credit = min(self._credit + (now.t - self._t) * self.ALLOWANCE, self.ALLOWANCE * SAVINGS)
         self._t, self._read = now.t, set()
-        boxes = _joined([box.grown(self.MARGIN * span) for box in changes.stopped()], 12 * span**2)
-        for box in sorted(boxes, key=lambda box: box.area):
-            if self._credit > 0:
-                self._credit -= _part(now, box)[0][..., 0].size / span**2 + 12
+        boxes = _joined([box.grown(self.MARGIN * span) for box in changes.stopped()], OVERHEAD * span**2)
+        for box in sorted(boxes, key=lambda box: -box.area):
+            cost = _part(now, box)[0][..., 0].size / span**2 + OVERHEAD
+            if self._credit > 0 or cost < SMALL < self._credit + self.ALLOWANCE * SAVINGS / 4:
+                self._credit -= cost
                 changes.examined(box.grown(-self.MARGIN * span / 2), but=self._search(box, span, changes))
         for box in changes.settled():
             self._account_for(box, changes)
@@ -198,7 +200,7 @@ class DiceScout(Scout):
         boxes = [box.grown(self.MARGIN * span) for box in changes.astir() if 0.4 * span < box.length < 3 * span]
         return any(
             spot.heat > self.FIRM and not self._tracker.at(spot.x, spot.y, 0.5) and 0.7 < spot.size / span < 1.5
-            for box in _joined(boxes, 12 * span**2)[:3]
+            for box in _joined(boxes, OVERHEAD * span**2)[:3]
             for spot in self._spots(self._now, box, span)
             if changes.is_moving(self._box(spot.x, spot.y, spot.size / 2))
         )

@@ -17,7 +17,8 @@ from vision.watch.follower import Follower
 from vision.watch.pictures import History, Picture
 from vision.watch.scouts import CardScout, DiceScout
 
-STEP, BRISK_STEP = 0.105, 0.07  # the most seconds between the frames that are used, and while a piece is undecided
+# The most seconds between the frames that are used: while a piece is undecided, while anything stirs, and otherwise.
+BRISK, USUAL, IDLE = 0.07, 0.105, 0.14
 LIGHTS_ON = 0.2  # the rise in log brightness that tells a lamp being lit from a die on black felt
 
 
@@ -35,8 +36,10 @@ class _Scene:
         self.scout.take_stock()
 
     @property
-    def undecided(self) -> bool:
-        return any(track.in_sight and not track.counted and track.rest < 1 for track in self._tracker.tracks)
+    def step(self) -> float:
+        if any(track.in_sight and not track.counted and track.rest < 1 for track in self._tracker.tracks):
+            return BRISK
+        return IDLE if self.changes.idle else USUAL
 
     def feed(self, picture: Picture) -> list[Reading]:
         self.changes.feed(picture)
@@ -77,7 +80,7 @@ class Watcher:
         """The readings that this frame decides, in the order in which their pieces came."""
         last = self._scene.history.pictures[-1] if self._scene else None
         step, self._offered = t - self._offered, t
-        if self._scene and last and 0 <= t - last.t <= (BRISK_STEP if self._scene.undecided else STEP) - step:
+        if self._scene and last and 0 <= t - last.t <= self._scene.step - step:
             return []  # the next frame will do
         picture, readings = Picture(frame, t), []
         if self._scene and last and _continues(picture, last):
