@@ -23,9 +23,8 @@ def main() -> None:
         for _ in act:
             pass
         frames = (Frame(image, film.t) for image in film.rest((FRAMES + 1) / RATE))
-        print(
-            f"{request.kind}: {watch(frames, request, 'all', args.yardstick).yardsticks / FRAMES:.3f} yardsticks a frame"
-        )
+        cost = watch(frames, request, "all", args.yardstick).yardsticks / FRAMES
+        print(f"{request.kind}: {cost:.3f} yardsticks a frame")
 
 
 if __name__ == "__main__":

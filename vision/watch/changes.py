@@ -19,7 +19,7 @@ RESTLESS = 0.3  # seconds after which a place that never keeps still is looked a
 QUIET = 0.1  # seconds without movement that settle a patch of change
 FURNITURE = 8.0  # the same for one that reaches in from the edge, as an arm does
 HAND = 9  # a hand takes up so many times the room of a die, at least
-JOLT, WOBBLE = 0.15, 0.012  # of the picture, the most that the camera is followed in a frame, and on a plain table
+JOLT = 0.15  # of the picture, the most that the camera is followed in one frame
 _AROUND, _ALONG_A_ROW = np.ones((3, 3), np.uint8), np.ones((1, 3), np.uint8)
 
 
@@ -82,6 +82,15 @@ def _changed(now: Array, then: Array, slack: float) -> Array:
     least = CHANGE + 3 * int(sample[len(sample) // 2])
     mask = (cv2.addWeighted(difference, 1, cv2.min(_edges(now), _edges(then)), -slack, 0) > least).view(np.uint8)
     return mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 2)
+
+
+def _beyond_a_pixel(now: Array, then: Array) -> Array:
+    """A mask of what is lighter or darker than anything beside it in the other picture."""
+    excess = np.zeros_like(now)
+    for one, other in ((now, then), (then, now)):
+        lighter, darker = cv2.subtract(one, cv2.dilate(other, _AROUND)), cv2.subtract(cv2.erode(other, _AROUND), one)
+        excess = cv2.max(excess, cv2.max(lighter, darker))
+    return (excess > 2 * CHANGE).view(np.uint8)
 
 
 def _shifted(image: Array, shift: Array, fill: Array) -> Array:
@@ -151,7 +160,8 @@ class Changes:
             picture.origin, self.moving, self._stirred = self._origin / self._zoom, self.news, self.news
             self._quiet += np.float32(step)
             return
-        self._follow_camera()
+        if _widespread(self.news):
+            self._follow_camera()
         picture.origin = self._origin / self._zoom
         if self._origin is not was:
             before = _shifted(before, self._origin - was, self._now)
@@ -166,23 +176,18 @@ class Changes:
         return _changed(self._now, reference.aligned(origin, self._now), 0.3)
 
     def _follow_camera(self) -> None:
-        """The camera has moved if one shift explains change all over the picture, or a slight one most of it."""
+        """The camera has moved if one shift explains change all over the picture."""
         then, count = self._examined.aligned(self._origin, self._now), cv2.countNonZero(self.news)
-        widespread = _widespread(self.news)
-        if not widespread and (count < 20 or cv2.countNonZero(_changed(self._now, then, 1)) > 0.7 * count):
-            return
         # Clipping gives the table's grain as much say as a hand.
         shift = np.array(
             cv2.phaseCorrelate(*(np.clip(one, 122, 134) - np.float32(128) for one in (then, self._now)))[0]
         )
-        if not 0.1 < np.abs(shift).max() < (JOLT if widespread else WOBBLE) * max(then.shape):
+        if not 0.1 < np.abs(shift).max() < JOLT * max(then.shape):
             return
         left = _changed(self._now, _shifted(then, shift, then), 0.3)
         mended, broken = self.news & ~left, left & ~self.news
         grained = cv2.morphologyEx(self._now, cv2.MORPH_GRADIENT, _ALONG_A_ROW) > CHANGE  # as a lamp's bands are not
-        if cv2.countNonZero(mended) > max(0.3 * count, 6 * cv2.countNonZero(broken)) and (
-            np.abs(shift).max() < WOBBLE * max(then.shape) or _widespread(mended & grained)
-        ):
+        if cv2.countNonZero(mended) > max(0.3 * count, 6 * cv2.countNonZero(broken)) and _widespread(mended & grained):
             self._origin = self._origin + shift
             self.news = self._differs(self._examined, self._origin)
 
@@ -209,8 +214,11 @@ class Changes:
             if size >= least
         ]
 
-    def stopped(self) -> list[Box]:
-        """Where something that could be a piece has come and keeps still. All else that keeps still is passed."""
+    def stopped(self, bold: bool) -> list[Box]:
+        """Where something that could be a piece has come and keeps still. All else that keeps still is passed.
+
+        A `bold` piece, as a card is, changes more than any wobble of one pixel could.
+        """
         self._due = []
         if self.idle:
             return []
@@ -219,6 +227,8 @@ class Changes:
         marked = (cv2.cornerMinEigenVal(self._now, 3) > CORNER).view(np.uint8) & due
         if marked.any():
             marked &= self._differs(self._settled, self._origin)
+        if bold and marked.any():
+            marked &= cv2.dilate(_beyond_a_pixel(self._now, self._examined.detail), _AROUND)
         boxes = self._boxes(marked, 4) if marked.any() else []
         self._due = boxes
         for box in boxes:

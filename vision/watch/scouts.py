@@ -53,6 +53,7 @@ def _joined(boxes: list[Box], overhead: float) -> list[Box]:
 class Scout(ABC):
     ALLOWANCE: float  # squares of a piece's size that may be searched in a second
     USUAL: float  # a piece's size as a share of the picture's length, until one has been read
+    BOLD = False  # its pieces stand out from any table
     MARGIN: float  # sizes of table that a search needs around a change
 
     def __init__(self, reader: Reader, kind: str, tracker: Tracker, follower: Follower, history: History) -> None:
@@ -78,7 +79,7 @@ class Scout(ABC):
         now, span = self._now, self._span
         self._credit = min(self._credit + (now.t - self._t) * self.ALLOWANCE, self.ALLOWANCE * SAVINGS)
         self._t, self._read = now.t, set()
-        boxes = _joined([box.grown(self.MARGIN * span) for box in changes.stopped()], OVERHEAD * span**2)
+        boxes = _joined([box.grown(self.MARGIN * span) for box in changes.stopped(self.BOLD)], OVERHEAD * span**2)
         for box in sorted(boxes, key=lambda box: -box.area):
             cost = _part(now, box)[0][..., 0].size / span**2 + OVERHEAD
             if self._credit > 0 or cost < SMALL < self._credit + self.ALLOWANCE * SAVINGS / 4:
@@ -225,6 +226,7 @@ class DiceScout(Scout):
 
 class CardScout(Scout):
     ALLOWANCE, USUAL, MARGIN = 1400, 1 / 26, 1.2
+    BOLD = True
     AN_INDEX = 50  # what reading one costs, in squares
 
     def _cards(self, picture: Picture, box: Box, span: float | None) -> list[Detection]:
