@@ -228,8 +228,10 @@ class Changes:
         if marked.any():
             marked &= self._differs(self._settled, self._origin)
         if bold and marked.any():
-            marked &= cv2.dilate(_beyond_a_pixel(self._now, self._examined.detail), _AROUND)
-        boxes = self._boxes(marked, 4) if marked.any() else []
+            marked &= _beyond_a_pixel(self._now, self._examined.detail) & _beyond_a_pixel(
+                self._now, self._settled.detail
+            )
+        boxes = self._boxes(marked, 6 if bold else 4) if marked.any() else []
         self._due = boxes
         for box in boxes:
             due[box.slices(self._zoom)] = 0
