@@ -61,13 +61,14 @@ def huge_png():
         (b"", "empty"),
         (b"just some words", "not a JPEG"),
         (huge_png(), "100 megapixels"),
+        (images.encode(DIE, ".tif").replace(images.encode(DIE, ".tif")[300:900], b"\xff" * 600), "damaged"),
         *(
             (images.encode(DIE, suffix)[:cut], "truncated")
             for suffix in (".jpg", ".png", ".webp", ".bmp")
             for cut in (20, 9000)
         ),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_bad_file_gets_one_line(refused, tmp_path, content, cause):
     if content is not None:

@@ -1,5 +1,6 @@
 """Opens stills, refusing what is missing or too large before any of it is decoded, and what is damaged after."""
 
+import ctypes
 import struct
 import warnings
 from contextlib import suppress
@@ -34,6 +35,8 @@ _DECODER_BYTES = 12  # a pixel, at most, that a decoder needs for itself
 
 Image.MAX_IMAGE_PIXELS = None  # the limit is ours, and names the size
 warnings.filterwarnings("ignore", module=r"PIL\.")  # each failure gets one line, ours
+with suppress(OSError, AttributeError):  # libtiff would print its own, and Pillow has no switch for that
+    ctypes.CDLL(str(Image.core.__file__)).TIFFSetErrorHandler(None)
 
 
 def load(path: Path) -> Array:
