@@ -1,4 +1,4 @@
-"""Memory over eight hours' worth of throws without the pauses, and how soon SIGTERM ends a stalled table."""
+"""Memory over some hours' worth of throws (8) without the pauses, and how soon SIGTERM ends a stalled table."""
 
 import os
 import resource
@@ -37,12 +37,12 @@ class LargeCamera(SimulatedCamera):
         return Frame(cv2.resize(frame.image, (1280, 960)), frame.t)
 
 
-def memory(folder: Path) -> None:
+def memory(folder: Path, hours: int) -> None:
     chance, taught, inbox = Random(0), TaughtStore(None), Inbox()
     session, film = Session(GAMES, Journal(folder / "journal.db")), LargeCamera(chance)
     panel = Panel(session, CameraWorker(lambda: film, taught.taught, inbox), taught, Settings(), HOMES)
     loop = Loop(panel, inbox, Window)
-    for hour in range(8):
+    for hour in range(hours):
         for number in range(INPUTS_AN_HOUR):
             if number in (0, 12):  # a few cards each hour, so that every network is loaded
                 panel.play(Begin(Open(("Ann", "Bob", "Cat", "Dan")), Choose("gluckhaus" if number else "alouette")))
@@ -84,5 +84,5 @@ if __name__ == "__main__":
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as scratch:
-        memory(Path(scratch))
+        memory(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 8)
         stopping(Path(scratch))

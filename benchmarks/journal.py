@@ -56,7 +56,8 @@ def undoing(inputs: int) -> str:
     for _ in range(inputs):
         session.take(Roll((3,)))
     spent = milliseconds(lambda: [(session.take(Undo()), session.question, session.night.board) for _ in range(inputs)])
-    return f"{inputs:7} undos in one round: {spent / 1000:.2f} s, {spent / inputs:.3f} ms each"
+    mixed = milliseconds(lambda: [session.take(given) for given in (Roll((3,)), Roll((1,)), Undo()) * inputs])
+    return f"{inputs:7} undos in one round: {spent / 1000:.2f} s in a row, {mixed / 1000:.2f} s with two throws to each"
 
 
 if __name__ == "__main__":

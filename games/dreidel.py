@@ -39,9 +39,14 @@ def _odds(table: Round) -> Phrase:
 
 
 def play(table: Round) -> Play:
-    table.draw(DreidelBoard())
     table.stake_all()
-    for player in cycle(table.seats_from(table.dealer)):
+    yield from _spins(table, table.dealer)
+
+
+def _spins(table: Round, first: str) -> Play:
+    table.draw(DreidelBoard())
+    for player in cycle(table.seats_from(first)):
+        table.bookmark(partial(_spins, first=player))
         prompt = phrase("{player}, spin.", player=player)
         (face,) = yield from table.throw(player, "dreidel", prompt=prompt, odds=partial(_odds, table))
         gain = gains(table)[face]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import cycle
 
 from games.board import Board
@@ -51,13 +52,17 @@ def _points(before: tuple[int, ...], after: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def play(table: Round) -> Play:
-    men = dict.fromkeys(table.players, START)
-    table.draw(DubletsBoard(men=dict(men)))
     table.stake_all()
-    for player in cycle(table.seats_from(table.dealer)):
+    yield from _race(table, table.dealer, dict.fromkeys(table.players, START))
+
+
+def _race(table: Round, first: str, men: Mapping[str, Men]) -> Play:
+    table.draw(DubletsBoard(men=men))
+    for player in cycle(table.seats_from(first)):
+        table.bookmark(partial(_race, first=player, men=men))
         a, b = yield from table.throw(player, "d6", 2)
-        before, men[player] = men[player], thrown(men[player], a, b)
-        table.draw(DubletsBoard(men=dict(men)))
+        before, men = men[player], {**men, player: thrown(men[player], a, b)}
+        table.draw(men=men)
         if not _left(men[player]):
             table.result(Won(player, table.take(player), Why.BORNE_OFF))
             return

@@ -49,9 +49,14 @@ def _odds(table: Round) -> Phrase:
 
 
 def play(table: Round) -> Play:
-    table.draw(GluckhausBoard())
     table.stake_all("7")
-    for player in cycle(table.seats_from(table.dealer)):
+    yield from _throws(table, table.dealer)
+
+
+def _throws(table: Round, first: str) -> Play:
+    table.draw(GluckhausBoard())
+    for player in cycle(table.seats_from(first)):
+        table.bookmark(partial(_throws, first=player))
         total = sum((yield from table.throw(player, "d6", 2, odds=partial(_odds, table))))
         if gain(table, total) < 0:
             table.put(player, table.stake, str(total))

@@ -11,7 +11,7 @@ from games.data import Record
 from games.events import CardsDone, Event, Reneged, RoundOver, Transfer
 from games.game import Game, check_seats, settle_rules
 from games.question import Question, Throw
-from games.round import GameFault, Moment, Running, Terms
+from games.round import GameFault, LocalRun, Moment, Running, Terms
 from games.standing import Pots, Standing
 from games.words import Text, phrase
 
@@ -48,7 +48,7 @@ class Night:
     """`steps` may be only the night's latest, so long as the first of them has a standing.
 
     A generator cannot be wound back. So every moment of the round in play is kept, undo drops the last, and the
-    rules are run again only when they are next needed.
+    rules are run again only when they are next needed: from a bookmark if they left one, or else from the start.
     """
 
     def __init__(self, games: Mapping[str, Game], steps: Sequence[Step]) -> None:
@@ -180,8 +180,11 @@ class Night:
                 return
 
     def _running(self) -> Running:
+        assert self.terms is not None
+        if self._run is None and self.in_round and (now := self._moments[-1]).bookmark:
+            terms = replace(self.terms, purses=now.purses, pots=now.pots)
+            self._run = LocalRun(self.games[terms.game].title, now.bookmark, terms)
         if self._run is None:
-            assert self.terms is not None
             run = self.games[self.terms.game].start(self.terms)
             for step in self._steps[self._start + 1 :]:
                 assert isinstance(step.action, Answer)

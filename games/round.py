@@ -13,6 +13,7 @@ from games.words import Text, as_text, listed, phrase, plural
 
 T = TypeVar("T")
 Asking = Generator[Question, Answer, T]
+Rules = Callable[["Round"], Asking[None]]
 Odds = Callable[[], Text]
 LABELS = {
     "stick": phrase("Stick"),
@@ -55,6 +56,7 @@ class Moment:
     events: tuple[Event, ...]  # that the last answer led to
     results: tuple[Event, ...]  # of the whole round so far
     next_dealer: str
+    bookmark: Rules | None = None  # takes the round up from here
 
 
 class Round:
@@ -69,6 +71,7 @@ class Round:
         self._events: list[Event] = []
         self._results: list[Event] = []
         self._odds: Odds | None = None
+        self._bookmark: Rules | None = None
 
     def left_of(self, player: str) -> str:
         return self.players[(self.players.index(player) + 1) % len(self.players)]
@@ -130,6 +133,13 @@ class Round:
     def draw(self, board: Board | None = None, **changes: Any) -> None:
         """Puts up a board of the game's own, or changes some fields of the one that is up."""
         self._board = replace(board or self._board, **changes)
+
+    def bookmark(self, rest: Rules) -> None:
+        """Says that `rest` would play this round on from the next question, given only its coins.
+
+        After an undo, a long round is then taken up from there, and not run again from its start.
+        """
+        self._bookmark = rest
 
     def shuffle(self) -> None:
         """Every card may be seen again."""
@@ -213,7 +223,7 @@ class Running(Protocol):
 class LocalRun:
     """Runs a round in this process."""
 
-    def __init__(self, title: str, play: Callable[[Round], Asking[None]], terms: Terms) -> None:
+    def __init__(self, title: str, play: Rules, terms: Terms) -> None:
         self._title, self._round = title, Round(terms)
 
         def steps() -> Asking[None]:
@@ -239,8 +249,11 @@ class LocalRun:
         except (Exception, SystemExit) as error:  # a house game is somebody else's code
             raise GameFault.of(self._title, f"{type(error).__name__}: {error}") from error
         events, table._events = tuple(table._events), []
+        bookmark, table._bookmark = table._bookmark, None
         purses, pots = dict(table._purses), dict(table._pots)
-        self.moment = Moment(question, table._board, purses, pots, events, tuple(table._results), table.next_dealer)
+        self.moment = Moment(
+            question, table._board, purses, pots, events, tuple(table._results), table.next_dealer, bookmark
+        )
 
     def odds(self) -> Text:
         try:

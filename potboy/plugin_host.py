@@ -79,7 +79,7 @@ class Host:
     def moment(self, terms: Terms, answers: tuple[Answer, ...]) -> Moment:
         now = self._after(terms, answers).moment
         board = now.board if _known(now.board) else Board(now.board.places)
-        return replace(now, board=board, events=_plain(now.events), results=_plain(now.results))
+        return replace(now, board=board, events=_plain(now.events), results=_plain(now.results), bookmark=None)
 
     def odds(self, terms: Terms, answers: tuple[Answer, ...]) -> Text:
         return self._after(terms, answers).odds()

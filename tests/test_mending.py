@@ -3,7 +3,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from helpers import NAMES, SPLIT, STICK, TWIST, Bench, answer, play, played
+from helpers import NAMES, SPLIT, STICK, TWIST, Bench, answer, played
 
 from games.actions import Choose, Close, Open, Refused, Roll, Seat, Void
 from games.catalogue import GAMES
@@ -148,11 +148,21 @@ def test_the_panel_shows_each_purse_and_what_is_dropped_before_it_mends(tmp_path
     assert json.loads(potboy("ledger", "--journal", tmp_path / "j.db", "--json")[1])["purses"]["Cat"] == 4
 
 
-def test_undoing_a_long_round_runs_its_rules_again_only_once(monkeypatch):
-    session, sent, send = session_of(*["3"] * 300), [], LocalRun.send
+@pytest.mark.parametrize(
+    ("game", "throw", "replayed"), [("dreidel", "3", 0), ("dublets", "1 2", 0), ("blackjack", "5", 100)]
+)
+def test_undoing_a_long_round_runs_its_rules_again_once_at_most(monkeypatch, game, throw, replayed):
+    seats = GAMES[game].seats[0]
+    session, sent, send = session_of(*[throw] * 300, game=game, players=seats), [], LocalRun.send
+    expected = played(game, seats, f"{throw}," * 101)
     monkeypatch.setattr(LocalRun, "send", lambda run, given: (sent.append(given), send(run, given)))
-    for left in reversed(range(100, 300)):
+    for _ in range(200):
         session.take(Undo())
-        assert session.question.player == NAMES[left % 2] and session.night.pots["dreidel"]["pot"] == 2 + 2 * left
-    session.take(Roll((4,)))
-    assert len(sent) == 101 and session.night.purses == play(played("dreidel", 2, "3," * 100), "4").purses
+        assert session.question
+    session.take(answer(throw))
+    assert len(sent) == replayed + 1
+    assert (session.night.last, session.night.board, session.question) == (
+        expected.last,
+        expected.board,
+        expected.question,
+    )

@@ -36,6 +36,16 @@ def test_undo_retraces_every_state_through_payouts(key):
 
 
 @every_game
+def test_play_goes_on_after_an_undo_as_if_the_input_had_never_been(key):
+    night, twin, random = played(key, GAMES[key].seats[0]), played(key, GAMES[key].seats[0]), Random(2)
+    for _ in range(60):
+        night.apply(random_answer(night.question, random))
+        night.undo()
+        action = random_answer(night.question, random)
+        assert (night.odds(), night.apply(action), night.board) == (twin.odds(), twin.apply(action), twin.board)
+
+
+@every_game
 def test_simulated_players_never_renege_at_a_full_table(key):
     night = played(key, GAMES[key].seats[1])
     players = Players(Random(2))
