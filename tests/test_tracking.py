@@ -317,6 +317,16 @@ def test_a_card_counts_once_however_many_corners_show():
     assert table.said == [(("AS",), None)]
 
 
+def test_a_card_that_is_carried_across_the_view_does_not_count():
+    table = Table("cards")
+    card = table.put("AS")
+    for _ in range(6):
+        table.see(card, 40)
+    table.gather(card)
+    table.wait(2)
+    assert table.said == []
+
+
 def test_cards_come_in_order_though_the_first_is_unclear_and_all_are_swept_at_once():
     table = Table("cards")
     first = table.put("2H", 100, doubt=Doubt.UNCLEAR)

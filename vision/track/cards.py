@@ -8,6 +8,7 @@ from vision.reading import Detection, Doubt, Reading, Request
 from vision.track.tracker import SAME_PLACE, SHIVER, Track, Tracker
 
 CARD = 5.0  # a card's length in index heights, when its face was not found
+INDEX_SHIVER = 0.3  # index heights that a resting card may move from one frame to the next
 REST = 0.06  # seconds that a clear card must lie still,
 PAUSE = 0.2  # that an unclear one must have lain if it is taken away,
 DOUBTING = 0.5  # and that it is given to come clear
@@ -65,7 +66,6 @@ class LaidCards:
         self._tracker, self._request = tracker, request
         self._kept: dict[Track, float] = {}  # when each hidden index last had a card near it
         self._asked: set[Track] = set()
-        self._scraps: set[Track] = set()  # unclear parts of counted cards, which count only if they come clear
         self._shown: tuple[object, ...] = ()  # the hand as it was last reported
 
     def short(self, t: float) -> bool:
@@ -98,7 +98,7 @@ class LaidCards:
         return self._hand(fresh, t) if self._request.count else []
 
     def _fresh(self) -> list[Track]:
-        return [track for track in self._tracker.tracks if not track.counted and track not in self._scraps]
+        return [track for track in self._tracker.tracks if not (track.counted or track.excused)]
 
     def _on_table(self, old: Track, new: Track) -> bool:
         """Whether the old card was still there, as far as can be told, when the new one came."""
@@ -111,18 +111,18 @@ class LaidCards:
         tracks = self._tracker.tracks
         lying = [track for track in tracks if track.in_sight]
         self._asked &= set(tracks)
-        self._scraps = {track for track in self._scraps if track in tracks and track.detection.doubt}
         self._kept = {
             old: t if any(_near(old, one, 1.0) for one in lying) else self._kept.get(old, old.seen)
             for old in tracks
             if not old.in_sight and old.bare_since is None
         }
         for new in self._fresh():
-            if new.phantom or (not new.in_sight and new.detection.doubt and new.rest < PAUSE and t - new.seen > PAUSE):
+            passing = not new.in_sight and t - new.seen > PAUSE and new.rest < (PAUSE if new.detection.doubt else REST)
+            if new.phantom or passing:
                 self._tracker.forget([new])
             elif old := next((old for old in tracks if old.counted and self._explains(old, new)), None):
                 if new.detection.doubt and old not in self._asked:
-                    self._scraps.add(new)
+                    new.excused = True
                 else:
                     new.counted = True
                     self._asked.update([new] * (old in self._asked))
@@ -174,7 +174,7 @@ class LaidCards:
 
     def _one_by_one(self, fresh: list[Track], t: float) -> list[Reading]:
         """An unclear card is asked about before any that came after it is reported."""
-        cards = self._cards([track for track in fresh if track.rest >= REST or not track.in_sight])
+        cards = self._cards([track for track in fresh if track.rest >= REST])
         clear = [card for card in cards if not card[0].detection.doubt]
         readings: list[Reading] = []
         came = -math.inf

@@ -35,6 +35,7 @@ class Track:
     covered: bool = False  # at some time since it was last seen
     bare_since: float | None = None
     moved: float = -math.inf  # when it was last slid
+    excused: bool = False  # an unclear part of a counted piece, which matters only if it comes clear
     misses: int = 0  # times that the reader looked for it and found nothing
     stale: bool = False  # it has moved or been hidden since it was last read
 
@@ -80,7 +81,7 @@ class Track:
 
     @property
     def wants_look(self) -> bool:
-        if not self.in_sight or self.seen == self.still_since:
+        if not self.in_sight or self.excused or self.seen == self.still_since:
             return False
         if self.counted:  # another card in its place would be seen to come, but a die can turn over where it lies
             suspect = (
@@ -106,7 +107,8 @@ def same_face(one: Detection, other: Detection) -> bool:
 
 
 class Tracker:
-    def __init__(self) -> None:
+    def __init__(self, shiver: float = SHIVER) -> None:
+        self.shiver = shiver
         self.tracks: list[Track] = []
         self._numbers = count()
 
@@ -125,9 +127,8 @@ class Tracker:
         lost = sorted((track for track in self.tracks if not track.in_sight), key=lambda track: track.seen)
         self.forget(lost[:-MOST_LOST])
 
-    @staticmethod
-    def _seen_at(track: Track, glimpse: Glimpse, t: float) -> None:
-        if glimpse.turned or track.widths_from(glimpse) > SHIVER:
+    def _seen_at(self, track: Track, glimpse: Glimpse, t: float) -> None:
+        if glimpse.turned or track.widths_from(glimpse) > self.shiver:
             track.still_since = track.moved = t
             track.stale = True
         track.x, track.y, track.free = glimpse.x, glimpse.y, glimpse.free
@@ -174,7 +175,7 @@ class Tracker:
             track.looks = [found]  # what was seen of it before it was moved or uncovered may have been the hand
         else:
             track.looks = [*track.looks, found][-MOST_LOOKS:]
-        track.stale = False
+        track.stale, track.excused = False, track.excused and found.doubt is not None
 
     @staticmethod
     def miss(track: Track) -> None:

@@ -86,7 +86,11 @@ class Follower:
         places = [(track.x, track.y, followed.turn)]
         if not track.in_sight and math.dist((look.x, look.y), (track.x, track.y)) > SHIVER * track.size:
             places.append((look.x, look.y, 0))
-        matches = (look.find(picture, x, y, SHIVER + 0.05, (turn,)) for x, y, turn in places if picture.shows(x, y))
+        matches = (
+            look.find(picture, x, y, self._tracker.shiver + 0.05, (turn,))
+            for x, y, turn in places
+            if picture.shows(x, y)
+        )
         return next((match for match in matches if match.score > (MATCH if track.in_sight else CLOSE)), None)
 
     def _chased(self, track: Track, picture: Picture) -> Match | None:
@@ -105,8 +109,8 @@ class Follower:
 
     def resting(self, x: float, y: float, size: float, unread: bool = False) -> bool:
         """Whether a thing lay just so in the frame before."""
-        match = self._look(x, y, size, unread).find(self._history.pictures[-2], x, y, SHIVER + 0.1)
-        return math.dist((match.x, match.y), (x, y)) <= SHIVER * size and match.score > MATCH
+        match = self._look(x, y, size, unread).find(self._history.pictures[-2], x, y, self._tracker.shiver + 0.1)
+        return math.dist((match.x, match.y), (x, y)) <= self._tracker.shiver * size and match.score > MATCH
 
     def add(self, found: Detection, beside: list[Disc], stock: bool = False) -> Track:
         """Gives the tracker a detection in the newest picture. Whatever is found in taking `stock` was there before."""

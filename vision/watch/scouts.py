@@ -11,7 +11,9 @@ from vision.detect.reader import Reader
 from vision.labels import Array
 from vision.reading import Detection, Doubt
 from vision.track.cards import CARD
+from vision.track.cards import REST as CARD_REST
 from vision.track.evidence import Sight
+from vision.track.throws import REST as DIE_REST
 from vision.track.tracker import PLAIN, SAME_PLACE, Track, Tracker
 from vision.watch.changes import Box, Changes
 from vision.watch.follower import Follower
@@ -23,6 +25,7 @@ from vision.watch.places import Disc
 UNLIKE = 2.0  # a doubtful thing so many times larger or smaller than the pieces that were read is none
 AGAIN = 0.35  # seconds between searches for a missing piece
 OVERHEAD, SMALL = 12, 30  # in squares: what any search costs, and one that a large one must not hold up
+LONGEST_WAIT = 0.2  # seconds for which a search is put off, whatever has been spent
 SAVINGS = 0.5  # seconds' worth of searching that may be spent at once
 
 
@@ -77,6 +80,7 @@ class Scout(ABC):
 
     def look(self, changes: Changes) -> None:
         now, span = self._now, self._span
+        self._credit = max(self._credit, -self.ALLOWANCE * LONGEST_WAIT)
         self._credit = min(self._credit + (now.t - self._t) * self.ALLOWANCE, self.ALLOWANCE * SAVINGS)
         self._t, self._read = now.t, set()
         boxes = _joined([box.grown(self.MARGIN * span) for box in changes.stopped(self.BOLD)], OVERHEAD * span**2)
@@ -88,7 +92,13 @@ class Scout(ABC):
         for box in changes.settled():
             self._account_for(box, changes)
         for track in [track for track in self._tracker.tracks if track.wants_look and track not in self._read]:
-            if found := self._read_at(now, track.x, track.y, track.size, thorough=bool(track.detection.doubt)):
+            if found := self._read_at(
+                now,
+                track.x,
+                track.y,
+                track.size,
+                thorough=bool(track.looks[-1].doubt) and not (track.misses or track.counted),
+            ):
                 self._note(self._follower.add(found, []), found)
             if track not in self._read and track.in_sight:
                 self._tracker.miss(track)
@@ -194,7 +204,7 @@ class DiceScout(Scout):
         return restless
 
     def _due(self, track: Track) -> bool:
-        return track.free and track.rest >= 0.1
+        return track.free and track.rest >= DIE_REST
 
     def rolling(self, changes: Changes) -> bool:
         span = self._span
@@ -255,14 +265,14 @@ class CardScout(Scout):
             known = self._tracker.at(found.x, found.y)
             if known and known.clear and (found.doubt or found.value == known.detection.value):
                 continue
-            if known or self._follower.resting(found.x, found.y, found.size, not found.value):
+            if known or not found.doubt or self._follower.resting(found.x, found.y, found.size, not found.value):
                 self._admit(found, [])
             else:
                 restless.append(place)
         return restless
 
     def _due(self, track: Track) -> bool:
-        return True
+        return track.rest >= CARD_REST
 
     def _explained(self, box: Box, x: float, y: float) -> bool:
         recent = self._now.t - 2.0

@@ -9,7 +9,7 @@ from vision import crops
 from vision.detect.reader import Reader
 from vision.labels import Array
 from vision.reading import Reading, Request, WatchState
-from vision.track.cards import SHORT, LaidCards
+from vision.track.cards import INDEX_SHIVER, SHORT, LaidCards
 from vision.track.throws import Throws
 from vision.track.tracker import Tracker
 from vision.watch.changes import Changes
@@ -26,8 +26,8 @@ class _Scene:
     """What is known of the table since one frame, in which nothing was thrown."""
 
     def __init__(self, picture: Picture, request: Request, reader: Reader) -> None:
-        cards, tracker = request.kind == "cards", Tracker()
-        self._tracker = tracker
+        cards = request.kind == "cards"
+        self._tracker = tracker = Tracker(INDEX_SHIVER) if cards else Tracker()
         self.history, self.changes = History(), Changes(picture)
         self.follower = Follower(tracker, self.history, self.changes, loose=not cards)
         self.scout = (CardScout if cards else DiceScout)(reader, request.kind, tracker, self.follower, self.history)
