@@ -86,11 +86,8 @@ class Follower:
         places = [(track.x, track.y, followed.turn)]
         if not track.in_sight and math.dist((look.x, look.y), (track.x, track.y)) > SHIVER * track.size:
             places.append((look.x, look.y, 0))
-        matches = (
-            look.find(picture, x, y, self._tracker.shiver + 0.05, (turn,))
-            for x, y, turn in places
-            if picture.shows(x, y)
-        )
+        reach = self._tracker.shiver + 0.05
+        matches = (look.find(picture, x, y, reach, (turn,)) for x, y, turn in places if picture.shows(x, y))
         return next((match for match in matches if match.score > (MATCH if track.in_sight else CLOSE)), None)
 
     def _chased(self, track: Track, picture: Picture) -> Match | None:

@@ -22,7 +22,7 @@ class Outline:
     turn: float
     round: bool
     oblong: bool
-    pale: bool
+    pale: bool  # lighter than the table, and darker in no colour
 
 
 def outline(now: Picture, before: Picture, box: Box) -> Outline | None:
@@ -51,8 +51,8 @@ def outline(now: Picture, before: Picture, box: Box) -> Outline | None:
         tall * step,
         float(np.arctan2(long[0], -long[1])),
         any(_round(one) for one in (inside, _filled(changed & ~shade), _filled(strength > 0.6 * strength.max()))),
-        0.55 < wide / tall < 0.82 and inside.sum() > 0.9 * wide * tall,
-        bool(np.median(light[inside > 0]) > 0 and np.median(np.ptp((seen + now.light)[inside > 0], axis=1)) < 0.5),
+        bool(0.55 < wide / tall < 0.86 and inside.sum() > 0.85 * wide * tall),
+        bool(np.percentile(difference[inside > 0], 60, axis=0).min() > -0.1 and np.median(light[inside > 0]) > 0),
     )
 
 

@@ -18,7 +18,6 @@ from vision.track.tracker import PLAIN, SAME_PLACE, Track, Tracker
 from vision.watch.changes import Box, Changes
 from vision.watch.follower import Follower
 from vision.watch.outlines import Outline, outline
-from vision.watch.pasts import EARLIER
 from vision.watch.pictures import History, Picture
 from vision.watch.places import Disc
 
@@ -26,6 +25,7 @@ UNLIKE = 2.0  # a doubtful thing so many times larger or smaller than the pieces
 AGAIN = 0.35  # seconds between searches for a missing piece
 OVERHEAD, SMALL = 12, 30  # in squares: what any search costs, and one that a large one must not hold up
 LONGEST_WAIT = 0.2  # seconds for which a search is put off, whatever has been spent
+AGES = (0.8, 2.5)  # seconds back to the pictures against which a new outline is sought
 SAVINGS = 0.5  # seconds' worth of searching that may be spent at once
 
 
@@ -92,13 +92,8 @@ class Scout(ABC):
         for box in changes.settled():
             self._account_for(box, changes)
         for track in [track for track in self._tracker.tracks if track.wants_look and track not in self._read]:
-            if found := self._read_at(
-                now,
-                track.x,
-                track.y,
-                track.size,
-                thorough=bool(track.looks[-1].doubt) and not (track.misses or track.counted),
-            ):
+            thorough = bool(track.looks[-1].doubt) and not (track.misses or track.counted)
+            if found := self._read_at(now, track.x, track.y, track.size, thorough):
                 self._note(self._follower.add(found, []), found)
             if track not in self._read and track.in_sight:
                 self._tracker.miss(track)
@@ -134,10 +129,11 @@ class Scout(ABC):
         x, y = box.middle[0] - self._now.origin[0], box.middle[1] - self._now.origin[1]
         if self._explained(box, x, y):
             return
-        before = [one for one in self._history.pictures if one.t < self._now.t - 2 * EARLIER]
-        shape = outline(self._now, (before or self._history.pictures[:1])[-1], box)
-        if shape:
-            self._look_into(shape, box, changes)
+        for age in AGES:  # it may have lain under a hand for a while
+            before = [one for one in self._history.pictures if one.t < self._now.t - age] or self._history.pictures[:1]
+            if shape := outline(self._now, before[-1], box):
+                self._look_into(shape, box, changes)
+                return
 
     def _within(self, track: Track, box: Box) -> bool:
         x, y = self._now.origin + (track.x, track.y)
