@@ -255,9 +255,19 @@ def test_a_pair_tossed_together_counts_though_one_keeps_its_face():
 @pytest.mark.parametrize("doubt", [Doubt.WRONG_KIND, Doubt.MAYBE_PIECE])
 def test_something_else_that_lands_with_a_complete_throw_is_passed_over(doubt):
     table = Table()
-    table.put(3, 100), table.put(1, 500, doubt=doubt, presence=0.5 if doubt is Doubt.MAYBE_PIECE else 1)
+    table.put(3, 100), table.put(1, 500, doubt=doubt, presence=0.4 if doubt is Doubt.MAYBE_PIECE else 1)
     table.wait(3)
     assert table.said == [((3,), None)]
+
+
+def test_a_likely_die_with_a_clear_value_is_never_passed_over():
+    table = Table()
+    table.put(3, 100)
+    table.shows[table.put(1, 500, doubt=Doubt.MAYBE_PIECE, presence=0.6)] = Detection(
+        1, 500, 300, SIZE, 0.99, Doubt.MAYBE_PIECE, presence=0.6
+    )
+    table.wait(3)
+    assert table.said == [((3, 1), Doubt.TOO_MANY)]
 
 
 @pytest.mark.parametrize("doubt", [Doubt.UNCLEAR, Doubt.COCKED, Doubt.CUT_OFF, Doubt.WRONG_KIND])

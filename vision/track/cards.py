@@ -17,9 +17,9 @@ SLIDING = 0.8  # seconds for which a card that has left its place may be out of 
 HIDDEN = 3.0  # the same for one whose place is hidden, with no card near that it could lie under
 
 
-def _length(track: Track) -> float:
-    face = track.detection.face
-    return face[2] if face else CARD * track.size
+def _length(*tracks: Track) -> float:
+    faces = [look.face[2] for track in tracks for look in track.looks if look.face]
+    return max(faces or [CARD * track.size for track in tracks])
 
 
 def _middle(track: Track) -> tuple[float, float] | None:
@@ -29,7 +29,7 @@ def _middle(track: Track) -> tuple[float, float] | None:
 
 
 def _near(a: Track, b: Track, lengths: float) -> bool:
-    return math.hypot(a.x - b.x, a.y - b.y) < lengths * max(_length(a), _length(b))
+    return math.hypot(a.x - b.x, a.y - b.y) < lengths * _length(a, b)
 
 
 def _one_card(a: Track, b: Track) -> bool:
@@ -183,7 +183,8 @@ class LaidCards:
             if found.doubt:
                 rest, seen = max(track.rest for track in card), max(track.seen for track in card)
                 overtaken = any(other[0].arrival.since > since + PAUSE for other in clear)
-                unsettled = any(track.wants_look and track.found > t - PAUSE for track in card) and not overtaken
+                read = max(max(track.found, track.looked) for track in card)
+                unsettled = t - read < PAUSE and rest < SHORT and not overtaken  # a finger may be leaving it
                 if unsettled or rest < (PAUSE if overtaken or t - seen > DOUBTING else DOUBTING):
                     continue
                 self._asked.update(card)

@@ -21,12 +21,15 @@ def _of_the_kind(track: Track) -> bool:
 
 
 def _plain(track: Track) -> bool:
-    return track.free and track.detection.presence >= PLAIN
+    """A doubtful thing may be passed over as a coin, but not if it is as likely a die and bears a clear value."""
+    found = track.detection
+    return track.free and found.presence >= (0.5 if found.confidence > PLAIN else PLAIN)
 
 
 def _thrown(track: Track) -> bool:
     """Whether something that is out of sight again was seen well enough to tell of."""
-    return track.free and (track.arrival.landed or not track.detection.doubt)
+    glimpsed = len(track.looks) == 1 and not _of_the_kind(track)
+    return track.free and not glimpsed and (track.arrival.landed or not track.detection.doubt)
 
 
 class Throws:

@@ -36,6 +36,7 @@ class Track:
     bare_since: float | None = None
     moved: float = -math.inf  # when it was last slid
     excused: bool = False  # an unclear part of a counted piece, which matters only if it comes clear
+    looked: float = -math.inf  # when it was last read
     misses: int = 0  # times that the reader looked for it and found nothing
     stale: bool = False  # it has moved or been hidden since it was last read
 
@@ -66,7 +67,8 @@ class Track:
         ):
             return replace(sure[-1], x=self.x, y=self.y)
         best = max([look for look in backing if look.doubt] or backing, key=lambda look: look.confidence)
-        return replace(best, x=self.x, y=self.y, doubt=best.doubt or Doubt.UNCLEAR)
+        presence = max(look.presence for look in backing)
+        return replace(best, x=self.x, y=self.y, doubt=best.doubt or Doubt.UNCLEAR, presence=presence)
 
     @property
     def clear(self) -> bool:
@@ -77,7 +79,8 @@ class Track:
     @property
     def phantom(self) -> bool:
         """The reader once saw something doubtful here, and has mostly not since."""
-        return not self.clear and self.misses > 1.5 * len(self.looks) and self.arrival.detection.presence > 0
+        doubtful = not self.clear and all(look.doubt for look in self.looks)
+        return doubtful and self.misses > 1.5 * len(self.looks) and self.arrival.detection.presence > 0
 
     @property
     def wants_look(self) -> bool:
@@ -175,6 +178,7 @@ class Tracker:
             track.looks = [found]  # what was seen of it before it was moved or uncovered may have been the hand
         else:
             track.looks = [*track.looks, found][-MOST_LOOKS:]
+        track.looked = track.seen
         track.stale, track.excused = False, track.excused and found.doubt is not None
 
     @staticmethod

@@ -92,7 +92,7 @@ class Scout(ABC):
         for box in changes.settled():
             self._account_for(box, changes)
         for track in [track for track in self._tracker.tracks if track.wants_look and track not in self._read]:
-            thorough = bool(track.looks[-1].doubt) and not (track.misses or track.counted)
+            thorough = not track.counted and track.misses == (0 if track.looks[-1].doubt else 1)
             if found := self._read_at(now, track.x, track.y, track.size, thorough):
                 self._note(self._follower.add(found, []), found)
             if track not in self._read and track.in_sight:
