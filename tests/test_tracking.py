@@ -98,6 +98,15 @@ def test_one_sure_look_is_not_enough_and_looks_that_disagree_are_asked_about():
     assert [doubt for _, doubt in table.said] == [Doubt.UNCLEAR]
 
 
+@pytest.mark.parametrize("once_sure", [True, False])
+def test_nearly_sure_looks_add_up_only_beside_a_sure_one(once_sure):
+    table = Table()
+    die = table.put(4, doubt=None if once_sure else Doubt.UNCLEAR)
+    table.shows[die] = Detection(4, 300, 300, SIZE, 0.85, Doubt.UNCLEAR)
+    table.wait(1)
+    assert table.said == [((4,), None if once_sure else Doubt.UNCLEAR)]
+
+
 def test_a_die_that_comes_clear_in_time_is_not_asked_about():
     table = Table()
     die = table.put(3, doubt=Doubt.UNCLEAR)

@@ -11,7 +11,7 @@ from vision.track.evidence import Glimpse, Sight, Sighting
 
 SAME_PLACE = 0.3  # in a piece's widths
 SHIVER = 0.15  # widths that a resting piece may move from one frame to the next
-AGREEING = 2  # sure looks that make a value sure,
+AGREEING = 2  # sure looks that make a value sure (two nearly sure ones may stand for the second),
 MAJORITY = 0.75  # if it has this share of the confidence of all looks
 PLAIN = 0.75  # the chance of being a piece above which a thing plainly is one
 MOST_LOOKS = 6  # kept as evidence, and spent unasked on a piece that will not read
@@ -62,9 +62,9 @@ class Track:
         value = max(votes, key=votes.__getitem__)
         backing = [look for look in self.looks if look.value == value]
         sure = [look for look in backing if not look.doubt]
-        if len(sure) >= max(1 if self.counted else AGREEING, len(self.looks) / 3) and votes[value] >= MAJORITY * sum(
-            votes.values()
-        ):
+        nearly = sum(look.doubt is Doubt.UNCLEAR and look.confidence > MAJORITY for look in backing) / 2 * bool(sure)
+        needed = max(1 if self.counted else AGREEING, len(self.looks) / 3)
+        if len(sure) + nearly >= needed and votes[value] >= MAJORITY * sum(votes.values()):
             return replace(sure[-1], x=self.x, y=self.y)
         best = max([look for look in backing if look.doubt] or backing, key=lambda look: look.confidence)
         presence = max(look.presence for look in backing)

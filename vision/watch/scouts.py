@@ -232,11 +232,13 @@ class DiceScout(Scout):
 
 class CardScout(Scout):
     ALLOWANCE, USUAL, MARGIN = 1400, 1 / 26, 1.2
-    BOLD = True
+    BOLD, GIANT = True, 1 / 16
     AN_INDEX = 50  # what reading one costs, in squares
 
     def _cards(self, picture: Picture, box: Box, span: float | None) -> list[Detection]:
         part, left, top = _part(picture, box)
+        if span:  # a giant index fills its card, which would be too small to find at the usual scale
+            span = max(span / 2, min(span, self.GIANT * max(picture.frame.shape)))
         cards = self._reader.read_cards(part, span) if part.size else []
         self._credit -= self.AN_INDEX * len(cards)
         return [_moved(found, left, top) for found in cards]
