@@ -7,6 +7,7 @@ it ever reaches 200 for at most 1 die in 200. It depends only on the counts, not
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import exp, lgamma, log
 
 from games.words import Phrase, phrase
@@ -29,6 +30,7 @@ def _log_mean(logs: Sequence[float]) -> float:
     return top + log(sum(exp(value - top) for value in logs) / len(logs))
 
 
+@lru_cache(maxsize=64)  # each search for a range asks it eighty times over
 def _log_face_marginal(hits: int, throws: int, sides: int) -> float:
     return _log_mean([_log_marginal((hits, throws - hits), (a, a * (sides - 1))) for a in STRENGTHS])
 
