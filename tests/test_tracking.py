@@ -159,6 +159,15 @@ def test_the_same_face_in_the_same_place_counts_again_after_a_bare_table(landed)
     assert table.said == [((4,), None)] * 2
 
 
+def test_the_very_same_look_after_what_only_seemed_a_bare_table_is_asked_about():
+    table = Table()
+    (die,) = table.thrown(4)
+    table.lose(die, Sight.SEEMS_BARE, seconds=2)
+    table.put(4, die.x, like=[die])
+    table.wait(1)
+    assert table.said[1:] == [((4,), Doubt.SAME_AGAIN)]
+
+
 def test_a_die_shaken_over_the_tray_counts_though_its_place_was_never_bare():
     table = Table()
     (die,) = table.thrown(4)

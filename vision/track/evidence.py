@@ -10,7 +10,8 @@ class Sight(Enum):
     SEEN = auto()
     COVERED = auto()  # something larger lies over its place
     ALTERED = auto()  # its place is in the open, but it does not look as it did: blurred, or tumbling
-    BARE = auto()  # its place looks as it did before it came
+    SEEMS_BARE = auto()  # its place has the table's colour, as some hands have
+    BARE = auto()  # its place looks just as it did before it came
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from vision.track.evidence import Sight
 from vision.track.tracker import SAME_PLACE, SHIVER, Track, same_face
 
 NUDGE = 1.7  # widths that a die may be pushed unseen and still be the one that lay there,
@@ -41,8 +42,8 @@ def origin(new: Track, missing: list[Track]) -> Origin:
         alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
         again, cast = same_face(old.detection, new.detection), new.arrival.landed and old.covered
         if _gone_before(old, new):
-            if again and alike and apart < SHIVER and not new.arrival.landed:
-                return Origin.MOVED_OR_THROWN  # what looked like bare table may have been a sleeve
+            if again and alike and apart < SHIVER and not (new.arrival.landed and old.sight is Sight.BARE):
+                return Origin.MOVED_OR_THROWN  # what looked like bare table may have been a hand or a sleeve
         elif again and (alike or not cast):
             return Origin.MOVED_OR_THROWN
         elif not again and not cast and apart < TIP:

@@ -121,10 +121,10 @@ class Tracker:
             glimpse = glimpses.get(track.number)
             if glimpse and glimpse.sight is Sight.SEEN:
                 self._seen_at(track, glimpse, t)
-            elif glimpse and track.bare_since is None:
+            elif glimpse and (track.bare_since is None or glimpse.sight is Sight.BARE):
                 track.sight = glimpse.sight
                 track.covered |= glimpse.sight is Sight.COVERED
-                track.bare_since = t if glimpse.sight is Sight.BARE else None
+                track.bare_since = t if glimpse.sight in (Sight.SEEMS_BARE, Sight.BARE) else None
             if track.in_sight:
                 track.seen = t
         lost = sorted((track for track in self.tracks if not track.in_sight), key=lambda track: track.seen)

@@ -41,12 +41,13 @@ class Follower:
     def follow(self) -> None:
         picture, tracks = self._history.pictures[-1], self._tracker.tracks
         self._followed = {track.number: self._followed[track.number] for track in tracks}
-        sought = [track for track in tracks if track.bare_since is None and self._stirred(track)]
-        matches = {track: self._in_place(track, picture) for track in sought}
+        sought = [track for track in tracks if track.sight is not Sight.BARE and self._stirred(track)]
+        matches = {track: self._in_place(track, picture) for track in sought if track.bare_since is None}
         taken = {track: (track.x, track.y) for track in tracks if track.in_sight and matches.get(track, True)}
         glimpses = {}
         for track in sought:
-            match, followed = matches[track] or self._chased(track, picture), self._followed[track.number]
+            followed = self._followed[track.number]
+            match = matches[track] or self._chased(track, picture) if track in matches else None
             if match and (
                 track in taken
                 or all(math.dist(at, (match.x, match.y)) > 2 * SAME_PLACE * track.size for at in taken.values())
@@ -61,7 +62,7 @@ class Follower:
             elif self._loose or not self._changes.is_moving(self._box(track, picture, 1.0)):
                 sight = followed.place.without(picture, self._others(track))
                 glimpses[track.number] = Glimpse(sight)
-                if sight is not Sight.COVERED and track.sight is not sight:
+                if sight is not Sight.COVERED and track.sight is not sight and track.bare_since is None:
                     self._changes.unexamined(self._box(track, picture, 0.5))
             else:
                 glimpses[track.number] = Glimpse(Sight.COVERED)

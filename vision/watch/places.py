@@ -122,11 +122,11 @@ class Place:
         same, table = self._compare(patch, np.concatenate([self._rest[None], self._before]), ring)
         around, core = same @ ring, same @ CORE
         bare = (around[1:] > OPEN) & (core[1:] > np.maximum(np.minimum(FREE, around[1:] - 0.1), core[0] + 0.2))
-        if not self._loose:  # a hand can hide all that is near an index, so the table's very grain must be back
-            unlike = np.abs(patch[3] - self._before[:, 3])
-            bare &= unlike.mean(1) < 0.5 * self._before[:, 3].std(1) + BRIGHTER / 3
-        if bare.any():
+        grained = np.abs(patch[3] - self._before[:, 3]).mean(1) < 0.5 * self._before[:, 3].std(1) + BRIGHTER / 3
+        if (bare & grained).any():
             return Sight.BARE
+        if bare.any() and self._loose:  # a hand can hide all that is near an index, so there it proves nothing
+            return Sight.SEEMS_BARE
         return Sight.ALTERED if table[0] @ ring > FREE - 0.1 and around.max() > OPEN else Sight.COVERED
 
 
