@@ -1,43 +1,82 @@
-"""Reads rendered stills of the d13 and the dreidel, each a new die in a font that no network trains on."""
+"""Reads rendered throws of the d13, the d20 and the dreidel, anywhere under a fixed camera on a tilted mount.
 
+Each throw is a new die, in a font that no network trains on. Each rig first learns its pose from a few throws of the
+same shape, as in the guide, and then goes on as in play. Every fourth frame is also read with no pose.
+"""
+
+import argparse
 from collections import Counter
+from dataclasses import replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.render import clutter, textures
-from training.render.camera import photograph
 from training.render.dice import Die
-from vision.detect import stills
-from vision.labels import LETTERS, Array
+from training.render.rigs import Rig, value_of
+from vision.detect.reader import Reader
+from vision.labels import Array
+from vision.reading import Detection
 
-STILLS = 1000
-DICE = (("d13", "ball", 20), ("d13", "prism", 6), ("dreidel", "dreidel", 30))  # and the steepest tilt, in degrees
-CONDITIONS = (("plain, diffuse light", True, False), ("plain, glare", True, True), ("any finish, glare", False, True))
+DICE = {"ball": "d13", "prism": "d13", "d20": "d20", "dreidel": "dreidel"}
+THROWS_A_RIG, MOST_TO_LEARN, SPAN = 50, 20, 120
 
 
-def still(rng: Generator, shape: str, steepest: float, plain: bool, glare: bool) -> tuple[Array, int]:
-    """A die 100 to 140 pixels wide through a random camera, and its value."""
-    die = Die(rng, shape, held_out=True, plain=plain)
-    face, tilt = int(rng.integers(len(die.names))), np.radians(rng.uniform(0, steepest))
-    sprite = die.render(rng, face, spin=rng.uniform(0, 7), tilt=tilt, size=220, glare=glare)
-    scene, at = textures.table_top(rng, (300, 400)), (rng.uniform(90, 310), rng.uniform(90, 210))
-    clutter.lay(scene, sprite.pixels, clutter.placing(sprite.centre, at, rng.uniform(100, 140) / sprite.span))
-    return photograph(rng, scene, 1), LETTERS.get(die.value(face)) or int(die.value(face))
+def look(reader: Reader, frame: Array, drawn: tuple[slice, slice], kind: str) -> Detection | None:
+    """As a table looks at a place where something has come to rest."""
+    for spot in reader.find_dice(frame[drawn], SPAN):
+        placed = replace(spot, x=spot.x + drawn[1].start, y=spot.y + drawn[0].start)
+        if seen := reader.read_die(frame, placed, kind):
+            return seen
+    return None
+
+
+def outcome(seen: Detection | None, value: int) -> str:
+    return "missed" if seen is None else "asked" if seen.doubt else "right" if seen.value == value else "wrong"
+
+
+def rates(outcomes: Counter[str]) -> str:
+    shares = ", ".join(
+        f"{outcomes[name] / outcomes.total():.1%} {name}" for name in ("right", "asked", "missed", "wrong")
+    )
+    return f"{shares} of {outcomes.total()}"
+
+
+def measure(rng: Generator, shape: str, rigs: int, plain: bool) -> None:
+    kind, learnt, stills, lessons = DICE[shape], Counter[str](), Counter[str](), []
+
+    def throw(rig: Rig) -> tuple[Array, tuple[slice, slice], int]:
+        die = Die(rng, shape, held_out=True, plain=plain)
+        face = int(rng.integers(len(die.names)))
+        return *rig.throw(die, face, rig.anywhere(), glare=not plain), value_of(die, face)
+
+    for _ in range(rigs):
+        rig, reader = Rig(rng, rng.uniform(0, 20)), Reader()
+        for _ in range(MOST_TO_LEARN):
+            if not reader.pose.known:
+                look(reader, *throw(rig)[:2], kind)
+        lessons.append(reader.pose.throws)
+        for number in range(THROWS_A_RIG):
+            frame, drawn, value = throw(rig)
+            learnt[outcome(look(reader, frame, drawn, kind), value)] += 1
+            if number % 4 == 0:
+                stills[outcome(look(Reader(), frame, drawn, kind), value)] += 1
+    print(
+        f"{shape:8} learnt in {np.median(lessons):.0f} throws: {rates(learnt)}\n{'':8} with no pose: {rates(stills)}",
+        flush=True,
+    )
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", nargs="*", default=list(DICE), help=", ".join(DICE))
+    parser.add_argument("--rigs", type=int, default=20, help=f"of {THROWS_A_RIG} throws each")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--any-finish", action="store_true", help="marbled, clear, worn and ornate dice, with glare")
+    args = parser.parse_args()
     cv2.setNumThreads(1)
-    for condition, plain, glare in CONDITIONS:
-        for kind, shape, steepest in DICE:
-            rng, outcomes = np.random.default_rng(0), Counter[str]()
-            for _ in range(STILLS):
-                image, value = still(rng, shape, steepest, plain, glare)
-                reading = stills.read(image, kind)
-                outcomes["asked" if not reading.sure else "right" if reading.values == (value,) else "wrong"] += 1
-            rates = ", ".join(f"{outcomes[outcome] / STILLS:.1%} {outcome}" for outcome in ("right", "asked", "wrong"))
-            print(f"{shape:8} {condition:21} {rates}", flush=True)
+    for shape in args.shapes:
+        measure(np.random.default_rng(args.seed), shape, args.rigs, not args.any_finish)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Times the reader on one thread, as multiples of a yardstick: a program that prints MobileNetV2's milliseconds."""
+"""Times stills on one thread, as multiples of a yardstick: a program that prints MobileNetV2's milliseconds."""
 
 import argparse
 import subprocess
@@ -11,24 +11,23 @@ import cv2
 import numpy as np
 
 from training import photos
-from training.render.films import RATE, CardFilm, DiceFilm, Film, Frames
-from vision.detect import stills
-from vision.detect.reader import Reader
-from vision.reading import Request
-from vision.watch import Watcher, WatchState
+from vision.detect import stills, teaching
+from vision.detect.taught import MOST_A_VALUE, Taught
+from vision.labels import values_of
 
-SIZE = (1280, 960)
+ROUNDS = 4  # the yardstick is taken between them, since a shared machine's speed drifts
 
 
-def _watch(film: Film, want: Request, acts: list[Frames], name: str, times: dict[str, list[float]]) -> None:
-    watcher = Watcher(want, Reader())
-    for act in [film.rest(0.2), *acts]:
-        for frame in act:
-            before, started = watcher.state, time.perf_counter()
-            reading = watcher.feed(frame, film.count / RATE)
-            took = time.perf_counter() - started
-            still = before == watcher.state == WatchState.READY
-            times[name if reading else "a frame of a still table" if still else "a frame with movement"].append(took)
+def full_set(kind: str, listed: list[photos.Photo]) -> Taught:
+    """As many pictures as can be kept. Their names are arbitrary, since only the time is measured."""
+    taught, singles = Taught(), [photo for photo in listed if photo.expect == kind][:12]
+    pictures = [picture for photo in singles for picture in teaching.pictures(kind, photo.image())]
+    for shape in {picture.shape for picture in pictures}:
+        alike = [picture for picture in pictures if picture.shape == shape]
+        for number, value in enumerate(values_of(kind) * MOST_A_VALUE):
+            taught.add(kind, value, alike[number % len(alike)])
+    taught.prepare(kind)
+    return taught
 
 
 def main() -> None:
@@ -37,31 +36,23 @@ def main() -> None:
     parser.add_argument("photos", type=Path, help="a folder of labelled photos")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    yardstick = float(subprocess.check_output([sys.executable, args.yardstick]))
-    times: dict[str, list[float]] = defaultdict(list)
-    for seed, (kind, count) in enumerate((("d13", 1), ("d6", 2))):
-        dice = DiceFilm(np.random.default_rng(seed), kind, count, SIZE, 90)
-        _watch(
-            dice,
-            Request(kind, count),
-            [*(dice.throw() for _ in range(7)), dice.rest(3)],
-            f"a throw of {count} {kind}",
-            times,
-        )
-    cards = CardFilm(np.random.default_rng(2), SIZE, 260)
-    _watch(
-        cards, Request("cards"), [cards.lay(trump=True), *(cards.lay() for _ in range(6))], "a newly laid card", times
-    )
-    for photo in photos.listed(args.photos):
-        if photo.expect == "cards" or len(photo.values) == 1:
-            image, started = photo.image(), time.perf_counter()
-            stills.read(image, photo.expect)
-            times["a still of cards" if photo.expect == "cards" else "a still of one die"].append(
-                time.perf_counter() - started
-            )
-    print(f"yardstick: {yardstick} ms\n{'':28}median  9 in 10")
-    for name, taken in times.items():
-        print(f"{name:28}" + "".join(f"{ms / yardstick:6.2f}   " for ms in np.percentile(taken, (50, 90)) * 1000))
+    listed = [photo for photo in photos.listed(args.photos) if photo.expect == "cards" or len(photo.values) == 1]
+    full = {kind: full_set(kind, listed) for kind in ("d20", "cards")}
+    costs: dict[str, list[float]] = defaultdict(list)
+    for start in range(ROUNDS):
+        yardstick = float(subprocess.check_output([sys.executable, args.yardstick])) / 1000
+        for photo in listed[start :: 2 * ROUNDS]:
+            image, taken = photo.image(), []
+            for taught in (None, full[photo.expect]) if photo.expect in full else (None,):
+                started = time.process_time()
+                stills.read(image, photo.expect, taught)
+                taken.append(time.process_time() - started)
+            costs["a still of cards" if photo.expect == "cards" else "a still of one die"].append(taken[0] / yardstick)
+            costs[f"{photo.expect} taught, to untaught"] += [each / taken[0] for each in taken[1:]]
+    print(f"{'':28}median  9 in 10")
+    for name, each in sorted(costs.items()):
+        if each:
+            print(f"{name:28}" + "".join(f"{cost:6.2f}   " for cost in np.percentile(each, (50, 90))))
 
 
 if __name__ == "__main__":

@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 from helpers import POTBOY, ROOT, SHARED, environment, needs_shared
 
-from potboy.stage import compose
+from potboy.simulated_camera import compose
 from vision.detect import cards, dice, nets, pointing, stills
 from vision.detect.finder import Spot
 from vision.detect.indices import Index
-from vision.labels import CARDS, DICE, SHAPES
+from vision.detect.pose import CameraPose
+from vision.labels import CARDS, DICE, SHAPES, SIGNS
 from vision.reading import Doubt
 
 
@@ -71,7 +72,9 @@ def test_idle_dice_cards_and_an_empty_table_add_nothing():
 
 def test_the_wrong_kind_and_a_cut_off_die_are_never_sure():
     assert stills.read(compose([("d20-4", 300, 300, 0)]), "d8").doubt is Doubt.WRONG_KIND
-    assert (r := stills.read(compose([("d6-6", 12, 300, 0)]), "d6")).doubt is Doubt.CUT_OFF or (r.sure and not r.values)
+    assert stills.read(compose([("d6-6", 12, 300, 0)]), "d6").doubt is Doubt.CUT_OFF
+    for x, y in ((0, 300), (880, 300), (400, 4), (400, 650)):
+        assert not stills.read(compose([("d6-6", x, y, 20)]), "d6").sure
 
 
 def test_a_face_up_card_that_will_not_read_makes_the_reading_unsure():
@@ -83,12 +86,13 @@ def test_a_face_up_card_that_will_not_read_makes_the_reading_unsure():
     assert "KS" in reading.values and not reading.sure
 
 
-def test_an_index_unlike_all_the_others_in_size_is_asked_about():
-    def sure(*sizes):
-        read = [Index(Spot(300 * n, 0, size, 0, 1), np.eye(52)[n], None) for n, size in enumerate(sizes)]
-        return cards.summarise(cards._judge(read, [])).sure
+def test_an_index_unlike_all_the_others_in_size_is_less_likely():
+    def chance(*sizes):
+        signs, suits = np.eye(len(SIGNS)), np.eye(4)[0]
+        read = [Index(Spot(300 * n, 0, size, 0, 0.5), signs[n], suits, None, None) for n, size in enumerate(sizes)]
+        return cards.corners(read, [], None)[-1].right
 
-    assert sure(20, 26, 33, 42) and not sure(29, 30, 28, 56)
+    assert chance(29, 30, 28, 60) < chance(33, 42, 50, 60) == pytest.approx(chance(60, 60, 60, 60))
 
 
 def test_noise_holds_no_sure_die():
@@ -105,7 +109,7 @@ def test_a_dark_picture_is_never_surely_empty(kind):
 def test_a_dreidel_is_known_by_its_letter_when_its_handle_is_out_of_sight():
     image = compose([("dreidel-3", 400, 300, 0)])
     cube = replace(dice.sight_dice(image)[0], shapes=np.eye(len(SHAPES))[SHAPES.index("d6")])
-    assert dice.read_die(cube, "dreidel", image.shape).detection.doubt is None
+    assert dice.read_die(cube, "dreidel", image.shape, CameraPose()).fit > 0.5
     assert stills.read(compose([("d6-3", 400, 300, 0)]), "dreidel").doubt is Doubt.WRONG_KIND
 
 

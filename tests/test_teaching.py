@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import cv2
 import pytest
-from helpers import SPLIT, STICK, TWIST, Bench, photo
+from helpers import ROOT, SPLIT, STICK, TWIST, Bench, photo
 
-from potboy.stage import compose
+from potboy.simulated_camera import compose
+from potboy.store.taught import TaughtStore
 from vision import images, samples
 from vision.detect import stills, teaching
+from vision.detect.reader import Reader
 from vision.detect.taught import MOST_A_VALUE, Taught
+from vision.reading import Reading, Request
 
 
 def test_taught_faces_overrule_the_reader_and_can_be_listed_and_forgotten(potboy, tmp_path):
@@ -72,7 +75,7 @@ def test_teaching_at_the_camera(tmp_path):
         bench.choose("Dice and cards", "Teach", "d8")
         bench.press(STICK)
         assert "No die can be found" in bench.screen()
-        bench.stage.throw("d8", [1])
+        bench.film.throw("d8", [1])
         bench.wait()
         bench.press(STICK, STICK)
         assert bench.page.body.items == (2,) and len(samples.load(tmp_path / "taught.zip")) == 2
@@ -84,9 +87,9 @@ def test_teaching_at_the_camera(tmp_path):
 
 
 def test_pictures_from_play_never_push_out_taught_ones():
-    taught, crop = Taught(), compose([])[:128, :128]
+    taught, crop = Taught(), compose([])[:48, :48]
     for source in ("taught", *["play"] * 20):
-        taught.add("d6", 1, "die", crop, source)
+        taught.add("d6", 1, crop, source)
     assert [sample.source for sample in taught.samples] == ["taught", *["play"] * (MOST_A_VALUE - 1)]
 
 
@@ -98,8 +101,109 @@ def test_a_bad_folder_or_file_is_named_and_changes_nothing(refused, tmp_path):
         and not path.exists()
     )
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("manifest.json", '{"format": "potboy-taught", "version": 2}')
+        archive.writestr("manifest.json", '{"format": "potboy-taught", "version": 3}')
     assert "newer Potboy" in refused("teach", "--expect", "d12", "--taught", path, tmp_path / "faces")
-    samples.save(path, [replace(Taught().add("d6", 1, "die", compose([])[:128, :128]), value=7)])
+    samples.save(path, [replace(Taught().add("d6", 1, compose([])[:48, :48]), value=7)])
     with pytest.raises(samples.BadTaught, match="damaged"):
         samples.load(path)
+
+
+def die(kind, face, turn, x=440, y=330):
+    return compose([(f"{kind}-{face}", x, y, turn)])
+
+
+def test_every_face_of_a_renamed_die_reads_as_taught():
+    taught = Taught()
+    for face in range(1, 13):
+        for turn in (10, 130):
+            assert teaching.teach(taught, "d12", face % 12 + 1, die("d12", face, turn))
+    for face in range(1, 13):
+        reading = stills.read(die("d12", face, face * 29, 520, 280) // 2, "d12", taught)
+        assert (reading.values, reading.sure) == ((face % 12 + 1,), True)
+
+
+def test_a_sign_that_was_not_taught_is_asked_about_once_the_set_is_known_to_fool_the_reader():
+    taught = Taught()
+    for face, value in ((1, 2), (2, 3)):
+        teaching.teach(taught, "d8", value, die("d8", face, 0))
+    assert not stills.read(die("d8", 3, 50), "d8", taught).sure  # it reads as 3, but the taught 3 looks otherwise
+
+
+def test_a_renamed_deck_reads_as_taught_and_its_other_cards_as_printed():
+    taught, names = Taught(), {"JH": "QH", "QH": "KH", "KH": "JH"}
+    for printed, meant in names.items():
+        assert teaching.teach(taught, "cards", meant, compose([(printed, 400, 300, 20)]))
+    for printed in (*names, "7H", "JS", "QD"):
+        reading = stills.read(compose([(printed, 500, 350, 115)]), "cards", taught)
+        assert (reading.values, reading.sure) == ((names.get(printed, printed),), True)
+
+
+def test_an_unfamiliar_mark_is_asked_about_twice_and_no_more():
+    store = TaughtStore(None)
+
+    def thrown(face, turn):
+        frame, reader = cv2.flip(die("d8", face, turn), 1), Reader(store.taught)  # a numeral in a mirror is no numeral
+        return reader.read_die(frame, reader.find_dice(frame, 100)[0], "d8")
+
+    for origin, turn in enumerate((0, 100)):
+        assert (seen := thrown(4, turn)).doubt
+        store.remember(origin, "d8", Reading(Request("d8"), (seen.value,), seen.doubt, (seen,)))
+        store.learn(origin, (7,))
+    assert [(seen.value, seen.doubt) for seen in (thrown(4, 45), thrown(4, 250))] == [(7, None)] * 2
+    assert thrown(6, 45).doubt
+
+
+def test_a_card_that_gave_no_guess_is_learnt_from_what_the_players_enter():
+    store, strange = TaughtStore(None), cv2.imread(str(ROOT / "fixtures" / "stills" / "strange.webp"))[:, 480:720]
+    store.remember(0, "cards", stills.read(strange, "cards"))
+    store.learn(0, ("9D",))
+    assert [(sample.value, sample.source) for sample in store.taught.samples] == [("9D", "play")]
+
+
+def test_a_running_table_and_the_teach_command_keep_each_others_work(potboy, tmp_path):
+    path, crop = tmp_path / "taught.zip", compose([])[:48, :48]
+    store = TaughtStore(path)
+    store.taught.add("d6", 1, crop)
+    store.taught.add("d4", 1, crop)
+    store.save()
+    photo(tmp_path / "faces" / "3" / "a.jpg", "d8-3")
+    potboy("teach", "--expect", "d8", "--taught", path, tmp_path / "faces")
+    potboy("teach", "--expect", "d4", "--taught", path, "--forget")
+    store.taught.add("d6", 2, crop, "play")
+    store.save()
+    for kept in (samples.load(path), store.taught.samples):
+        assert sorted((sample.kind, sample.value) for sample in kept) == [("d6", 1), ("d6", 2), ("d8", 3)]
+    potboy("teach", "--expect", "d6", "--taught", path, "--forget")
+    store.remember(0, "d8", Reading(Request("d8"), (3,)))
+    assert [sample.kind for sample in store.taught.samples] == ["d8"]
+
+
+def test_a_file_damaged_while_the_table_runs_is_left_alone(tmp_path):
+    store = TaughtStore(path := tmp_path / "taught.zip")
+    path.write_bytes(b"not a zip")
+    store.taught.add("d6", 1, compose([])[:48, :48])
+    store.save()
+    assert "damaged" in store.trouble and path.read_bytes() == b"not a zip"
+
+
+def test_teach_names_each_file_that_it_skips(potboy, tmp_path):
+    photo(tmp_path / "faces" / "3" / "a.jpg", "d8-3")
+    for name in ("IMG_0001.HEIC", ".DS_Store", "Thumbs.db"):
+        (tmp_path / "faces" / "3" / name).write_bytes(b"\0\0\0\x18ftypheic")
+    status, out, errors = potboy("teach", "--expect", "d8", "--taught", tmp_path / "taught.zip", tmp_path / "faces")
+    assert status == 0 and "from 1 picture" in out
+    assert len(errors.splitlines()) == 1 and "IMG_0001.HEIC: skipped" in errors
+
+
+@pytest.mark.parametrize("version, part", [(1, "die"), (2, "mark")])
+def test_every_format_opens_whole_and_still_teaches(tmp_path, version, part):
+    stored = samples.load(ROOT / "fixtures" / "formats" / str(version) / "taught.zip")
+    assert {(s.kind, s.value, s.part) for s in stored} == {
+        ("d8", 3, part),
+        ("cards", "QH", "face"),
+        ("cards", "QH", "index"),
+    }
+    samples.save(tmp_path / "taught.zip", stored)
+    assert [s.content for s in samples.load(tmp_path / "taught.zip")] == [s.content for s in stored]
+    renamed = Taught([replace(sample, value=5) for sample in stored if sample.kind == "d8"])
+    assert stills.read(die("d8", 3, 77), "d8", renamed).values == (5,)

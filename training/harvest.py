@@ -14,32 +14,34 @@ from training import photos, shards
 from training.photos import Photo
 from training.render.scenes import DECOY, FACE, INDEX, Scene, encode
 from vision import crops
-from vision.detect import cards, dice, indices, pointing
+from vision.detect import cards, dice, indices, lettering, marks, pointing
 from vision.detect.finder import Spot
+from vision.detect.indices import Index
 from vision.detect.pointing import Sighting
-from vision.labels import CARDS, DIE_CROP, DIE_SPAN, MARKS, SHAPES, Array
+from vision.detect.pose import CameraPose
+from vision.labels import CARDS, DIE_CROP, DIE_SPAN, MARKS, MEANINGS, SHAPES, SIGNS, SUITS, Array
 
 Harvest = dict[str, list[Scene]]
 
 
 def _close_up(photo: Photo, sighting: Sighting, value: int | None) -> Scene | None:
     """The die with the marks that bear its value. When it is one of several, the value is what was read."""
-    chances = dice.mark_chances(sighting) @ dice.meaning(photo.expect)
+    order = np.arange(min(3, len(sighting.marks)))
+    shares = sighting.pointed[order]
+    chances = marks.read(sighting, order, shares).chances @ marks.meaning(photo.expect)
     value = value or int(chances[0].argmax()) + 1
     label = MARKS.index(("pips" if photo.pips else "") + str(value))
+    bearers = [n for n in order.tolist() if chances[n, value - 1] > 0.2 and shares[n] > 0.04]
+    if photo.expect != "d4":  # with no bearer, it may be plainly this face but hard to read
+        bearers = bearers[:1] or [0] * int(shares[0] > 0.9 and chances[0].max() < 0.7)
+    weights = np.sqrt(shares[bearers]) / max(1e-6, np.sqrt(shares[bearers]).sum())
     rows = [
-        (x, y, sighting.extent, label, 1, share)
-        for (x, y, share), each in zip(sighting.marks, chances, strict=True)
-        if each[value - 1] > 0.2 and share > 0.04
+        (*sighting.marks[n], sighting.extent, label, 1, w, np.nan, np.nan)
+        for n, w in zip(bearers, weights, strict=True)
     ]
-    if photo.expect != "d4":
-        rows = rows[:1]
-        if not rows and sighting.marks[0][2] > 0.9 and chances[0].max() < 0.7:  # plainly this face, but hard to read
-            rows = [(*sighting.marks[0][:2], sighting.extent, label, 1, 1)]
-    marks = np.array(rows, np.float32).reshape(-1, 6)
-    marks[:, 5] = np.sqrt(marks[:, 5]) / max(1e-6, np.sqrt(marks[:, 5]).sum())
     shape = SHAPES.index("tetra" if photo.expect == "d4" else photo.expect)
-    return Scene(encode(sighting.crop), marks=marks, shape=shape, tilt=max(sighting.tilt, 0))
+    tilt = float(np.arcsin(min(1, np.hypot(*sighting.normals[bearers[0] if bearers else 0]))))
+    return Scene(encode(sighting.crop), marks=np.array(rows, np.float32).reshape(-1, 8), shape=shape, tilt=tilt)
 
 
 def _tables(rng: np.random.Generator, image: Array, spots: list[Spot]) -> list[Scene]:
@@ -64,15 +66,13 @@ def harvest_dice(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
     sightings = pointing.sight(image, pointing.centre(image, pointing.centre(image, spots))) if count else []
     found = dice.separate(sightings)[:count]
     if any(
-        b.is_die > 0.5 and a.spot.size * 1.6 < b.spot.size > 2 * a.spot.distance(b.spot)
-        for a in found
-        for b in sightings
+        b.odds > 0 and a.spot.size * 1.6 < b.spot.size > 2 * a.spot.distance(b.spot) for a in found for b in sightings
     ):
         return  # what was found may be only a part of the die
     if len(found) < count or any(one.spot.heat < 0.35 for one in found):
         return
     if count > 1 and sorted(
-        dice.read_die(one, photo.expect, image.shape).chances.argmax() + 1 for one in found
+        dice.read_die(one, photo.expect, image.shape, CameraPose()).chances.argmax() + 1 for one in found
     ) != sorted(photo.values):
         return
     places = [one.spot for one in found]
@@ -97,6 +97,12 @@ def harvest_dice(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
             out["baredice"].append(Scene(encode(crops.shrink(bare, min(1, 640 / max(bare.shape))))))
 
 
+def _sign(index: Index, rank: str) -> str:
+    """The likeliest way in which this index prints a rank."""
+    signs = [sign for sign in SIGNS if MEANINGS.get(sign) == rank or (sign == "V" and rank in "JQ")]
+    return max(signs, key=lambda sign: index.signs[SIGNS.index(sign)])
+
+
 def harvest_cards(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
     image = photo.image(1600)
     spots, faces = indices.search(image)
@@ -104,10 +110,11 @@ def harvest_cards(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
     rows: list[tuple[float, ...]] = []
     read = indices.read(image, [index.spot for index in indices.read(image, spots)]) if allowed else []
     for index in read:
-        best, s = allowed[int(index.chances[allowed].argmax())], index.spot
-        chance = index.chances[best]
+        chances = lettering.card_chances(index.signs, index.suits, None) * index.is_index
+        best, s = allowed[int(chances[allowed].argmax())], index.spot
+        chance, best = chances[best], SIGNS.index(_sign(index, CARDS[best][:-1])) * len(SUITS) + best % len(SUITS)
         if chance > 0.8 or (
-            len(allowed) < 9 and chance > 0.05 and chance > 0.9 * index.chances[allowed].sum() and s.heat > 0.4
+            len(allowed) < 9 and chance > 0.05 and chance > 0.9 * chances[allowed].sum() and s.heat > 0.4
         ):
             rows.append((INDEX, s.x, s.y, s.size, s.turn, best, 1))
         elif s.heat > 0.35:
@@ -121,8 +128,8 @@ def harvest_cards(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
         if pair and len(allowed) < 9:
             x, y = (pair[0].x + pair[1].x) / 2, (pair[0].y + pair[1].y) / 2
             rows.append((FACE, x, y, face.size, pair[0].turn, 0, 1))
-            name = CARDS[int(next(row[5] for row in rows if row[1] == pair[0].x))]
-            if name[0] in "JQK" and face.size > 150:
+            sign = SIGNS[int(next(row[5] for row in rows if row[1] == pair[0].x)) // len(SUITS)]
+            if MEANINGS.get(sign, "J") in "JQK" and face.size > 150:
                 wide = int(2 * 200 * (abs(cards.offset(face, pair[0])[0]) - 0.3 * pair[0].size) / face.size)
                 art = crops.cut(image, x, y, 200 / face.size, (max(wide, 40), 156), pair[0].turn)[0]
                 out["art"].append(Scene(encode(cv2.convertScaleAbs(art * (250 / np.percentile(art, 92, (0, 1)))))))

@@ -1,10 +1,11 @@
-"""The networks. Only layers that OpenCV 4.6 runs correctly are used."""
+"""The networks, whose outputs vision/detect/outputs.py lays out. OpenCV 4.6 runs all their layers."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
-from vision.labels import INDEX_SHAPE, MARK_SIZE, MARKS, POINTER_SIZE, RANKS, SHAPES, SUITS
+from vision.detect import outputs
+from vision.labels import INDEX_SHAPE, MARK_SIZE, POINTER_SIZE
 
 
 def conv(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Sequential:
@@ -38,17 +39,17 @@ def double(x: Tensor) -> Tensor:
 
 
 class Finder(nn.Module):
-    """For each 8-pixel cell and each class of thing: heat, x, y, log size, and the cosine and sine of its turn."""
+    """Planes of 8-pixel cells, for each class of thing."""
 
     def __init__(self, classes: int, deep: int) -> None:
         super().__init__()
         self.fine = nn.Sequential(conv(3, 16, 2, 4), conv(16, 32, 2), stage(32, 64, 1))
         self.coarse = nn.Sequential(stage(64, 96, deep), conv(96, 64, size=1))
         self.mix = Skip(64)
-        self.head = nn.Conv2d(64, 6 * classes, 1)
+        self.head = nn.Conv2d(64, outputs.FINDER_PLANES * classes, 1)
         with torch.no_grad():
             self.head.weight.mul_(0.1)
-            self.head.get_parameter("bias")[::6] = -4
+            self.head.get_parameter("bias")[:: outputs.FINDER_PLANES] = -4
 
     def forward(self, x: Tensor) -> Tensor:
         fine = self.fine(x)
@@ -56,7 +57,7 @@ class Finder(nn.Module):
 
 
 class Pointer(nn.Module):
-    """A 16x16 heat map of the deciding marks, then the shape's logits, x, y, log span, log mark extent and tilt."""
+    """Planes of 4-pixel cells, then what holds for the whole die."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -65,9 +66,9 @@ class Pointer(nn.Module):
         self.at4 = stage(96, 128, 2)
         self.down8, self.mix8 = conv(128, 96, size=1), Skip(96)
         self.down16, self.mix16 = conv(96, 48, size=1), conv(48, 32)
-        self.heat = nn.Conv2d(32, 1, 1)
+        self.heat = nn.Conv2d(32, outputs.POINTER_PLANES, 1)
         self.whole = nn.Sequential(conv(128, 48, size=1), dense(48 * (POINTER_SIZE // 16) ** 2, 128))
-        self.head = nn.Linear(128, len(SHAPES) + 5)
+        self.head = nn.Linear(128, outputs.POINTER.width - outputs.POINTER_PLANES * outputs.CELLS)
 
     def forward(self, x: Tensor) -> Tensor:
         at16 = self.at16(x)
@@ -79,9 +80,9 @@ class Pointer(nn.Module):
 
 
 class PatchReader(nn.Module):
-    """Class logits and any regressions, then the 128 features they come from, which teaching compares."""
+    """Class logits and any regressions, then the features they come from, which teaching compares."""
 
-    def __init__(self, shape: tuple[int, int], outputs: int, stride: int) -> None:
+    def __init__(self, shape: tuple[int, int], width: int, stride: int) -> None:
         super().__init__()
         first = nn.Sequential(conv(3, 16), conv(16, 48, 2)) if stride == 1 else conv(3, 48, 2, 4)
         self.body = nn.Sequential(
@@ -90,9 +91,9 @@ class PatchReader(nn.Module):
             stage(48, 96, stride % 2 + 1),
             stage(96, 128, 1),
             conv(128, 64, size=1),
-            dense(shape[0] * shape[1], 128),
+            dense(shape[0] * shape[1], outputs.FEATURES),
         )
-        self.head = nn.Linear(128, outputs)
+        self.head = nn.Linear(outputs.FEATURES, width)
 
     def forward(self, x: Tensor) -> Tensor:
         features = self.body(x)
@@ -106,6 +107,5 @@ def build(name: str) -> tuple[nn.Module, tuple[int, int]]:
     if name == "pointer":
         return Pointer(), (POINTER_SIZE, POINTER_SIZE)
     if name == "mark_reader":
-        return PatchReader((MARK_SIZE, MARK_SIZE), len(MARKS), 1), (MARK_SIZE, MARK_SIZE)
-    # Ranks and "no index", suits, then x, y, log size and turn of the index in the patch.
-    return PatchReader(INDEX_SHAPE, len(RANKS) + 1 + len(SUITS) + 4, 2), INDEX_SHAPE
+        return PatchReader((MARK_SIZE, MARK_SIZE), outputs.MARK.width, 1), (MARK_SIZE, MARK_SIZE)
+    return PatchReader(INDEX_SHAPE, outputs.INDEX.width, 2), INDEX_SHAPE

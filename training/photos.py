@@ -9,13 +9,14 @@ import cv2
 import numpy as np
 
 from vision.labels import Array
+from vision.reading import Reading, Value
 
 
 @dataclass(frozen=True)
 class Photo:
     path: Path
     expect: str
-    values: list[int] | list[str]
+    values: list[Value]
     view: str
     clip: str
     pips: bool
@@ -24,6 +25,10 @@ class Photo:
     def held_out(self) -> bool:
         """A fifth of the clips are never trained on, so that thresholds can be set on them."""
         return zlib.crc32(self.clip.encode()) % 5 == 0
+
+    def outcome(self, reading: Reading) -> str:
+        same = sorted(map(str, reading.values)) == sorted(map(str, self.values))
+        return "asked" if not reading.sure else "right" if same else "wrong"
 
     def image(self, longest: int = 4000) -> Array:
         image = np.asarray(cv2.imread(str(self.path)))

@@ -6,6 +6,11 @@ import numpy as np
 from vision.labels import Array
 
 
+def turning(turn: float) -> Array:
+    cos, sin = np.cos(turn), np.sin(turn)
+    return np.array([[cos, sin], [-sin, cos]])
+
+
 def cut(
     image: Array, x: float, y: float, zoom: float, shape: tuple[int, int], turn: float = 0, stretch: Array | None = None
 ) -> tuple[Array, Array]:
@@ -13,8 +18,7 @@ def cut(
 
     Something turned clockwise by `turn` radians comes out upright. `stretch` is a further 2x2 distortion.
     """
-    cos, sin = np.cos(turn) * zoom, np.sin(turn) * zoom
-    linear = np.array([[cos, sin], [-sin, cos]])
+    linear = turning(turn) * zoom
     if stretch is not None:
         linear = stretch @ linear
     place = np.empty((2, 3))
@@ -29,6 +33,12 @@ def cut(
         kx, ky = part.shape[1] / image.shape[1], part.shape[0] / image.shape[0]
         local = place @ np.array([[kx, 0, left + (kx - 1) / 2], [0, ky, top + (ky - 1) / 2], [0, 0, 1]])
     return cv2.warpAffine(image, local, shape, borderMode=cv2.BORDER_REPLICATE), place
+
+
+def flattening(normal: Array, share: float = 0.75) -> Array:
+    """The stretch that undoes a `share` of the foreshortening of a face, given the x and y of its normal."""
+    lean = float(normal @ normal) + 1e-9
+    return np.eye(2) + np.outer(normal, normal) / lean * (max(1 - lean, 0.2) ** (-share / 2) - 1)
 
 
 def shrink(image: Array, zoom: float) -> Array:

@@ -1,4 +1,4 @@
-"""Checks of the camera's view: light, focus, the size of a die, and whether it has been knocked."""
+"""Checks of the camera's view: light, focus, the size of a die, a mirror, and whether it has been knocked."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from vision import crops
-from vision.detect import dice
-from vision.labels import Array
+from vision.detect import dice, indices
+from vision.detect.pose import CameraPose
+from vision.labels import SIGNS, Array
 
 LEAST_DIE = 60  # pixels across
 LEAST_LIGHT, MOST_GLARE = 60, 0.15
@@ -43,12 +44,27 @@ def sharpness(frame: Array) -> int:
 
 
 def die_size(frame: Array) -> Check:
-    found = dice.sight_dice(frame)
+    found = [one for one in dice.sight_dice(frame) if dice.likelihood(one, []) > 0.5]
     if not found:
         return Check(False, "No die is in view.")
     span = round(found[0].spot.size)
     advice = "which is enough." if span >= LEAST_DIE else f"and needs {LEAST_DIE}: lower the camera."
     return Check(span >= LEAST_DIE, f"A die is {span} pixels across, {advice}")
+
+
+def mirrored(frame: Array) -> bool | None:
+    """Whether the numerals and letters in view read backwards. None if they cannot tell, as an 8 or pips cannot."""
+    backwards, forwards = _backwards(frame), _backwards(cv2.flip(frame, 1))
+    return backwards > forwards if abs(backwards - forwards) > 0.6 else None
+
+
+def _backwards(frame: Array) -> float:
+    """About how many indices and dice are seen as in a mirror."""
+    read = indices.read(frame, indices.search(frame)[0])
+    return float(
+        sum(index.signs[SIGNS.index("mirrored")] for index in read if index.spot.heat > 0.4)
+        + sum(die.presence * die.mirrored for die in dice.read_all(frame, "d20", CameraPose()))
+    )
 
 
 class Aim:

@@ -3,11 +3,11 @@
 import json
 import time
 from argparse import Namespace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from potboy import wording
-from potboy.commands.common import complain
+from potboy.commands.common import announce, complain
 from potboy.errors import UserError
 from vision import images, samples
 from vision.detect import nets, stills
@@ -47,6 +47,9 @@ def run(args: Namespace) -> int:
         taught.prepare(args.expect)
     if args.annotate:
         args.annotate.mkdir(parents=True, exist_ok=True)
+    say = (
+        announce if args.annotate else partial(print, flush=True)
+    )  # pictures are written though nobody reads the lines
     inputs = {Path(name).resolve() for name in args.images}
     for name in args.images:
         try:
@@ -58,11 +61,10 @@ def run(args: Namespace) -> int:
         started = time.perf_counter()
         reading = stills.read(image, args.expect, taught)
         ms = round((time.perf_counter() - started) * 1000, 1)
-        print(
+        say(
             json.dumps({"file": name, "values": reading.values, "sure": reading.sure, "ms": ms})
             if args.json
-            else f"{name}: {shown(reading)}",
-            flush=True,
+            else f"{name}: {shown(reading)}"
         )
         if args.annotate:
             target = args.annotate / f"{Path(name).stem}.png"

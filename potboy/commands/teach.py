@@ -8,18 +8,21 @@ from games import words
 from potboy import paths, script
 from potboy.commands.common import complain
 from potboy.errors import UserError
-from vision import images, samples
+from vision import images
 from vision.detect import teaching
 from vision.detect.taught import Taught
-from vision.labels import CARDS, DICE
+from vision.labels import values_of
 from vision.reading import Value
+from vision.samples import SampleFile
 
 MOST_PICTURES = 2000
+LITTER = ("thumbs.db", "desktop.ini")  # what a file manager leaves in a folder of photos
 
 
 def run(args: Namespace) -> int:
-    path = args.taught = args.taught or paths.taught()
-    taught = Taught(samples.load(path) if path.exists() else [])
+    args.taught = args.taught or paths.taught()
+    file = SampleFile(args.taught)
+    taught = Taught(file.samples)
     if args.list:
         return _list(taught, args.expect)
     if not args.expect:
@@ -29,10 +32,10 @@ def run(args: Namespace) -> int:
         gone = [s for s in taught.samples if s.kind == args.expect and value in (None, s.value)]
         taught.forget(gone)
         if gone:
-            samples.save(path, taught.samples)
+            file.merge(taught.samples)
         print(f"Forgot {words.count(len(gone), 'picture')}.")
         return 0
-    return _from_folder(taught, path, args.expect, args.folder) if args.folder else _at_camera(args)
+    return _from_folder(taught, file, args.expect, args.folder) if args.folder else _at_camera(args)
 
 
 def _list(taught: Taught, only: str | None) -> int:
@@ -42,25 +45,21 @@ def _list(taught: Taught, only: str | None) -> int:
         in_play = sum(sample.kind == kind and sample.source == "play" for sample in chosen)
         print(
             f"{kind}: {words.count(counts.total(), 'picture')}, {in_play} from play: "
-            + ", ".join(f"{value} ({counts[value]})" for value in _values(kind) if value in counts)
+            + ", ".join(f"{value} ({counts[value]})" for value in values_of(kind) if value in counts)
         )
     if not chosen:
         print("Nothing has been taught.")
     return 0
 
 
-def _values(kind: str) -> list[Value]:
-    return [*CARDS] if kind == "cards" else [*range(1, DICE[kind] + 1)]
-
-
 def _value(kind: str, name: str) -> Value:
     value = script.card(name) if kind == "cards" else script.face(name)
-    if value not in _values(kind) or (name.isalpha() and kind not in ("cards", "dreidel")):
+    if value not in values_of(kind) or (name.isalpha() and kind not in ("cards", "dreidel")):
         raise UserError(f"a {kind} has no {name}")
     return value
 
 
-def _from_folder(taught: Taught, path: Path, kind: str, folder: Path) -> int:
+def _from_folder(taught: Taught, file: SampleFile, kind: str, folder: Path) -> int:
     if not folder.is_dir():
         raise UserError(f"{folder}: no such folder")
     pictures = []
@@ -69,14 +68,16 @@ def _from_folder(taught: Taught, path: Path, kind: str, folder: Path) -> int:
             value = _value(kind, face.name)
         except UserError as error:
             raise UserError(f"{face}: {error}") from None
-        pictures += [
-            (value, p) for p in sorted(face.iterdir()) if p.suffix.lower() in images.SUFFIXES and p.name[0] != "."
-        ]
+        for path in sorted(p for p in face.iterdir() if not p.name.startswith(".") and p.name.lower() not in LITTER):
+            if path.suffix.lower() in images.SUFFIXES:
+                pictures.append((value, path))
+            else:
+                complain(f"{path}: skipped, since it is not a JPEG, PNG, BMP, WebP or TIFF image")
     if not 0 < len(pictures) <= MOST_PICTURES:
         raise UserError(
             f"{folder}: teaching takes 1 to {MOST_PICTURES} pictures, as FOLDER/<value>/*.jpg, not {len(pictures)}"
         )
-    thing, learnt = "card" if kind == "cards" else "die", []
+    thing, learnt = "card" if kind == "cards" else "die with one face plainly on top", []
     for value, picture in pictures:
         if teaching.teach(taught, kind, value, images.load(picture)):
             learnt.append(value)
@@ -84,11 +85,10 @@ def _from_folder(taught: Taught, path: Path, kind: str, folder: Path) -> int:
             complain(f"{picture}: skipped, since no {thing} can be found in it")
     if not learnt:
         raise UserError(f"{folder}: no {thing} can be found in any picture")
-    samples.save(path, taught.samples)
-    known = {sample.value for sample in taught.samples if sample.kind == kind}
-    missing = [value for value in _values(kind) if value not in known]
+    known = {sample.value for sample in file.merge(taught.samples) if sample.kind == kind}
+    missing = [value for value in values_of(kind) if value not in known]
     print(
-        f"Learnt {words.count(len(set(learnt)), 'face')} from {words.count(len(learnt), 'picture')}, into {path}."
+        f"Learnt {words.count(len(set(learnt)), 'face')} from {words.count(len(learnt), 'picture')}, into {file.path}."
         + (f" Not yet taught: {words.listed(missing)}." if missing else "")
     )
     return 0

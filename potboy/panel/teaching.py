@@ -12,8 +12,7 @@ from potboy.panel.panel import Key, Panel
 from potboy.panel.widgets import Confirm, Item, Listing, Turning, picture
 from vision import rig
 from vision.detect import teaching
-from vision.detect.taught import Taught
-from vision.labels import DICE
+from vision.labels import DICE, Array
 from vision.reading import Reading, Value
 from vision.samples import Sample
 
@@ -68,17 +67,17 @@ class Teaching(Turning):
         if frame is None:
             raise Refused(phrase("there is no camera"))
         view = rig.playing_area(frame, self.panel.area)
-        # The finder runs on the camera's thread, and adds to a store of its own, which this thread then takes over.
-        self.panel.camera.submit(partial(teaching.teach, Taught(), self._kind, value, view), partial(self._took, value))
+        camera = self.panel.camera
+        camera.submit(partial(teaching.pictures, self._kind, view, camera.reader.pose), partial(self._took, value))
 
-    def _took(self, value: Value, found: list[Sample]) -> None:
+    def _took(self, value: Value, found: list[Array]) -> None:
         if not found:
             raise Refused(
                 phrase("no card can be found in the picture")
                 if self._kind == "cards"
-                else phrase("no die can be found in the picture")
+                else phrase("no die can be found with one face plainly on top: move it nearer the middle")
             )
-        added = [self.panel.taught.taught.add(one.kind, one.value, one.part, one.image) for one in found]
+        added = [self.panel.taught.taught.add(self._kind, value, one) for one in found]
         self._taken.append(added)
         self.panel.taught.save()
         done = sum(batch[0].value == value for batch in self._taken) >= PICTURES

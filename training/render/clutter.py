@@ -1,4 +1,4 @@
-"""What else lies on a tavern table: coins, chips, cups, crumbs, writing, cables and hands."""
+"""What else lies on a tavern table: coins, chips, cups, keys, pens, crumbs, writing, cables and hands."""
 
 import cv2
 import numpy as np
@@ -60,7 +60,9 @@ def round_thing(rng: Generator) -> Array:
     if pick < 0.6:
         page = np.zeros((96, 96), np.uint8)
         font = glyphs.pick_font(rng)
-        sign = glyphs.word(font, str(rng.choice([1, 2, 5, 10, 20, 50])), 4) if rng.random() < 0.6 else glyphs.rune(rng)
+        sign = (
+            glyphs.word(font, str(rng.choice([1, 2, 5, 10, 20, 50])), 4) if rng.random() < 0.6 else glyphs.foreign(rng)
+        )
         tall = rng.uniform(20, 45)
         glyphs.stamp(page, sign, 48, 48, min(60, tall * sign.shape[1] / sign.shape[0]), tall)
         for angle in np.arange(0, 6.2, 0.35) if pick < 0.3 else ():
@@ -79,6 +81,113 @@ def round_thing(rng: Generator) -> Array:
     alpha = np.zeros((96, 96), np.uint8)
     cv2.ellipse(alpha, (48, 48), (47, int(47 * rng.uniform(0.5, 1) ** 0.4)), 0, 0, 360, 255, -1, cv2.LINE_AA)
     return with_shadow(np.dstack([face, alpha]), rng.uniform(0, 0.6), 7, (2, 2))
+
+
+def _embossed(rng: Generator, colour: Array, relief: Array, alpha: Array) -> Array:
+    """Something of one colour, shaded by its height under a low lamp."""
+    height, (across, down) = (
+        cv2.GaussianBlur(relief / np.float32(255), (0, 0), rng.uniform(0.6, 1.6)),
+        rng.normal(0, 0.3, 2),
+    )
+    shade = (
+        0.5 + across * cv2.Sobel(height, -1, 1, 0) + down * cv2.Sobel(height, -1, 0, 1) + rng.normal(0, 0.2) * height
+    )
+    shade += textures.noise(rng, (len(alpha), alpha.shape[1]), 4) * rng.uniform(0, 0.25)
+    face = textures.blend(colour * 0.3, np.clip(colour * 1.6, 0, 1), shade)
+    return with_shadow(np.dstack([(face * 255).astype(np.uint8), alpha]), rng.uniform(0.1, 0.7), 7, (2, 3))
+
+
+def _metal(rng: Generator) -> Array:
+    return textures.hsv(rng.normal(0.1, 0.03), rng.choice([0.05, rng.uniform(0.2, 0.75)]), rng.uniform(0.4, 0.9))
+
+
+def struck_thing(rng: Generator) -> Array:
+    """A coin with a legend in relief, or a button with its holes, 96 pixels wide inside its margin."""
+    relief, alpha = np.zeros((2, 96, 96), np.uint8)
+    corners = rng.choice([7, 12, 40, 40, 40, 40])
+    turns = np.arange(corners) * 2 * np.pi / corners
+    cv2.fillPoly(alpha, [(48 + 47 * np.c_[np.cos(turns), np.sin(turns)]).astype(np.int32)], 255, cv2.LINE_AA)
+    cv2.circle(relief, (48, 48), int(rng.integers(40, 46)), 255, int(rng.integers(2, 6)))
+    if rng.random() < 0.2:
+        for x, y in ((-1, -1), (1, 1), (1, -1), (-1, 1))[: rng.choice([2, 4])]:
+            cv2.circle(alpha, (48 + 9 * x, 48 + 9 * y), 5, 0, -1, cv2.LINE_AA)
+        return _embossed(rng, textures.colour(rng), relief, alpha)
+    font = glyphs.pick_font(rng)
+    sign = glyphs.word(font, str(rng.choice([1, 2, 5, 10, 20, 50])), 5) if rng.random() < 0.7 else glyphs.foreign(rng)
+    tall = rng.uniform(26, 55)
+    glyphs.stamp(relief, sign, 48, 46, min(58, tall * sign.shape[1] / sign.shape[0]), tall)
+    for angle in np.arange(0, rng.uniform(0, 9), 0.33):
+        letter = glyphs.glyph(font, str(rng.choice(list("AEKNORS019"))))
+        glyphs.stamp(relief, letter, 48 + 35 * np.sin(angle), 48 - 35 * np.cos(angle), 7, 9, angle)
+    coin = _embossed(rng, _metal(rng), relief, alpha)
+    if rng.random() < 0.25:  # two metals
+        centre = cv2.circle(np.zeros((120, 120), np.uint8), (60, 60), 31, 1, -1) > 0
+        coin[centre, :3] *= rng.choice([[0.55, 0.85, 1], [1.3, 1.05, 0.9]])
+    return coin
+
+
+def key_or_pen(rng: Generator) -> Array:
+    """96 by 300 inside its margin. The key's bow, or the pen's cap, is about (60, 60)."""
+    relief, alpha = np.zeros((2, 300, 96), np.uint8)
+    if rng.random() < 0.5:
+        bow = cv2.ellipse2Poly((48, 48), rng.integers(34, 47, 2).tolist(), 0, 0, 360, int(rng.choice([10, 45, 60, 90])))
+        teeth = [(52 + int(rng.integers(0, 16)), y) for y in range(230, 90, -14)]
+        cv2.fillPoly(alpha, [bow], 255, cv2.LINE_AA)
+        cv2.fillPoly(alpha, [np.array([(66, 70), (32, 70), (34, 235), *teeth])], 255, cv2.LINE_AA)
+        cv2.circle(alpha, (48, int(rng.integers(24, 48))), int(rng.integers(6, 20)), 0, -1, cv2.LINE_AA)
+        glyphs.stamp(relief, glyphs.phrase(rng, 4), 48, 66, 44, 12)
+        cv2.line(relief, (44, 95), (44, 230), 255, 3)
+        return _embossed(rng, _metal(rng), relief | (255 - alpha), alpha)
+    width = int(rng.integers(14, 30))
+    cv2.line(alpha, (48, 20), (48, 255), 255, width, cv2.LINE_AA)
+    cv2.fillPoly(alpha, [np.array([(48 - width // 2, 255), (48 + width // 2, 255), (48, 298)])], 255, cv2.LINE_AA)
+    cv2.line(relief, (46, 20), (46, 255), 120, width // 2)
+    glyphs.stamp(relief, glyphs.phrase(rng, 7), 48, 150, 80, width * 0.5, np.pi / 2)
+    pen = _embossed(rng, textures.colour(rng), relief, alpha)
+    pen[: rng.integers(40, 110), :, :3] *= textures.colour(rng)
+    return pen
+
+
+def banknote(rng: Generator) -> Array:
+    """Or a beer mat, or a receipt: printed paper, 240 by 130 inside its margin."""
+    paper = textures.hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.75, 1))
+    ink, page = textures.colour(rng) * 0.6, np.zeros((130, 240), np.uint8)
+    for x, y in ((25, 22), (215, 22), (25, 108), (215, 108))[: rng.integers(1, 5)]:
+        value = glyphs.word(glyphs.pick_font(rng), str(rng.choice([1, 2, 5, 10, 10, 20, 50, 100])), 5)
+        glyphs.stamp(page, value, x, y, min(40, value.shape[1] / 2.2), 26)
+    for x, y in rng.uniform((20, 10), (220, 120), (rng.integers(2, 8), 2)):
+        glyphs.stamp(page, glyphs.phrase(rng, 7), x, y, rng.uniform(35, 80), rng.uniform(6, 14))
+    glyphs.stamp(page, glyphs.foreign(rng), rng.uniform(70, 170), 65, 70, 85)
+    share = page / np.float32(255) + np.clip(textures.noise(rng, (130, 240), 9), 0, 1) * rng.uniform(0, 0.5)
+    face = (textures.blend(paper, ink, share) * 255).astype(np.uint8)
+    return with_shadow(np.dstack([face, np.full_like(page, 255)]), 0.3, 5, (1, 1))
+
+
+def print_on(rng: Generator, scene: Array, tall: float) -> None:
+    """Words, suit signs and boxes as on a casino's felt, with letters about `tall`."""
+    colour, turn = np.append(textures.colour(rng), np.float32(1)), rng.choice([0, rng.uniform(0, 7)])
+    for x, y in rng.uniform(0, scene.shape[1::-1], (rng.integers(2, 7), 2)):
+        pick, zoom = rng.random(), tall / glyphs.HEIGHT * np.exp(rng.normal(0, 0.4))
+        if pick < 0.7:
+            mask = glyphs.phrase(rng, int(rng.integers(1, 10)))
+        elif pick < 0.85:
+            mask = glyphs.foreign(rng)
+        else:
+            mask = cv2.rectangle(np.zeros((200, 140), np.uint8), (4, 4), (135, 195), 255, int(rng.integers(2, 8)))
+        middle = (mask.shape[1] / 2, mask.shape[0] / 2)
+        lay(scene, mask[..., None] / np.float32(255) * colour, placing(middle, (x, y), zoom, turn))
+
+
+def grille(rng: Generator, scene: Array, pitch: float, cover: float) -> None:
+    """Bars across a scene, straight or in rings, `pitch` apart and each hiding the share `cover` of that."""
+    h, w = scene.shape[:2]
+    y, x = np.ogrid[:h, :w]
+    turn, pick, (cx, cy) = rng.uniform(0, 7), rng.random(), rng.uniform(0, (w, h))
+    ways = [x * np.cos(turn) + y * np.sin(turn), y * np.cos(turn) - x * np.sin(turn), np.hypot(x - cx, y - cy)]
+    bars = np.zeros((h, w), np.float32)
+    for way in ways[:1] if pick < 0.3 else ways[:2] if pick < 0.8 else ways[1:]:
+        bars = np.maximum(bars, np.clip((cover / 2 - abs(way / pitch % 1 - 0.5)) * pitch + 0.5, 0, 1))
+    scene += (textures.colour(rng) - scene) * bars.astype(np.float32)[..., None]
 
 
 def hand(rng: Generator) -> Array:
@@ -128,8 +237,12 @@ def scatter(rng: Generator, scene: Array, count: int, size: float) -> None:
         pick, colour = rng.random(), textures.colour(rng).tolist()
         x, y = int(rng.uniform(0, w)), int(rng.uniform(0, h))
         reach = size * np.exp(rng.normal(0, 0.5))
-        if pick < 0.35:
-            coin = round_thing(rng)
+        if pick < 0.06:
+            lay(scene, key_or_pen(rng), placing((60, 60), (x, y), reach / 80, rng.uniform(0, 7)))
+        elif pick < 0.08:
+            lay(scene, banknote(rng), placing((130, 75), (x, y), reach / 50, rng.uniform(0, 7)))
+        elif pick < 0.38:
+            coin = round_thing(rng) if rng.random() < 0.6 else struck_thing(rng)
             for _ in range(rng.choice([1, 1, 1, 4])):
                 spot = (x + rng.normal(0, reach / 2), y + rng.normal(0, reach / 2))
                 lay(scene, coin, placing((60, 60), spot, reach / 96, rng.uniform(0, 7)))

@@ -8,10 +8,10 @@ from numpy.random import Generator
 
 from training.render import glyphs, solids, textures, tracer
 from training.render.solids import cross, unit
-from vision.labels import MARKS, NO_MARK, Array
+from vision.labels import FOREIGN_MARKS, MARKS, NO_MARK, Array
 
 PAGE = 96
-SIDES = {"tetra": 4, "arch": 4, "d6": 6, "d8": 8, "d10": 10, "d12": 12, "d20": 20, "dreidel": 4}
+SIDES = {"tetra": 4, "arch": 4, "d6": 6, "d8": 8, "d10": 10, "d12": 12, "d20": 20, "dreidel": 4, "domino": 6}
 HEBREW = {"nun": "נ", "heh": "ה", "shin": "ש", "gimel": "ג", "peh": "פ"}
 CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1)]
 PIPS = {
@@ -21,6 +21,9 @@ PIPS = {
     4: CORNERS,
     5: [*CORNERS, (0, 0)],
     6: [*CORNERS, (-1, 0), (1, 0)],
+    7: [*CORNERS, (-1, 0), (1, 0), (0, 0)],
+    8: [*CORNERS, (-1, 0), (1, 0), (0, 1), (0, -1)],
+    9: [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)],
 }
 # A numeral's height, in face inradii.
 HEIGHTS = {
@@ -34,12 +37,17 @@ HEIGHTS = {
     "ball": (0.8, 1.3),
     "prism": (1.3, 1.75),
     "dreidel": (1.0, 1.55),
+    "domino": (1, 1),
 }
+FIRST_FOREIGN = len(MARKS) + 1  # among the mark reader's classes, after MARKS and "mirrored"
 
 
 @dataclass
 class Sprite:
-    """A die on nothing. Lengths are pixels; `marks` is rows of (x, y, extent, class, facing, decides)."""
+    """A die on nothing. Lengths are pixels.
+
+    `marks` is rows of (x, y, extent, class, facing, decides, and the x and y of its face's normal as the lens sees it).
+    """
 
     pixels: Array  # premultiplied BGRA, shadow included
     centre: tuple[float, float]
@@ -47,6 +55,8 @@ class Sprite:
     marks: Array
     shape: str
     tilt: float
+    outline: Array  # convex
+    colour: Array
 
 
 class Die:
@@ -62,26 +72,42 @@ class Die:
         sides: int = 13,
         held_out: bool = False,
         plain: bool = False,
+        period: bool = False,
+        alphabet: str = "",
     ) -> None:
-        self.shape, self.pips, self.runic = shape, pips, runic
+        """A `period` die is cut by hand from bone, wood or metal.
+
+        A `runic` one bears signs that are no numerals: those of an `alphabet`, or else those that are trained on.
+        """
+        self.shape, self.pips, self.runic, self.period = shape, pips, runic, period
         self.solid = solids.make(rng, shape, sides)
+        if period:
+            self.solid = solids.hand_cut(rng, self.solid)
         self.names = self._names(rng, SIDES.get(shape, sides))
+        pool = len(alphabet) or FOREIGN_MARKS
+        self._runes, self._alphabet = rng.permutation(pool).tolist() if runic else [], alphabet
         self._axes = [self.solid.axes(face) for face in range(len(self.names))]
-        self._font = glyphs.pick_font(rng, "נהשגפ" if shape == "dreidel" else "0123456789I", held_out)
+        self._font = glyphs.pick_font(
+            rng, alphabet or ("נהשגפ" if shape == "dreidel" else "0123456789I"), held_out and not alphabet
+        )
         self._height = rng.uniform(*HEIGHTS[shape]) * self.solid.inradius
         self._bottom_read, self._outward = rng.random() < 0.35, rng.uniform(0.21, 0.32)
         self._scale = (PAGE - 1) / 2 / self.solid.reach
         self._marks: list[tuple[int, float, float, int]] = []  # face, right, up, whose name it bears
         self.pages = self._pip_pages(rng) if pips else self._lettered_pages(rng)
-        if not plain and rng.random() < (0.5 if runic else 0.015 if pips else 0.14):
+        if not plain and rng.random() < (0.3 if runic else 0.015 if pips else 0.14):
             self._ornament(rng)
         self._dress(rng, plain)
+        if period:
+            self._age(rng)
+        if not plain and rng.random() < (0.4 if period else 0.1):
+            self._wear(rng)
 
     def _names(self, rng: Generator, sides: int) -> list[str]:
         if self.shape == "dreidel":
             return ["nun", "gimel", "heh", "peh" if rng.random() < 0.4 else "shin"]
         values = rng.permutation(sides) + (self.shape != "d10")
-        if self.shape == "d6":
+        if self.shape in ("d6", "domino"):
             values = np.array([1, 2, 3, 6, 5, 4] if rng.random() < 0.5 else [1, 3, 2, 6, 4, 5])
         return [("pips" if self.pips else "") + str(value) for value in values]
 
@@ -89,7 +115,11 @@ class Die:
         side = self.solid.inradius * self._scale
         apart = rng.uniform(0.4, 0.58) * side * (1 - 0.5 * self.solid.rounding)
         radius = min(rng.uniform(0.14, 0.28) * side, apart * 0.48)
-        big_one, rings = rng.uniform(1.2, 2.1) if rng.random() < 0.3 else 1, rng.random() < 0.06
+        big_one = rng.uniform(1.2, 2.1) if rng.random() < 0.3 else 1
+        # A ring-and-dot pip is a dot in one or two rings, which a hand drill seldom places truly.
+        rings = rng.choice([1, 1, 2]) * (rng.random() < (0.65 if self.period else 0.04))
+        stray, hollow = 0.07 * self.period * rng.random(), rng.random() < 0.15
+        radius = apart * rng.uniform(0.38, 0.5) if rings else radius
         sink, spread = rng.uniform(0.2, 0.8) * (rng.random() < 0.6), rng.uniform(1.1, 2.6)
         narrow = rng.uniform(0.8, 1) if rng.random() < 0.3 else 1
         pages = np.zeros((6, PAGE, PAGE, 3), np.uint8)
@@ -97,16 +127,32 @@ class Die:
         for face, name in enumerate(self.names):
             count, flip = int(name[-1]), rng.choice([-1, 1])
             size, wide = radius * (big_one if count == 1 else 1), apart * (narrow if count == 6 else 1)
-            away = np.min([(grid - flip * x * wide) ** 2 + (grid[:, None] - y * apart) ** 2 for x, y in PIPS[count]], 0)
-            away = np.sqrt(away) / size
+            places = (PIPS[count] + rng.normal(0, stray, (count, 2))) * (flip * wide, apart)
+            if self.shape == "domino":
+                places = self._domino_pips(rng, apart) if face == 0 else np.full((1, 2), PAGE)
+            away = np.sqrt(np.min([(grid - x) ** 2 + (grid[:, None] - y) ** 2 for x, y in places.tolist()], 0)) / size
             ink = np.clip((1 - away) * size + 0.5, 0, 1)
-            pages[face, ..., 0] = 255 * ink * (abs(away - 0.5) > 0.17 if rings else 1)
+            if rings:
+                ink *= np.clip(1.5 * np.cos(away * (rings / 0.85) * 2 * np.pi) + 0.6, 0, 1) * (away > 0.4 * hollow)
+            pages[face, ..., 0] = 255 * ink
             # The plastic sinks a little around each pip, and catches the light there in arcs.
             pages[face, ..., 2] = 255 * (
                 (1 - sink) * np.clip(1 - away**2, 0, 1) + sink * np.exp(-((away / spread) ** 2))
             )
+            if rings:
+                pages[face, ..., 2] = 160 * ink
             self._marks.append((face, 0, 0, face))
+        if self.shape == "domino":
+            bar = int(side * rng.uniform(0.6, 0.9))
+            pages[0, PAGE // 2 - 1 : PAGE // 2 + rng.integers(0, 3), PAGE // 2 - bar : PAGE // 2 + bar, ::2] = 255
         return pages
+
+    def _domino_pips(self, rng: Generator, apart: float) -> Array:
+        half, most = self.solid.inradius * self._scale, rng.choice([7, 7, 7, 10])
+        return np.array(
+            [(PAGE, PAGE)]
+            + [(x * apart, y * apart + end) for end in (-half, half) for x, y in PIPS.get(int(rng.integers(most)), [])]
+        )
 
     def _lettered_pages(self, rng: Generator) -> Array:
         weight, gap, bare_one = int(rng.integers(-2, 5)), int(rng.integers(2, 11)), rng.random() < 0.25
@@ -115,8 +161,13 @@ class Die:
         dotted = rng.random() < 0.55
         tell_six = len(self.names) > 8 or rng.random() < 0.4
         signs = []
-        for name in self.names:
-            sign = glyphs.rune(rng) if self.runic else glyphs.word(self._font, HEBREW.get(name, name), gap, bare_one)
+        for face, name in enumerate(self.names):
+            if not self.runic:
+                sign = glyphs.word(self._font, HEBREW.get(name, name), gap, bare_one)
+            elif self._alphabet:
+                sign = glyphs.glyph(self._font, self._alphabet[self._runes[face]])
+            else:
+                sign = glyphs.foreign(rng, self._runes[face])
             sign = glyphs.weigh(glyphs.bend(rng, sign, wobble), weight)
             signs.append(_tell_apart(rng, sign, dotted) if tell_six and name in ("6", "9") and not self.runic else sign)
         turn = 0.0
@@ -223,6 +274,22 @@ class Die:
         self._dish = rng.normal(0, 0.25) * self.solid.reach
         self._grain = unit(rng.normal(size=(2, 3)))
 
+    def _age(self, rng: Generator) -> None:
+        self._body, shines = textures.period_stock(rng)
+        ground = self._body[::8, ::8].mean((0, 1))
+        pale = textures.brightness(ground) < 0.3
+        self._inks[:] = np.clip(ground + 0.5, 0, 1) if pale else ground * rng.uniform(0.05, 0.55)
+        self._clear, self._edge, self._gloss = 0.0, -1.0, rng.uniform(0.6, 1.6) if shines else rng.uniform(0, 0.3)
+        self._sharpness, self._depth = rng.uniform(4, 25), rng.uniform(0.6, 2.2) * self.solid.reach
+
+    def _wear(self, rng: Generator) -> None:
+        """Paint rubs off in patches, and the engraving stays."""
+        for page in self.pages:
+            left = 1 - np.clip(textures.noise(rng, (PAGE, PAGE), int(rng.integers(5, 30))), 0, 1) * rng.uniform(
+                0.3, 0.8
+            )
+            page[..., 0] = page[..., 0] * left
+
     def value(self, face: int) -> str:
         return self.names[face]
 
@@ -295,7 +362,8 @@ class Die:
             size, camera, solid.planes, solid.handle, solid.ball, solid.rounding, frames, self.pages, look
         )
         outline, _ = cv2.findContours((pixels[..., 3] > 0).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        (x, y), radius = cv2.minEnclosingCircle(np.vstack(outline))
+        hull = cv2.convexHull(np.vstack(outline))
+        (x, y), radius = cv2.minEnclosingCircle(hull)
         self._cast_shadow(rng, pixels, camera, up, lights[0, :3].copy())
         return Sprite(
             pixels,
@@ -304,6 +372,8 @@ class Die:
             self._project(camera, size, deciding),
             self.shape,
             float(np.arccos(np.clip(back @ solid.faces[face, :3], -1, 1))) if lean else tilt,
+            hull[:, 0].astype(np.float32),
+            self._body[::8, ::8].mean((0, 1)),
         )
 
     def _cast_shadow(self, rng: Generator, pixels: Array, camera: Array, up: Array, light: Array) -> None:
@@ -333,12 +403,18 @@ class Die:
                     [
                         *((size - 1) / 2 + camera[1:] @ point / pixel * zoom),
                         extent * zoom,
-                        NO_MARK if self.runic else MARKS.index(self.names[owner]),
+                        self._label(owner),
                         facing,
                         weight,
+                        *(camera[1:] @ plane[:3] / pixel),
                     ]
                 )
-        return np.array(rows, np.float32).reshape(-1, 6)
+        return np.array(rows, np.float32).reshape(-1, 8)
+
+    def _label(self, face: int) -> int:
+        if not self.runic:
+            return MARKS.index(self.names[face])
+        return NO_MARK if self._alphabet else FIRST_FOREIGN + self._runes[face]
 
 
 def _tell_apart(rng: Generator, sign: Array, dotted: bool) -> Array:

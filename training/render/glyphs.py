@@ -9,7 +9,7 @@ from fontTools.ttLib import TTFont
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.labels import Array
+from vision.labels import FOREIGN_MARKS, Array
 
 FOLDERS = ("/usr/share/fonts", "/usr/share/texmf/fonts/opentype")
 # Families that no network trains on, so that renders can measure unseen type.
@@ -33,13 +33,18 @@ NOT_TEXT = (
     "cmunu",
 )
 HEIGHT = 56
+# Signs that look like no numeral, pip or dreidel's letter at any turn. Made-up runes follow them.
+FOREIGN = "AFKRXYfkx&@#%*+¥§¤£€?ΨΩЖФЯΞЩДλπΔ♠♥♦♣★☀☂☘☠☢☯☸☺♀♂♔♕♖♘♞♫⚐⚒⚓⚔⚖⚙⚜⚡✂✈✚✠✿❄"
+# Neither is trained on. Likeness is calibrated on the first, and teaching is measured on the second.
+SMALL_LETTERS = "αβγδεζηθκμξστφχψωбгджлцчъюя"
+FUTHARK = "ᚠᚢᚦᚨᚱᚲᚷᚹᚺᚾᛁᛃᛇᛈᛉᛊᛏᛒᛖᛗᛚᛜᛞᛟ"
 
 
 @cache
 def _coverage() -> dict[str, frozenset[int]]:
     paths = sorted(p for folder in FOLDERS for p in Path(folder).rglob("*.[ot]tf"))
     return {
-        str(p): frozenset(c for c in TTFont(p, lazy=True).getBestCmap() or () if c < 0x2700)
+        str(p): frozenset(c for c in TTFont(p, lazy=True).getBestCmap() or () if c < 0x2800)
         for p in paths
         if not any(word in p.name.lower() for word in NOT_TEXT)
     }
@@ -75,10 +80,15 @@ def trim(mask: Array) -> Array:
 
 
 @cache
+def _opened(font: str) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font, 90, layout_engine=ImageFont.Layout.BASIC)
+
+
+@cache
 def glyph(font: str, char: str) -> Array:
     """One character, trimmed and HEIGHT tall."""
     page = Image.new("L", (200, 200))
-    ImageDraw.Draw(page).text((40, 20), char, 255, ImageFont.truetype(font, 90, layout_engine=ImageFont.Layout.BASIC))
+    ImageDraw.Draw(page).text((40, 20), char, 255, _opened(font))
     mask = trim(np.array(page))
     return cv2.resize(mask, (max(2, mask.shape[1] * HEIGHT // mask.shape[0]), HEIGHT), interpolation=cv2.INTER_AREA)
 
@@ -112,16 +122,27 @@ def bend(rng: Generator, mask: Array, amount: float) -> Array:
     return trim(cv2.remap(mask, flow[..., 0], flow[..., 1], cv2.INTER_LINEAR))
 
 
-def rune(rng: Generator) -> Array:
-    """A sign that is no numeral."""
-    if rng.random() < 0.5:
-        char = str(rng.choice(list("&@#%*¥§¤ΨΩЖФЯΞЩ")))
-        return glyph(pick_font(rng, char), char)
-    mask = np.zeros((HEIGHT, HEIGHT), np.uint8)
-    for _ in range(rng.integers(5, 9)):
-        a, b = rng.integers(4, HEIGHT - 4, (2, 2)).tolist()
-        cv2.line(mask, a, b, 255, 4, cv2.LINE_AA)
-    return mask
+def foreign(rng: Generator, number: int | None = None) -> Array:
+    """One of FOREIGN_MARKS signs that are no numeral."""
+    number = int(rng.integers(FOREIGN_MARKS)) if number is None else number
+    if number < len(FOREIGN):
+        return glyph(pick_font(rng, FOREIGN[number]), FOREIGN[number])
+    design, mask = np.random.default_rng(number), np.zeros((HEIGHT, HEIGHT), np.uint8)
+    width, knots = int(rng.integers(3, 7)), np.mgrid[12:45:16, 4:53:12].reshape(2, -1).T
+    for _ in range(design.integers(4, 7)):
+        a, b = design.choice(knots, 2, replace=False).tolist()
+        if design.random() < 0.2:
+            cv2.ellipse(mask, (28, a[1] // 2 + 14), (14, 11), a[0] * 20, 0, b[1] * 4 + 150, 255, width, cv2.LINE_AA)
+        else:
+            cv2.line(mask, a, b, 255, width, cv2.LINE_AA)
+    return trim(mask)
+
+
+def phrase(rng: Generator, length: int) -> Array:
+    """Random lettering, as on felt, coins and banknotes."""
+    letters = "AAEEJQKBDRHVTGWLNOPSYC" + ("0123456789" if rng.random() < 0.5 else "") + "aekno" * (rng.random() < 0.3)
+    text = "".join(rng.choice(list(letters), length))
+    return weigh(word(pick_font(rng), text, int(rng.integers(5, 18))), int(rng.integers(0, 5)))
 
 
 def stamp(page: Array, mask: Array, x: float, y: float, w: float, h: float, turn: float = 0) -> None:

@@ -1,6 +1,6 @@
 """The shapes of dice, as convex parts bounded by planes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
@@ -28,7 +28,7 @@ class Solid:
     def axes(self, face: int) -> tuple[Array, Array]:
         """A face's right and up as seen from outside. Up points at a corner, or at an edge on a cube."""
         normal = self.faces[face, :3]
-        if self.along is not None:
+        if self.along is not None and abs(self.along @ normal) < 0.99:
             up = self.along
         else:
             closeness = self.faces[:, :3] @ normal
@@ -100,9 +100,21 @@ def make(rng: Generator, shape: str, sides: int = 13) -> Solid:
     if shape == "ball":
         faces = _planes(BALLS[sides], rng.uniform(0.78, 0.9))
         return Solid(faces, faces, rng.uniform(0.38, 0.46), 0.6, 0, soft, 1.0 if rng.random() < 0.8 else 1.1)
+    if shape == "domino":
+        faces = _planes([Z, -Z, *_ring(4)], 1)
+        faces[:, 3] = (thick := rng.uniform(0.1, 0.22)), thick, 0.42, 0.84, 0.42, 0.84
+        return Solid(faces, faces, 0.42, 0.9, 4, soft, along=np.array([0.0, 1, 0]))
     if shape == "prism":
         return _prism(rng, sides)
     return _arch(rng, soft) if shape == "arch" else _dreidel(rng, soft)
+
+
+def hand_cut(rng: Generator, solid: Solid) -> Solid:
+    """The same die with each side a little askew, and too near or too far."""
+    planes = solid.planes + rng.normal(0, 0.028, solid.planes.shape)
+    planes[:, :3] = unit(planes[:, :3])
+    marked = np.array_equal(solid.faces, solid.planes[: len(solid.faces)])
+    return replace(solid, planes=planes, faces=planes[: len(solid.faces)]) if marked else solid
 
 
 def _prism(rng: Generator, sides: int) -> Solid:

@@ -57,25 +57,45 @@ def material(rng: Generator, base: Array, plain: float) -> Array:
     return blend(base, other, share)
 
 
-def table_top(rng: Generator, shape: tuple[int, int]) -> Array:
-    """Wood, felt, paper, stone or patterned cloth."""
+def period_stock(rng: Generator) -> tuple[Array, bool]:
+    """Bone, wood or metal, and whether it shines."""
+    shape, pick = (96, 96), rng.random()
+    stains = 0.25 + 0.22 * noise(rng, shape, 5) + 0.15 * noise(rng, shape, 4, int(rng.integers(20, 70)))
+    if pick < 0.45:
+        base = hsv(rng.normal(0.11, 0.015), rng.uniform(0.1, 0.5), rng.uniform(0.7, 0.98))
+    elif pick < 0.75:
+        base = hsv(rng.normal(0.075, 0.02), rng.uniform(0.35, 0.8), rng.uniform(0.3, 0.9))
+        stains += 0.3 * np.sin(np.arange(96) * rng.uniform(0.3, 1.2) + 2 * noise(rng, shape, 4))
+    else:
+        base = hsv(rng.normal(0.1, 0.03), rng.choice([0.05, 0.6]), rng.uniform(0.4, 0.85))
+        stains += 0.2 * noise(rng, shape, 40)
+    return blend(base, base * (0.6, 0.72, 0.8) * rng.uniform(0.7, 1.1), stains), pick > 0.75
+
+
+def table_top(rng: Generator, shape: tuple[int, int], like: Array | None = None) -> Array:
+    """Wood, felt, paper, stone or patterned cloth; or a plain surface in a colour `like` this."""
     base, pick, big = colour(rng), rng.random(), (int(max(shape) * 1.45),) * 2
+    if like is not None:
+        base, pick = np.clip(like * rng.uniform(0.8, 1.15), 0, 1), pick * 0.4
     other = np.clip(base * rng.uniform(0.4, 1.5) + rng.uniform(0, 0.1), 0, 1)
     if pick < 0.3:
         return blend(base, other, 0.3 + 0.08 * noise(rng, shape, 4))
     if pick < 0.52:
         fine = noise(rng, shape, int(max(shape) / rng.uniform(1.2, 6)))
         return blend(base, other, 0.5 + fine * rng.uniform(0.05, 0.5) + 0.15 * noise(rng, shape, 8))
-    if pick < 0.82:
+    if pick < 0.8:
         base = hsv(rng.normal(0.075, 0.025), rng.uniform(0.15, 0.8), rng.uniform(0.25, 0.95))
         other = base * np.float32(rng.uniform(0.2, 0.8))
         share = 0.4 + 0.2 * noise(rng, big, 3, int(rng.integers(8, 40)))
         share += rng.uniform(0.03, 0.3) * noise(rng, big, int(rng.integers(4, 30)), big[0] // 2)
-    elif pick < 0.86:  # a bold print
+    elif pick < 0.85:  # a bold print
         other = colour(rng)
         share = 5 * noise(rng, big, int(rng.integers(6, 30)), int(rng.integers(6, 60))) * (noise(rng, big, 7) > -0.3)
-    elif pick < 0.91:
+    elif pick < 0.89:
         share = 0.5 + 0.5 * np.sin(3 * noise(rng, big, int(rng.integers(4, 14))) + noise(rng, big, 40))
+    elif pick < 0.95:  # stripes
+        other, wave = colour(rng), np.arange(big[1], dtype=np.float32) * np.exp(rng.uniform(-1.8, 0.2))
+        share = (np.sin(wave + noise(rng, big, 4) * rng.uniform(0, 2)) - rng.uniform(0, 0.7)) * 3
     else:
         other = colour(rng) if rng.random() < 0.5 else other
         tile = cv2.resize(

@@ -1,15 +1,41 @@
 """Reads the cards in a picture from their indices, and decides whether the reading is sure."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
-from vision.detect import indices
+from vision.detect import calibration, indices, lettering
+from vision.detect.calibration import SURE, Clues, logit
+from vision.detect.faces import face_patch
 from vision.detect.finder import Spot
 from vision.detect.indices import Index
 from vision.detect.taught import Taught
 from vision.labels import CARDS, Array
 from vision.reading import Detection, Doubt, Reading, Request
 
-SURE = 0.9
+LIKELY = 0.5  # the least chance at which a card is named as a guess
+FACE = 0.35  # the least heat at which a face is taken for a card's
+INDICES_A_FACE = 5  # a face is usually about this many indices tall
+
+
+@dataclass(frozen=True)
+class Corner:
+    """An index as judged among the others."""
+
+    index: Index
+    chances: Array  # of each of CARDS, if it is an index
+    ends: list[int]  # which other corners are surely of the same card
+    face: Spot | None
+    clues: Clues
+
+    @property
+    def presence(self) -> float:
+        return calibration.chance("is an index", self.clues)
+
+    @property
+    def right(self) -> float:
+        """The chance that it is an index, and of the card that it seems to be."""
+        return self.presence * calibration.chance("is that card", self.clues)
 
 
 def offset(origin: Spot, other: Spot) -> tuple[float, float]:
@@ -26,8 +52,13 @@ def on_face(face: Spot, index: Spot) -> bool:
         abs(upright) > 0.85
         and abs(across) < 0.48 * face.size
         and 0.1 < -down * np.sign(upright) / face.size < 0.55
-        and 0.08 < index.size / face.size < 0.5
+        and 0.08 < index.size / face.size < 0.9
     )
+
+
+def _amid(face: Spot, spot: Spot) -> bool:
+    across, down = np.abs(offset(face, spot)) / face.size
+    return bool(across < 0.33 and down < 0.45 and (across < 0.2 or down < 0.22) and spot.size < face.size)
 
 
 def _opposite(a: Spot, b: Spot) -> bool:
@@ -35,7 +66,7 @@ def _opposite(a: Spot, b: Spot) -> bool:
     across, down = offset(a, b)
     return bool(
         np.cos(a.turn - b.turn) < -0.9
-        and 1.3 * a.size < down < 7 * a.size
+        and 0.5 * a.size < down < 7 * a.size
         and abs(across) < 1.3 * down
         and 0.6 < a.size / b.size < 1.6
     )
@@ -49,74 +80,150 @@ def twins(a: Spot, b: Spot, faces: list[Spot]) -> bool:
     )
 
 
-def sight_cards(image: Array, span: float | None = None, taught: Taught | None = None) -> list[Detection]:
-    """Every index that counts, so perhaps several for a card. A face that will not read has the value ""."""
-    spots, faces = indices.search(image, span)
-    read = indices.read(image, spots)
-    faces = [face for face in faces if face.heat > 0.35]
+def _pooled(each: list[Array]) -> Array:
+    """The ends of one card have one value. Neither can overrule the other outright, since twins may be mistaken."""
+    product = np.prod([np.append(one, max(0, 1 - one.sum())) + 0.003 * (len(each) > 1) for one in each], 0)
+    return product[:-1] / product.sum()
+
+
+def corners(read: list[Index], faces: list[Spot], v: str | None, taught: Taught | None = None) -> list[Corner]:
+    own = [lettering.card_chances(index.signs, index.suits, v) for index in read]
     if taught is not None:
-        read = [taught.revise_index(index) for index in read]
-    things = _judge(read, faces)
-    sizes = [f.size for f in faces if any(not t.doubt and on_face(f, _spot(t)) for t in things)]
-    for face in faces:
-        known = taught.name_face(image, face) if taught is not None else None
-        if known:
-            things = [t for t in things if not (t.doubt and on_face(face, _spot(t)))]
-            things.append(Detection(known, face.x, face.y, face.size / 5, 1.0, None, face.turn))
-        elif any(on_face(face, _spot(thing)) for thing in things):
-            continue
-        elif face.heat > (0.55 if things else 0.4) and (not sizes or min(sizes) / 1.35 < face.size < max(sizes) * 1.35):
-            things.append(Detection("", face.x, face.y, face.size / 5, 0.0, Doubt.UNREAD, face.turn))
-    return things
+        revised = [taught.revise_index(index, chances) for index, chances in zip(read, own, strict=True)]
+        own, known = [chances for chances, _ in revised], [known for _, known in revised]
+    else:
+        known = [0.0] * len(read)
+    seen = np.maximum([index.is_index for index in read], known)
+    sizes, weights = np.array([i.spot.size for i in read]), seen * [i.spot.heat for i in read]
+    # A face with a plain index on it is taken, so what else lies in its middle is pips or a picture.
+    claims = [(f, f.heat * weights * [on_face(f, i.spot) and not _amid(f, i.spot) for i in read]) for f in faces]
+    judged = []
+    for n, index in enumerate(read):
+        spot = index.spot
+        others = [m for m, other in enumerate(read) if _opposite(spot, other.spot)]
+        ends = [m for m in others if twins(spot, read[m].spot, faces)]
+        chances = _pooled([own[n], *(own[m] for m in ends if seen[m] > 0.5)])
+        face = max((face for face in faces if on_face(face, spot)), key=lambda face: face.heat, default=None)
+        clues = {
+            "heat": logit(spot.heat),
+            "index": logit(seen[n]),
+            "on a face": face.heat if face else 0,
+            "seconded": max((seen[m] * own[m][chances.argmax()] for m in others), default=0),
+            "odd size": calibration.oddness(spot.size, np.delete(sizes, n), np.delete(weights, n)),
+            "amid a card": max(
+                (np.delete(each, n).max(initial=0) for one, each in claims if _amid(one, spot)), default=0
+            ),
+            "best": logit(chances.max()),
+            "own": logit(own[n][chances.argmax()]),
+            "small": max(0, np.log(32 / spot.size)),
+        }
+        judged.append(Corner(index, chances, ends, face, clues))
+    return judged
 
 
-def _spot(thing: Detection) -> Spot:
-    return Spot(thing.x, thing.y, thing.size, thing.turn, 1)
-
-
-def _judge(read: list[Index], faces: list[Spot]) -> list[Detection]:
-    clear = [index for index in read if index.chances.max() >= SURE and index.spot.heat > 0.3]
-    named = {int(index.chances.argmax()) for index in clear}
-    sizes = [index.spot.size for index in clear if index.spot.heat > 0.5]
-    if sizes:  # cards on one table are of about one size
-        read = [index for index in read if min(sizes) / 1.6 < index.spot.size < max(sizes) * 1.6]
-    things = []
-    for index in read:
-        spot, best, doubt = index.spot, int(index.chances.argmax()), None
-        others = [other for other in read if other is not index and _opposite(spot, other.spot)]
-        ends = [other for other in others if other.is_index > 0.5 and twins(spot, other.spot, faces)]
-        if any(index is one for one in clear):
-            agreed = any(other.chances[best] > 0.5 for other in others)
-            peers = [one for one in clear if one is not index and 1 / 1.5 < one.spot.size / spot.size < 1.5]
-            stray = len(clear) > 3 and not peers  # a card's pips can spell an index of another size
-            if stray or (not agreed and any(twin.chances[best] < 0.05 for twin in ends)):
-                doubt = Doubt.UNCLEAR
-        elif (best in named and index.chances[best] > 0.3 * index.is_index) or any(
-            t.chances.max() >= SURE for t in ends
-        ):
-            continue  # a poor view of a card that is read elsewhere
-        elif index.chances[best] > 0.7 and any(other.chances[best] > 0.7 for other in others):
-            pass  # both ends say the same
-        elif index.is_index * min(1, spot.heat / 0.4) > 0.4:
-            doubt = Doubt.UNCLEAR
-        elif spot.heat > 0.55 and not any(other.chances.max() >= SURE for other in others):
-            things.append(Detection("", spot.x, spot.y, spot.size, 0.0, Doubt.UNREAD, spot.turn))
-            continue
-        else:
-            continue
-        things.append(
-            Detection(CARDS[best], spot.x, spot.y, spot.size, float(index.chances[best]), doubt, spot.turn, index.patch)
+def bare_faces(faces: list[Spot], detections: list[Detection]) -> list[tuple[Spot, Clues]]:
+    """The faces on which no index counts, with the clues to whether each is a card that would be missed."""
+    spots = [Spot(one.x, one.y, one.size, one.turn, one.presence) for one in detections if one.presence > 0.5]
+    read = [face for face in faces if any(on_face(face, spot) for spot in spots)]
+    sizes, weights = np.array([face.size for face in read]), np.array([face.heat for face in read])
+    return [
+        (
+            face,
+            {
+                "heat": logit(face.heat),
+                "odd size": calibration.oddness(face.size, sizes, weights),
+                "amid a card": max((one.heat for one in read if _amid(one, face)), default=0),
+            },
         )
-    return things
+        for face in faces
+        if face not in read
+    ]
 
 
-def summarise(things: list[Detection]) -> Reading:
+def _place(face: Spot) -> tuple[float, float, float]:
+    return face.x, face.y, face.size
+
+
+def loose_ends(judged: list[Corner]) -> dict[int, Clues]:
+    """The corners that are no card's best witness, with the clues to whether each hides a card that is not named."""
+    rights, surest = [corner.right for corner in judged], np.zeros(len(CARDS))
+    for corner, right in zip(judged, rights, strict=True):
+        surest[corner.chances.argmax()] = max(surest[corner.chances.argmax()], right * (right >= LIKELY))
+    return {
+        n: corner.clues
+        | {
+            "presence": logit(corner.presence),
+            "named": corner.chances @ surest,
+            "other end": max((rights[end] for end in corner.ends), default=0),
+        }
+        for n, (corner, right) in enumerate(zip(judged, rights, strict=True))
+        if right < SURE and (right < LIKELY or right < surest[corner.chances.argmax()])
+    }
+
+
+def detect(judged: list[Corner]) -> list[Detection]:
+    """The corners that name a card, and those that may hide another. The presence of such a one is that risk."""
+    detections, loose = [], loose_ends(judged)
+    for n, corner in enumerate(judged):
+        spot, best, right = corner.index.spot, int(corner.chances.argmax()), corner.right
+        presence = calibration.chance("hides a card", loose[n]) if n in loose else corner.presence
+        value = CARDS[best] if corner.chances[best] > 0.1 else ""
+        doubt = (
+            None if right >= SURE else Doubt.MAYBE_PIECE if presence < 0.5 else Doubt.UNCLEAR if value else Doubt.UNREAD
+        )
+        face = _place(corner.face) if corner.face and corner.face.heat > FACE else None
+        crop = corner.index.patch
+        detections.append(
+            Detection(value, spot.x, spot.y, spot.size, right, doubt, spot.turn, crop, presence, face=face)
+        )
+    return detections
+
+
+def judge(image: Array, read: list[Index], faces: list[Spot], v: str | None, taught: Taught | None) -> list[Detection]:
+    """Every index, so perhaps several for a card, and each face that will not read, however unlikely."""
+    detections = detect(corners(read, faces, v, taught))
+    sure = [one for one in detections if one.doubt is None]
+    for face, _ in bare_faces(faces, sure):
+        if taught is not None and face.heat > FACE and face in faces and (name := taught.name_face(image, face)):
+            detections = [d for d in detections if d in sure or face.distance(Spot(d.x, d.y, 0, 0, 0)) > face.size / 2]
+            detections.append(
+                Detection(name, face.x, face.y, face.size / INDICES_A_FACE, 1.0, None, face.turn, face=_place(face))
+            )
+            sure.append(detections[-1])
+            faces = [other for other in faces if other.distance(face) > face.size / 4]
+    for face, clues in bare_faces(faces, detections):
+        presence = calibration.chance("is an unread card", clues)
+        doubt = Doubt.UNREAD if presence > 0.5 else Doubt.MAYBE_PIECE
+        size, crop = face.size / INDICES_A_FACE, face_patch(image, face)
+        detections.append(Detection("", face.x, face.y, size, 0.0, doubt, face.turn, crop, presence, face=_place(face)))
+    return detections
+
+
+def worth_a_word(detections: list[Detection]) -> list[Detection]:
+    return [one for one in detections if one.presence > 1 - SURE]
+
+
+def summarise(detections: list[Detection]) -> Reading:
     """Each card once, from left to right."""
-    named = [thing for thing in things if thing.value and thing.confidence > 0.35]
-    values = tuple(dict.fromkeys(thing.value for thing in sorted(named, key=lambda thing: thing.x)))
-    note = next((thing.doubt for thing in things if thing.doubt), None)
-    return Reading(Request("cards"), values, note, tuple(things))
+    named = [one for one in detections if one.value and one.confidence >= LIKELY]
+    values = tuple(dict.fromkeys(one.value for one in sorted(named, key=lambda one: one.x)))
+    doubt = max((one for one in detections if one.doubt), key=lambda one: one.presence, default=None)
+    return Reading(Request("cards"), values, doubt.doubt if doubt else None, tuple(detections))
 
 
-def read_cards(image: Array, taught: Taught | None = None) -> Reading:
-    return summarise(sight_cards(image, taught=taught))
+def chance_right(detections: list[Detection]) -> float:
+    """That every card named is there, and that no other is."""
+    named: dict[object, Detection] = {}
+    for one in sorted(detections, key=lambda one: one.confidence):
+        if one.value and one.confidence >= LIKELY:
+            named[one.value] = one
+    risks = [one.presence for one in detections if one.doubt and named.get(one.value) is not one]
+    return float(np.prod([one.confidence for one in named.values()]) * np.prod(1 - np.array(risks)))
+
+
+def read_cards(image: Array, taught: Taught | None = None, v: str | None = None) -> Reading:
+    spots, faces = indices.search(image)
+    read = indices.read(image, spots)
+    detections = judge(image, read, faces, v or lettering.settle_v(read, taught.v_means() if taught else None), taught)
+    reading = summarise(worth_a_word(detections))
+    return replace(reading, doubt=Doubt.UNCLEAR) if reading.sure and chance_right(detections) < SURE else reading

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision import crops
-from vision.detect import nets
-from vision.labels import FINDER_STRIDE, Array
+from vision.detect import nets, outputs
+from vision.labels import Array
 
 LONGEST = 1600  # pixels given to a finder along one side, whatever the picture's shape
 
@@ -26,27 +26,28 @@ class Spot:
 
 def find(network: str, image: Array, zoom: float, least_heat: float) -> list[list[Spot]]:
     """For each of the network's classes, the peaks of its heat in `image` scaled by `zoom`, hottest first."""
-    small = crops.shrink(image, min(zoom, LONGEST / max(image.shape)))
-    h, w = small.shape[:2]
-    margin = 16 if max(h, w) < 200 else 0  # a thing that fills the picture needs some table around it
-    padded = cv2.copyMakeBorder(small, margin, margin + -h % 16, margin, margin + -w % 16, cv2.BORDER_REPLICATE)
-    output = nets.run(network, crops.pack_scenes([padded]))[0]
-    kx, ky = image.shape[1] / w, image.shape[0] / h
-    found = []
-    for kind, maps in enumerate(output.reshape(-1, 6, *output.shape[1:])):
-        heat = 1 / (1 + np.exp(-np.clip(maps[0], -30, 30)))
-        rows, columns = np.nonzero((heat >= least_heat) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
-        spots = []
-        for row, column in zip(rows, columns, strict=True):
-            _, dx, dy, size, cos, sin = maps[:, row, column].tolist()
-            x, y = ((cell + 0.5 + shift) * FINDER_STRIDE - margin for cell, shift in ((column, dx), (row, dy)))
-            turn = np.arctan2(sin, cos) / (kind + 1)  # a card's face, the second class, reports twice its turn
-            if -4 <= x <= w + 4 and -4 <= y <= h + 4:
-                spots.append(
-                    Spot(x * kx - 0.5, y * ky - 0.5, 32 * np.exp(size / 2) * kx, turn, float(heat[row, column]))
-                )
-        found.append(sorted(spots, key=lambda spot: -spot.heat))
-    return found
+    return find_at(network, image, [zoom], least_heat)
+
+
+def find_at(network: str, image: Array, zooms: list[float], least_heat: float) -> list[list[Spot]]:
+    """The same at several zooms, from the largest down."""
+    found: dict[int, list[Spot]] = {}
+    small = image
+    for zoom in zooms:
+        small = crops.shrink(small, min(zoom, LONGEST / max(image.shape)) * max(image.shape[:2]) / max(small.shape[:2]))
+        h, w = small.shape[:2]
+        margin = 16 if max(h, w) < 200 else 0  # a thing that fills the picture needs some table around it
+        padded = cv2.copyMakeBorder(small, margin, margin + -h % 16, margin, margin + -w % 16, cv2.BORDER_REPLICATE)
+        output = nets.run(network, crops.pack_scenes([padded]))[0]
+        kx, ky = image.shape[1] / w, image.shape[0] / h
+        for kind, planes in enumerate(output.reshape(-1, outputs.FINDER_PLANES, *output.shape[1:])):
+            peaks = outputs.decode_finder(kind, planes, least_heat) + (0.5 - margin, 0.5 - margin, 0, 0, 0)
+            found.setdefault(kind, []).extend(
+                Spot(x * kx - 0.5, y * ky - 0.5, size * kx, turn, heat)
+                for x, y, size, turn, heat in peaks.tolist()
+                if -4 <= x <= w + 4 and -4 <= y <= h + 4
+            )
+    return [sorted(spots, key=lambda spot: -spot.heat) for spots in found.values()]
 
 
 def distinct(spots: list[Spot], apart: float = 0.4) -> list[Spot]:

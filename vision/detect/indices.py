@@ -5,24 +5,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision import crops
-from vision.detect import finder, nets
+from vision.detect import finder, nets, outputs
 from vision.detect.finder import Spot
-from vision.labels import INDEX_SHAPE, INDEX_SPAN, RANKS, SUITS, Array
+from vision.labels import INDEX_SHAPE, INDEX_SPAN, SIGNS, Array
 
 MOST_INDICES = 160
-VIEWS = ((1.05, 0.05), (0.95, -0.05))  # zoom and turn of each look at an index, once it is centred
-_RANKS = len(RANKS) + 1
+FAINTEST = 0.14  # the least heat at which a spot is looked at
+NO_INDEX = SIGNS.index("none")
 
 
 @dataclass(frozen=True)
 class Index:
     spot: Spot
-    chances: Array  # of each of CARDS; what is missing from 1 is the chance that it is no whole index
+    signs: Array  # the chance of each of SIGNS
+    suits: Array
+    features: Array
     patch: Array
 
     @property
     def is_index(self) -> float:
-        return float(self.chances.sum())
+        return float(1 - self.signs[NO_INDEX])
 
 
 def search(image: Array, span: float | None = None) -> tuple[list[Spot], list[Spot]]:
@@ -30,57 +32,47 @@ def search(image: Array, span: float | None = None) -> tuple[list[Spot], list[Sp
     if span:
         zooms = [22 / span]
     else:
-        first = min((880 * 660 / (image.shape[0] * image.shape[1])) ** 0.5, 1.25)
+        first = min((840 * 630 / (image.shape[0] * image.shape[1])) ** 0.5, 1.25)
         least = min(110 / max(image.shape[:2]), first)
         zooms = [first, (first * least) ** 0.5, least]
-    indices: list[Spot] = []
-    faces: list[Spot] = []
-    small = image
-    for zoom in zooms:
-        small = crops.shrink(small, zoom * image.shape[1] / small.shape[1])
-        k = image.shape[1] / small.shape[1]
-        for kept, spots in zip((indices, faces), finder.find("card_finder", small, 1, 0.18), strict=True):
-            kept += [replace(s, x=(s.x + 0.5) * k - 0.5, y=(s.y + 0.5) * k - 0.5, size=s.size * k) for s in spots]
+    indices, faces = finder.find_at("card_finder", image, zooms, FAINTEST)
     return finder.distinct(indices, 0.25)[:MOST_INDICES], finder.distinct(faces, 0.25)
 
 
-def _patch(image: Array, spot: Spot, zoom: float = 1, turn: float = 0) -> Array:
-    return crops.cut(image, spot.x, spot.y, INDEX_SPAN / spot.size * zoom, INDEX_SHAPE, spot.turn + turn)[0]
+def look(patches: list[Array]) -> outputs.IndexAnswers:
+    return outputs.decode_indices(nets.run("index_reader", crops.pack(patches)))
 
 
-def _chances(output: Array) -> Array:
-    ranks, suits = nets.softmax(output[:, :_RANKS]), nets.softmax(output[:, _RANKS : _RANKS + len(SUITS)])
-    return (ranks[:, :-1, None] * suits[:, None]).reshape(len(output), -1)
-
-
-def _centred(spot: Spot, row: Array) -> Spot:
-    dx, dy, scale, twist = row[_RANKS + len(SUITS) :][:4].tolist()
-    cos, sin = np.array([np.cos(spot.turn), np.sin(spot.turn)]) * 4 * spot.size / INDEX_SPAN
-    return Spot(
-        spot.x + dx * cos - dy * sin,
-        spot.y + dx * sin + dy * cos,
-        spot.size * np.exp(scale / 5),
-        spot.turn + twist / 4,
-        spot.heat,
-    )
+def _glance(image: Array, spots: list[Spot]) -> list[Index]:
+    """Each spot as read, and moved to fit what was read there."""
+    if not spots:
+        return []
+    patches = [crops.cut(image, s.x, s.y, INDEX_SPAN / s.size, INDEX_SHAPE, s.turn)[0] for s in spots]
+    seen, read = look(patches), []
+    for spot, signs, suits, fit, features, patch in zip(
+        spots, seen.signs, seen.suits, seen.fits, seen.features, patches, strict=True
+    ):
+        dx, dy, scale, twist = (fit * (signs[NO_INDEX] < 0.97)).tolist()  # no fit is learnt where there is no index
+        x, y = (np.array([dx, dy]) @ crops.turning(spot.turn) * spot.size / INDEX_SPAN + (spot.x, spot.y)).tolist()
+        read.append(
+            Index(Spot(x, y, spot.size * np.exp(scale), spot.turn + twist, spot.heat), signs, suits, features, patch)
+        )
+    return read
 
 
 def read(image: Array, spots: list[Spot]) -> list[Index]:
-    if not spots:
-        return []
-    output = nets.run("index_reader", crops.pack([_patch(image, spot) for spot in spots]))
-    centred = []
-    for spot, row, chances in zip(spots, output, _chances(output), strict=True):
-        if chances.sum() < 0.3 and spot.heat > 0.3:  # the finder may have it upside down
-            turned = replace(spot, turn=spot.turn + np.pi)
-            other = nets.run("index_reader", crops.pack([_patch(image, turned)]))
-            if _chances(other).sum() > 0.8:
-                spot, row, chances = turned, other[0], _chances(other)
-        if chances.sum() > 0.03 or spot.heat > 0.45:
-            centred.append(_centred(spot, row) if chances.sum() > 0.03 else spot)
-    centred = finder.distinct(centred, 0.2)
-    if not centred:
-        return []
-    patches = [_patch(image, spot, *view) for spot in centred for view in VIEWS]
-    each = _chances(nets.run("index_reader", crops.pack(patches))).reshape(len(centred), len(VIEWS), -1).mean(1)
-    return [Index(*parts) for parts in zip(centred, each, patches[:: len(VIEWS)], strict=True)]
+    """A first look centres each likely index, and two more read it."""
+    first = _glance(image, spots)
+    # The finder may have one upside down.
+    doubted = [n for n, index in enumerate(first) if index.is_index < 0.3 < index.spot.heat]
+    turned = _glance(image, [replace(spots[n], turn=spots[n].turn + np.pi) for n in doubted])
+    for n, index in zip(doubted, turned, strict=True):
+        if index.is_index > 0.8:
+            first[n] = index
+    centred = finder.distinct([index.spot for index in first if index.is_index > 0.03 or index.spot.heat > 0.4], 0.2)
+    second = _glance(image, centred)
+    third = _glance(image, [replace(index.spot, size=index.spot.size / 1.05) for index in second])
+    return [
+        replace(a, signs=(a.signs + b.signs) / 2, suits=(a.suits + b.suits) / 2)
+        for a, b in zip(second, third, strict=True)
+    ]

@@ -29,8 +29,3 @@ def run(name: str, batch: Array, most: int = 32) -> Array:
             net.setInput(np.ascontiguousarray(batch[start : start + most]))
             outputs.append(net.forward().copy())
     return np.concatenate(outputs)
-
-
-def softmax(logits: Array) -> Array:
-    raised = np.exp(logits - logits.max(-1, keepdims=True))
-    return raised / raised.sum(-1, keepdims=True)

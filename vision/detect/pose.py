@@ -56,7 +56,7 @@ def _cameras() -> tuple[Array, Array]:
     grid = np.stack(np.meshgrid(tilts, tilts, np.geomspace(0.42, 2.4, 12), indexing="ij"), -1).reshape(-1, 3)
     grid = grid[np.hypot(grid[:, 0], grid[:, 1]) < 0.73].astype(np.float32)
     prior = sum(share * _bell(grid[:, :2], spread) for share, spread in ((0.45, 0.08), (0.5, 0.21), (0.05, 0.42)))
-    return grid, prior / np.sum(prior)
+    return grid, np.divide(prior, np.sum(prior))
 
 
 def _bell(offsets: Array, spread: float | Array) -> Array:

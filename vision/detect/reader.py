@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from vision.detect import cards, dice, pointing
+from vision.detect import cards, dice, indices, lettering, pointing
+from vision.detect.calibration import SURE
 from vision.detect.finder import Spot
 from vision.detect.pose import CameraPose
 from vision.detect.taught import Taught
-from vision.labels import SHAPES, Array
+from vision.labels import Array
 from vision.reading import Detection, Doubt
 
-STEEPEST = np.radians(40)  # a top face tilted further is cocked, since a mount leans 30 degrees at most
+PASSING = 0.3  # what is less likely to be a piece is left for a later frame to show better
+LEVEL = 0.04  # a top face that the camera's pose makes rarer than this is cocked
 
 
 class Reader:
@@ -20,23 +20,40 @@ class Reader:
     def __init__(
         self, taught: Taught | None = None, pose: CameraPose | None = None, v_means: str | None = None
     ) -> None:
+        """`v_means` is "J" or "Q" where a setting says what a card marked V is. `pose` goes on learning from play."""
         self.taught, self.pose, self.v_means = taught, pose or CameraPose(), v_means
+        self._v_in_deck: str | None = None
 
     def find_dice(self, image: Array, span: float | None) -> list[Spot]:
         """Likely dice in any part of a frame, by the finder alone."""
-        return pointing.search(image, span)
+        return pointing.search(image, span)[: pointing.MOST_DICE + 1]
 
     def read_die(self, frame: Array, spot: Spot, kind: str) -> Detection | None:
         """One brisk look at a spot in a whole frame, for a caller that will look again. None if it is no die."""
-        sightings = pointing.sight(frame, pointing.centre(frame, [spot]), views=2)
-        for sighting in dice.separate(dice.vouched(sightings, kind, self.taught)):
-            detection = dice.read_die(sighting, kind, frame.shape, self.taught, brisk=True).detection
-            flat_topped = SHAPES[sighting.shapes.argmax()] in ("d6", "arch", "d8")
-            if flat_topped and sighting.tilt > STEEPEST and detection.doubt in (None, Doubt.UNCLEAR):
-                return replace(detection, doubt=Doubt.COCKED)
-            return detection
+        for sighting in pointing.sight(frame, pointing.centre(frame, [spot]), views=2):
+            if dice.likelihood(sighting, []) < PASSING and not (self.taught and self.taught.knows(kind)):
+                return None
+            die = dice.read_die(sighting, kind, frame.shape, self.pose, self.taught, brisk=True)
+            detection = dice.detection(die, frame.shape)
+            if die.throw and detection.doubt in (None, Doubt.UNCLEAR) and self.pose.level(die.throw).max() < LEVEL:
+                detection = replace(detection, doubt=Doubt.COCKED, crop=None)
+            if die.throw and die.presence > SURE and detection.doubt is not Doubt.CUT_OFF:
+                self.pose.learn(die.throw)
+            return detection if die.presence > PASSING else None
         return None
+
+    def survey(self, frame: Array) -> int:
+        """Learns the camera's pose from the dice at rest in a whole frame, and says how many there are."""
+        found = dice.sight_dice(frame)
+        plain = [one for one in found if dice.likelihood(one, found) > SURE]
+        for throw in filter(None, (dice.throw_of(one, frame.shape) for one in plain)):
+            self.pose.learn(throw)
+        return len(plain)
 
     def read_cards(self, image: Array, span: float | None) -> list[Detection]:
         """Every index in any part of a frame, so perhaps several for a card, and each face that will not read."""
-        return cards.sight_cards(image, span, self.taught)
+        spots, faces = indices.search(image, span)
+        read = indices.read(image, spots)
+        self._v_in_deck = lettering.settle_v(read, self._v_in_deck)
+        v = self.v_means or self._v_in_deck or (self.taught.v_means() if self.taught else None)
+        return [one for one in cards.judge(image, read, faces, v, self.taught) if one.presence > PASSING]

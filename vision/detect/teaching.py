@@ -4,35 +4,39 @@ import cv2
 import numpy as np
 
 from vision import crops
-from vision.detect import cards, indices, pointing
+from vision.detect import cards, dice, indices
+from vision.detect.faces import face_patch
 from vision.detect.finder import Spot
-from vision.detect.taught import Taught, face_patch
+from vision.detect.pose import CameraPose
+from vision.detect.taught import Taught, mark_patch
 from vision.labels import Array
 from vision.reading import Value
 from vision.samples import Sample
 
+FOUND = 0.35  # the least heat that shows where the one piece in a picture is
 
-def teach(taught: Taught, kind: str, value: Value, image: Array) -> list[Sample]:
-    """Learns from a picture of one die or one card. Returns what was added: nothing, if none was found."""
+
+def teach(taught: Taught, kind: str, value: Value, image: Array, pose: CameraPose | None = None) -> list[Sample]:
+    """Learns from a picture of one die or one card, and returns what was added.
+
+    That is nothing if none was found, or if it is not plain which face is on top. `pose` is of the camera that took it.
+    """
+    return [taught.add(kind, value, picture) for picture in pictures(kind, image, pose)]
+
+
+def pictures(kind: str, image: Array, pose: CameraPose | None = None) -> list[Array]:
+    """The parts of a picture of one die or one card that are worth keeping."""
     if kind == "cards":
-        return teach_card(taught, str(value), image)
-    spots = pointing.search(image)
-    sightings = pointing.sight(image, pointing.centre(image, spots))
-    if not sightings:  # the picture is known to hold a die, so the finder's best will do
-        sightings = pointing.sight(image, [spot for spot in spots if spot.heat > 0.4][:1])
-    if not sightings:
-        return []
-    return [taught.add(kind, value, "die", max(sightings, key=lambda one: one.is_die * one.spot.heat).crop)]
-
-
-def teach_card(taught: Taught, name: str, image: Array, source: str = "taught") -> list[Sample]:
-    spots, faces = indices.search(image)
-    face = faces[0] if faces and faces[0].heat > 0.35 else _outline(image)
-    added = [taught.add("cards", name, "face", face_patch(image, face), source)] if face else []
-    corners = [
-        i for i in indices.read(image, spots) if i.spot.heat > 0.45 and (not face or cards.on_face(face, i.spot))
-    ]
-    return added + [taught.add("cards", name, "index", index.patch, source) for index in corners[:1]]
+        spots, faces = indices.search(image)
+        face = faces[0] if faces and faces[0].heat > FOUND else _outline(image)
+        corners = [
+            i for i in indices.read(image, spots) if i.spot.heat > FOUND and (not face or cards.on_face(face, i.spot))
+        ]
+        return [face_patch(image, one) for one in [face] if one] + [index.patch for index in corners[:2]]
+    # The picture is known to hold a die, so either network's word will do.
+    found = [one for one in dice.sight_dice(image) if one.spot.heat > FOUND or one.odds > 0]
+    read = [dice.read_die(one, kind, image.shape, pose or CameraPose(), brisk=True) for one in found[:1]]
+    return [mark_patch(die.sighting, die.top) for die in read if die.settled]
 
 
 def _outline(image: Array) -> Spot | None:

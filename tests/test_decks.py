@@ -1,0 +1,69 @@
+"""Other people's decks."""
+
+import cv2
+import pytest
+from helpers import ROOT
+
+from vision import rig
+from vision.detect import cards, stills
+from vision.detect.reader import Reader
+from vision.detect.taught import Taught
+
+HAND = ("AS", "JH", "QD", "KC")
+
+
+def hand(deck):
+    return cv2.imread(str(ROOT / "fixtures" / "stills" / f"{deck}.webp"))
+
+
+def alone(deck, name):
+    left = 240 * HAND.index(name)
+    return cv2.copyMakeBorder(hand(deck)[:, left : left + 240], 60, 60, 200, 200, cv2.BORDER_REPLICATE)
+
+
+def at_table(reader, image):
+    reading = cards.summarise(reader.read_cards(image, None))
+    return reading.values if reading.sure else "asked"
+
+
+@pytest.mark.parametrize("deck", ["french", "dutch", "german", "swedish", "russian", "four-colour", "beside"])
+def test_a_hand_reads(deck):
+    reading = stills.read(hand(deck), "cards")
+    assert (reading.values, reading.sure) == (HAND, True)
+
+
+@pytest.mark.parametrize("name", HAND)
+def test_an_unknown_letter_or_suit_is_asked_about(name):
+    assert not stills.read(alone("strange", name), "cards").sure
+
+
+def test_a_v_alone_is_asked_about_unless_a_setting_says():
+    queen = alone("dutch", "QD")
+    assert not stills.read(queen, "cards").sure and at_table(Reader(), queen) == "asked"
+    assert at_table(Reader(v_means="Q"), queen) == ("QD",) and at_table(Reader(v_means="J"), queen) == ("JD",)
+
+
+def test_a_table_settles_v_from_the_cards_it_saw_last():
+    reader = Reader()
+    for deck, v in (("dutch", "QD"), ("french", "JH")):
+        assert at_table(reader, alone(deck, "KC")) == ("KC",)
+        assert at_table(reader, alone(deck, v)) == (v,)
+
+
+def test_v_is_asked_about_once():
+    taught = Taught()
+    taught.add(
+        "cards", "JH", max(Reader().read_cards(alone("french", "JH"), None), key=lambda d: d.presence).crop, "play"
+    )
+    assert at_table(Reader(taught), alone("french", "JH")) == ("JH",)
+    assert at_table(Reader(taught), alone("dutch", "QD")) == ("JD",)
+
+
+@pytest.mark.parametrize("deck", ["four-colour", "german", "beside"])
+def test_a_mirrored_hand_is_never_sure(deck):
+    assert not stills.read(cv2.flip(hand(deck), 1), "cards").sure
+
+
+@pytest.mark.parametrize("deck", ["four-colour", "german"])
+def test_the_guide_notices_a_mirrored_corner_index(deck):
+    assert rig.mirrored(cv2.flip(hand(deck), 1)) is True and rig.mirrored(hand(deck)) is False

@@ -1,0 +1,64 @@
+"""Names a card by its whole face, for a deck that has no indices."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from vision import crops
+from vision.detect.finder import Spot
+from vision.detect.likeness import ink, unit
+from vision.labels import FACE_SHAPE, Array
+from vision.reading import Value
+
+ALIKE = 0.86  # the least correlation that names a face,
+LEAD = 0.6  # and the most of the next best face's unlikeness that it may have
+SHORTLIST = 5  # values
+MARGIN = 1.125
+TWISTS = (-0.2, 0, 0.2)  # with no index to go by, the finder may have a face this far askew
+
+
+def face_patch(image: Array, face: Spot, margin: float = 1.0) -> Array:
+    shape = round(FACE_SHAPE[0] * margin), round(FACE_SHAPE[1] * margin)
+    return crops.cut(image, face.x, face.y, 1.05 * FACE_SHAPE[1] / face.size, shape, face.turn)[0]
+
+
+def _rough(inked: Array) -> Array:
+    return cv2.pyrDown(cv2.pyrDown(inked))
+
+
+def prepared(picture: Array) -> tuple[Array, Array]:
+    """A taught face's ink, and a small copy of it."""
+    inked = ink(picture)[4:-4, 4:-4].copy()
+    return inked, _rough(inked)
+
+
+def _aligned_likeness(taught: Array, seen: Array, place: tuple[int, int]) -> float:
+    warp = np.array([[1, 0, place[0]], [0, 1, place[1]], [0, 0, 1]], np.float32)
+    enough = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-3)
+    try:
+        _, found = cv2.findTransformECC(taught.sum(2), seen.sum(2), warp, cv2.MOTION_HOMOGRAPHY, enough, None, 3)
+    except cv2.error:  # too unlike to align
+        return 0.0
+    aligned = cv2.warpPerspective(seen, found, taught.shape[1::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return float(unit(aligned.ravel()) @ unit(taught.ravel()))
+
+
+def name(image: Array, face: Spot, values: list[Value], taught: list[tuple[Array, Array]]) -> str | None:
+    """Shortlists by sliding small copies over the face, either way up, then aligns the few best exactly."""
+    upright = [ink(face_patch(image, replace(face, turn=face.turn + twist), MARGIN)) for twist in TWISTS]
+    inks, small = [*upright, *(one[::-1, ::-1].copy() for one in upright)], np.array([rough for _, rough in taught])
+    windows = np.array([sliding_window_view(_rough(one), small.shape[1:])[:, :, 0] for one in inks])
+    scores = unit(small.reshape(len(small), -1)) @ unit(windows.reshape(-1, small[0].size)).T
+    likeness: dict[Value, float] = {}
+    for n in np.argsort(-scores.max(1)):
+        if values[n] not in likeness and len(likeness) < SHORTLIST:
+            way, y, x = np.unravel_index(scores[n].argmax(), windows.shape[:3])
+            likeness[values[n]] = _aligned_likeness(taught[n][0], inks[way], (4 * int(x), 4 * int(y)))
+    second, best = sorted([0.0, *likeness.values()])[-2:]
+    return (
+        str(max(likeness, key=lambda value: likeness[value]))
+        if best > ALIKE and 1 - best < LEAD * (1 - second)
+        else None
+    )
