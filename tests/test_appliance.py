@@ -24,6 +24,7 @@ from potboy.panel.panel import Leaving
 from potboy.panel.widgets import Listing
 from potboy.settings import Settings
 from vision import focus
+from vision.detect.pose import CameraPose
 
 CARD, BARE = simulated_camera.compose([("KS", 300, 300, 10)]), simulated_camera.compose([])
 
@@ -219,12 +220,15 @@ def test_the_guide_runs_from_aim_to_a_trial_throw():
         bench.press(STICK, TWIST, STICK)
         assert bench.camera.order.area == (0.05, 0, 1, 1) and "Sharpness" in bench.page.news
         assert "If the lens turns" in bench.page.prompt
-        bench.press(STICK)
+        bench.press(STICK, STICK)
         assert bench.page.news == "The light is good."
         bench.throw(2)
         bench.press(STICK)
         bench.wait(0.2)
         assert "which is enough" in bench.page.news
+        bench.press(STICK)
+        bench.wait(2)
+        assert bench.page.news.startswith("1 throw so far")
         bench.press(STICK)
         assert "Did you hear" in bench.page.prompt and "This is Potboy" in bench.voice.lines[-2]
         bench.press(STICK, BURN, SPLIT, TWIST, STICK)
@@ -232,6 +236,37 @@ def test_the_guide_runs_from_aim_to_a_trial_throw():
         assert bench.page.body.items == (5,)
         bench.key("Finish")
         assert bench.journal.note("guided") and isinstance(bench.panel.dialog, Listing)
+
+
+def test_the_guide_notices_a_mirrored_camera_and_mends_it():
+    with Bench(settings=Settings(flip="vertical")) as bench:
+        bench.film.lay(["KS"], False)
+        bench.wait()
+        bench.panel.open(Guide(bench.panel))
+        bench.press(STICK, STICK, STICK)
+        bench.wait(0.3)
+        assert "is mirrored" in bench.page.news
+        bench.key("Flip it")
+        bench.wait(2)
+        assert "right way round" in bench.page.news and bench.panel.settings.flip == "both"
+
+
+def test_the_cameras_pose_is_learnt_in_play_kept_and_forgotten_with_its_view(tmp_path):
+    file = tmp_path / "camera-pose.json"
+    file.write_text("spoilt")
+    with Bench() as bench:
+        bench.camera.keep_pose(file)
+        bench.begin("blackjack")
+        assert "camera-pose.json" in bench.page.news
+        bench.throw(6)
+        throws = bench.camera.reader.pose.throws
+    with Bench(settings=Settings(v="queen")) as bench:
+        bench.camera.keep_pose(file)
+        bench.wait(0.1)
+        assert bench.camera.reader.pose.throws == throws > 0 and bench.camera.reader.v_means == "Q"
+        bench.panel.settings = Settings(flip="both")
+        bench.wait(0.2)
+    assert CameraPose.load(file).throws == 0
 
 
 def test_flipping_the_picture_moves_no_die_into_the_game():

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from display.page import Label, Page, Pieces
 from games.actions import SIDES
-from games.words import Text, listed, phrase
+from games.words import Text, listed, phrase, plural
 from hardware.source import Focus
 from potboy import device_wording, wording
 from potboy.appliance import BUTTONS
@@ -16,6 +16,7 @@ from potboy.panel.widgets import picture
 from vision import focus, rig
 from vision.labels import Array
 from vision.reading import Reading, Request
+from vision.watch import WatchState
 
 GLANCE, STUDY = 0.2, 1.5  # seconds between looks at the picture: cheap ones, and those that run a network
 T = TypeVar("T")
@@ -107,6 +108,30 @@ class Focusing(Step):
         return Key() if self.panel.camera.focus is Focus.BY_HAND else Key(phrase("Focus"), self._focus), Key()
 
 
+class Mirror(Step):
+    name, prompt, every = phrase("Mirror"), phrase("Lay a card there, but no ace or eight."), STUDY
+    VERDICTS = {
+        True: phrase("The picture is mirrored: press Flip it."),
+        False: phrase("The picture is the right way round."),
+        None: phrase("Nothing in view tells whether the picture is mirrored."),
+    }
+    MIRRORED = {"none": "horizontal", "horizontal": "none", "vertical": "both", "both": "vertical"}
+
+    def look(self, area: Array) -> None:
+        self.study(partial(rig.mirrored, area), partial(self._judged, self.panel.settings.flip))
+
+    def _judged(self, flip: str, mirrored: bool | None) -> None:
+        if flip == self.panel.settings.flip:
+            self.news = self.VERDICTS[mirrored]
+
+    def _flip(self) -> None:
+        self.news = ""
+        options.change(self.panel, flip=self.MIRRORED[self.panel.settings.flip])
+
+    def keys(self) -> Sequence[Key]:
+        return Key(phrase("Flip it"), self._flip), Key()
+
+
 class Light(Step):
     name, prompt = phrase("Light"), phrase("Light the table as it will be tonight.")
 
@@ -119,6 +144,34 @@ class DieSize(Step):
 
     def look(self, area: Array) -> None:
         self.study(partial(rig.die_size, area), lambda check: setattr(self, "news", check.text))
+
+
+class Direction(Step):
+    """Which face of a round die is on top depends on the direction to the camera. Play teaches that too."""
+
+    name, every = phrase("Camera's place"), STUDY
+    prompt = phrase("Throw any die but a d4 to different parts of the tray.")
+
+    def look(self, area: Array) -> None:
+        if self.panel.camera.state is not WatchState.MOVING:
+            self.study(partial(self._survey, area), self._surveyed)
+
+    def _survey(self, area: Array) -> tuple[int, bool]:
+        reader = self.panel.camera.reader
+        reader.survey(area)
+        return reader.pose.throws, reader.pose.known
+
+    def _surveyed(self, learnt: tuple[int, bool]) -> None:
+        throws, known = learnt
+        self.news = (
+            phrase("That is enough: the table knows where its camera is.")
+            if known
+            else plural("{count} throw so far, of up to 15.", "{count} throws so far, of up to 15.", throws)
+        )
+
+    def keys(self) -> Sequence[Key]:
+        camera = self.panel.camera
+        return Key(phrase("Start again"), partial(camera.submit, camera.reader.pose.forget, lambda _: None)), Key()
 
 
 class Sound(Step):
@@ -174,7 +227,7 @@ class Trial(Step):
         return Key(phrase("Die: {kind}", kind=self.kind), self._next_die), Key()
 
 
-STEPS: tuple[type[Step], ...] = (Aim, Area, Focusing, Light, DieSize, Sound, Buttons, Trial)
+STEPS: tuple[type[Step], ...] = (Aim, Area, Focusing, Mirror, Light, DieSize, Direction, Sound, Buttons, Trial)
 
 
 class Guide(Dialog):
