@@ -103,13 +103,16 @@ class Loop:
         system.notify("STOPPING=1")
 
     def _ask_to_leave(self) -> None:
-        panel = self.panel
-        if panel.leaving is Leaving.POWER_OFF and not self.closable and (why_not := system.power_off()):
+        panel, asked = self.panel, self.panel.leaving
+        if asked is Leaving.POWER_OFF and not self.closable and (why_not := system.power_off()):
+            refusal = phrase("The Pi would not shut down: {why}", why=why_not)
+        elif asked is Leaving.CONSOLE and (why_not := system.open_console()):
+            refusal = phrase("There is no login prompt: {why}", why=why_not)
+        else:
+            return
+        if panel.leaving is asked:  # or else systemd has told us to stop meanwhile, which must stand
             panel.leaving = None
-            panel.warn(phrase("The Pi would not shut down: {why}", why=why_not))
-        elif panel.leaving is Leaving.CONSOLE and (why_not := system.open_console()):
-            panel.leaving = None
-            panel.warn(phrase("There is no login prompt: {why}", why=why_not))
+            panel.warn(refusal)
 
     def _deserted(self) -> bool:
         """A film has run out, and nobody has a screen or a button with which to go on."""

@@ -1,5 +1,6 @@
 """The table as a machine: its start, its camera's thread, its guide, its doctor and the ways out of it."""
 
+import signal
 import threading
 import time
 from pathlib import Path
@@ -18,7 +19,7 @@ from hardware.source import Focus, Frame
 from potboy import camera_worker, cli, paths, simulated_camera
 from potboy.appliance import Part
 from potboy.focusing import Focuser
-from potboy.loop import Loop
+from potboy.loop import Loop, stopping_on_signals
 from potboy.panel.guide import Guide
 from potboy.panel.panel import Leaving
 from potboy.panel.widgets import Listing
@@ -327,6 +328,14 @@ def test_the_ways_out_are_confirmed_and_a_refusal_is_told(path, call, refusal, m
         bench.key("Yes")
         bench.loop.run(between)
         assert asked == [call] and len(pages) == 1 + bool(refusal) and refusal in pages[-1].news
+
+
+def test_a_stop_that_cuts_short_the_request_for_it_still_stops_the_table(monkeypatch):
+    with Bench(camera=False) as bench, stopping_on_signals(bench.panel):
+        monkeypatch.setattr(system, "open_console", lambda: signal.raise_signal(signal.SIGTERM) or "killed")
+        bench.panel.leaving, turns = Leaving.CONSOLE, iter([1])
+        bench.loop.run(lambda: next(turns))
+        assert bench.panel.leaving is Leaving.QUIT
 
 
 def test_a_slow_redraw_does_not_turn_a_tap_into_a_hold():
