@@ -145,10 +145,6 @@ class Bench:
     def page(self):
         return self.panel.page()
 
-    @property
-    def stage(self):
-        return self.film
-
     def begin(self, game, players=NAMES[:3], **rules):
         self.panel.play(Begin(Open(tuple(players)), Choose(game, 1, rules)))
         self.wait(0.2)
