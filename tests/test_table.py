@@ -192,7 +192,7 @@ def test_a_d20_stands_in_for_the_d13():
 
 def test_two_cards_that_land_together_are_asked_about():
     with Bench() as bench:
-        bench.begin("alouette", NAMES[:4]).stage.lay(["KS", "3D"])
+        bench.begin("alouette", NAMES[:4]).film.lay(["KS", "3D"])
         bench.wait()
         assert bench.page.prompt == "Which is Bob's card?"
         bench.press(TWIST, STICK)
