@@ -101,6 +101,16 @@ def test_a_die_counts_once_through(trouble):
     assert watched(Request("d8"), frames)[0] == [((5,), True)]
 
 
+def test_a_pale_die_counts_on_a_busy_cloth_under_a_drifting_camera():
+    grain = cv2.resize(np.random.default_rng(0).integers(40, 230, (50, 66), np.uint8), (1000, 760))
+    cloth, bare = cv2.merge([grain // 2, grain, grain // 2 + 40]), compose([])
+    die = compose([("d6-5", 400, 300, 20)])
+    thrown = cloth.copy()
+    np.copyto(thrown[:660, :880], die, where=(cv2.absdiff(die, bare).max(2) > 45)[..., None])
+    frames = [cv2.getRectSubPix(thrown if n > 20 else cloth, (880, 660), (450 + n, 340 + n * 0.7)) for n in range(40)]
+    assert watched(Request("d6"), frames)[0] == [((5,), True)]
+
+
 def test_a_film_is_timed_by_its_own_stamps():
     with closing(VideoFile(FIXTURES / "films" / "variable-rate.mkv")) as film:
         assert [round(frame.t, 2) for frame in iter(film.read, None)][:5] == [0, 0.04, 0.16, 0.36, 0.64]

@@ -15,6 +15,7 @@ from vision.watch.pictures import LOG, Picture
 _LEVELS = ((LOG - LOG[0]) * 80).astype(np.uint8)
 CHANGE = 6  # levels of detail, of which 80 make a factor of e
 CORNER = (5 / 255) ** 2  # any piece has a corner or a mark this strong, which the side of an arm has not
+BLINDING = 3  # a usual difference at which a piece could come unnoticed, as on a busy cloth under a drifting camera
 RESTLESS = 0.3  # seconds after which a place that never keeps still is looked at anyway
 QUIET = 0.1  # seconds without movement that settle a patch of change
 FURNITURE = 8.0  # the same for one that reaches in from the edge, as an arm does
@@ -73,13 +74,17 @@ def _edges(detail: Array) -> Array:
     return cv2.morphologyEx(detail, cv2.MORPH_GRADIENT, _AROUND)
 
 
+def _noise(difference: Array) -> int:
+    sample = np.sort(difference[::7, ::7], axis=None, kind="stable")
+    return int(sample[len(sample) // 2])
+
+
 def _changed(now: Array, then: Array, slack: float) -> Array:
     """A mask. `slack` is how much of an edge that both pictures have may be put down to a slight shift."""
     difference = cv2.absdiff(now, then)
     if cv2.countNonZero(cv2.threshold(difference, CHANGE, 1, cv2.THRESH_BINARY)[1]) < 3:
         return np.zeros_like(now)
-    sample = np.sort(difference[::7, ::7], axis=None, kind="stable")
-    least = CHANGE + 3 * int(sample[len(sample) // 2])
+    least = CHANGE + 3 * _noise(difference)
     mask = (cv2.addWeighted(difference, 1, cv2.min(_edges(now), _edges(then)), -slack, 0) > least).view(np.uint8)
     return mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 2)
 
@@ -96,6 +101,11 @@ def _beyond_a_pixel(now: Array, then: Array) -> Array:
 def _shifted(image: Array, shift: Array, fill: Array) -> Array:
     place = np.column_stack([np.eye(2), shift])
     return cv2.warpAffine(image, place, image.shape[1::-1], fill.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+
+
+def _shift_between(then: Array, now: Array) -> Array:
+    """Clipping gives the table's grain as much say as a hand."""
+    return np.array(cv2.phaseCorrelate(*(np.clip(one, 122, 134) - np.float32(128) for one in (then, now)))[0])
 
 
 def _detail(picture: Picture) -> Array:
@@ -147,15 +157,20 @@ class Changes:
         self.moving = self.news = self._stirred = self._still = np.zeros(self._now.shape[:2], np.uint8)
         self._waited, self._quiet = np.zeros(self.news.shape, np.float32), np.zeros(self.news.shape, np.float32)
         self._unsettled, self._surveyed = False, picture.t
-        self.idle = True
+        self.idle, self.blind = True, False
         self._due: list[Box] = []
 
     def feed(self, picture: Picture) -> None:
         """Also sets the picture's origin."""
         before, was, self._now = self._now, self._origin, _detail(picture)
         step, self._t = picture.t - self._t, picture.t
+        if self._blinded():
+            self._align()
+        self.blind = self._blinded()
         older, self.news = self.news, self._differs(self._examined, self._origin)
-        self.idle = not (cv2.countNonZero(self.news) or cv2.countNonZero(older))
+        self.idle = not (
+            self.blind or self._origin is not was or cv2.countNonZero(self.news) or cv2.countNonZero(older)
+        )
         if self.idle:  # most frames
             picture.origin, self.moving, self._stirred = self._origin / self._zoom, self.news, self.news
             self._quiet += np.float32(step)
@@ -175,13 +190,20 @@ class Changes:
     def _differs(self, reference: _Reference, origin: Array) -> Array:
         return _changed(self._now, reference.aligned(origin, self._now), 0.3)
 
+    def _blinded(self) -> bool:
+        return _noise(cv2.absdiff(self._now, self._examined.aligned(self._origin, self._now))) >= BLINDING
+
+    def _align(self) -> None:
+        """Most of the picture differs a little. Takes a shift that lessens that."""
+        then = self._examined.aligned(self._origin, self._now)
+        shift = _shift_between(then, self._now)
+        if _noise(cv2.absdiff(self._now, _shifted(then, shift, then))) < _noise(cv2.absdiff(self._now, then)):
+            self._origin = self._origin + shift
+
     def _follow_camera(self) -> None:
         """The camera has moved if one shift explains change all over the picture."""
         then, count = self._examined.aligned(self._origin, self._now), cv2.countNonZero(self.news)
-        # Clipping gives the table's grain as much say as a hand.
-        shift = np.array(
-            cv2.phaseCorrelate(*(np.clip(one, 122, 134) - np.float32(128) for one in (then, self._now)))[0]
-        )
+        shift = _shift_between(then, self._now)
         if not 0.1 < np.abs(shift).max() < JOLT * max(then.shape):
             return
         left = _changed(self._now, _shifted(then, shift, then), 0.3)
@@ -196,7 +218,7 @@ class Changes:
         return np.count_nonzero(part) / max(1, part.size)
 
     def stirred(self, box: Box) -> bool:
-        return not self.idle and self._share(self._stirred, box) > 0
+        return self.blind or (not self.idle and self._share(self._stirred, box) > 0)
 
     def is_news(self, box: Box) -> bool:
         return self._share(self.news, box) > 0

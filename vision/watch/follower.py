@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from vision.reading import Detection
 from vision.track.evidence import Glimpse, Sight, Sighting
@@ -52,7 +51,7 @@ class Follower:
                 track in taken
                 or all(math.dist(at, (match.x, match.y)) > 2 * SAME_PLACE * track.size for at in taken.values())
             ):
-                free = track.free or followed.place.free(picture, self._others(track), self._reached(track))
+                free = track.free or followed.place.free(picture, self._others(track), self._reached(track.detection))
                 changed = match.turn != followed.turn or match.score < min(CLOSE, followed.score - CHANGED)
                 glimpses[track.number] = Glimpse(
                     Sight.SEEN, match.x, match.y, match.turn != followed.turn, changed, free
@@ -72,8 +71,10 @@ class Follower:
     def _box(track: Track | Detection, picture: Picture, widths: float) -> Box:
         return Box.about(track.x + picture.origin[0], track.y + picture.origin[1], widths * track.size)
 
-    def _reached(self, piece: Track | Detection) -> Callable[[], bool]:
-        return partial(self._changes.reached, self._box(piece, self._history.pictures[-1], 0.6))
+    def _reached(self, piece: Detection) -> Callable[[], bool]:
+        """Whether an arm reaches it. What does not read clearly may itself be part of one."""
+        box = self._box(piece, self._history.pictures[-1], 0.6)
+        return lambda: piece.doubt is not None or self._changes.reached(box)
 
     def _stirred(self, track: Track) -> bool:
         now = self._history.pictures[-1]

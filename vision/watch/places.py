@@ -1,5 +1,6 @@
 """Compares a piece's place with its own past: how the piece came, whether anything touches it, and when it has gone."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from vision.labels import Array
 from vision.track.evidence import Sight
+from vision.track.tracker import SHIVER
 from vision.watch.pasts import Past
 from vision.watch.pictures import FLOOR, Picture
 
@@ -36,6 +38,8 @@ class Place:
     def __init__(self, past: Past, others: list[Disc], loose: bool, carried: bool) -> None:
         self.x, self.y, self.size, self.since, self._light = past.x, past.y, past.size, past.since, past.now.light
         self._loose, self._carried = loose, carried
+        # Earlier pictures of a patterned cloth match poorly once the camera has moved.
+        self._drifted = any(math.dist(one.origin, past.now.origin) > SHIVER * past.size for one in past.early)
         self._rest, ring = self._patch(past.now), self._ring(others)
         patches = [self._patch(one) for one in past.early if self._comparable(one)]
         early = np.array(patches, np.float32).reshape(-1, *self._rest.shape)
@@ -108,8 +112,8 @@ class Place:
             # A hand of the table's own colour is known by its going.
             let_go = not self._carried or same[0] < UNTOUCHED
             clear = (same[1:] > UNTOUCHED) | (let_go & (table[1:] > FREE) & (same[1:] > OPEN))
-            if not clear.any() and let_go and (table[1:] > FREE).any() and not reached():  # amid hard shadows
-                clear = table[1:] > FREE
+            if not clear.any() and let_go and not reached():  # amid hard shadows
+                clear = table[1:] >= max(table[1:].max(), 1 - OPEN if self._drifted else FREE)
             if clear.any():
                 self._free, self._rest, self._before = True, patch, self._before[clear]
         return self._free

@@ -22,6 +22,7 @@ from vision.watch.pictures import History, Picture
 from vision.watch.places import Disc
 
 UNLIKE = 2.0  # a doubtful thing so many times larger or smaller than the pieces that were read is none
+BLINDLY = 0.18  # seconds between searches of the whole picture while changes cannot be told
 AGAIN = 0.35  # seconds between searches for a missing piece
 OVERHEAD, SMALL = 12, 30  # in squares: what any search costs, and one that a large one must not hold up
 LONGEST_WAIT = 0.2  # seconds for which a search is put off, whatever has been spent
@@ -84,6 +85,8 @@ class Scout(ABC):
         self._credit = min(self._credit + (now.t - self._t) * self.ALLOWANCE, self.ALLOWANCE * SAVINGS)
         self._t, self._read = now.t, set()
         boxes = _joined([box.grown(self.MARGIN * span) for box in changes.stopped(self.BOLD)], OVERHEAD * span**2)
+        if changes.blind and now.t - self._searched > BLINDLY:
+            self._searched, boxes = now.t, [Box(0, 0, *now.frame.shape[1::-1]).grown(span)]
         for box in sorted(boxes, key=lambda box: -box.area):
             cost = _part(now, box)[0][..., 0].size / span**2 + OVERHEAD
             if self._credit > 0 or cost < SMALL < self._credit + self.ALLOWANCE * SAVINGS / 4:
