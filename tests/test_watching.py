@@ -111,6 +111,14 @@ def test_a_pale_die_counts_on_a_busy_cloth_under_a_drifting_camera():
     assert watched(Request("d6"), frames)[0] == [((5,), True)]
 
 
+def test_a_short_throw_at_the_very_end_of_a_film_is_told(potboy, tmp_path):
+    (tmp_path / "film").mkdir()
+    for number in range(10):
+        cv2.imwrite(str(tmp_path / "film" / f"{number}.png"), compose([("d6-4", 400, 300, 0)] * (number > 3)))
+    line = json.loads(potboy("watch", "--expect", "d6", "--count", 2, "--json", tmp_path / "film")[1])
+    assert (line["values"], line["sure"]) == ([4], False) and "Only 1 of the 2" in line["note"]
+
+
 def test_a_film_is_timed_by_its_own_stamps():
     with closing(VideoFile(FIXTURES / "films" / "variable-rate.mkv")) as film:
         assert [round(frame.t, 2) for frame in iter(film.read, None)][:5] == [0, 0.04, 0.16, 0.36, 0.64]

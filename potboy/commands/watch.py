@@ -34,12 +34,19 @@ def run(args: Namespace) -> int:
     reader = Reader(taught_from(args.taught), v_means=V_MEANS[settings.v])
     watcher = Watcher(Request(args.expect, args.count), reader)
     with closing(_source(args, settings)) as source:
+        t = 0.0
         while frame := source.read():
-            for reading in watcher.feed(cameras.flipped(frame.image, settings.flip), frame.t):
-                one_each = args.expect == "cards" and args.count == 1 and len(reading.values) > 1
-                for event in [replace(reading, values=(v,)) for v in reading.values] if one_each else [reading]:
-                    print(_line(event, frame.t, args.json), flush=True)
+            t = frame.t
+            _print(watcher.feed(cameras.flipped(frame.image, settings.flip), t), t, args)
+        _print(watcher.finish(), t, args)
     return 0
+
+
+def _print(readings: list[Reading], t: float, args: Namespace) -> None:
+    for reading in readings:
+        one_each = args.expect == "cards" and args.count == 1 and len(reading.values) > 1
+        for event in [replace(reading, values=(v,)) for v in reading.values] if one_each else [reading]:
+            print(_line(event, t, args.json), flush=True)
 
 
 def _line(reading: Reading, t: float, as_json: bool) -> str:
