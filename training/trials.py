@@ -129,8 +129,10 @@ def _rendered_dice(scene: Scene) -> Iterator[Trial]:
     found = dice.sight_dice(image)
     for number, sighting in enumerate(found):
         true = _at(scene.things, sighting.spot, 0.3)
-        if true is None or true[6] == 1:
-            yield from _presence(dice.read_die(sighting, "d6", image.shape, pose, others=found), true is not None)
+        seen = dice.read_die(sighting, "d6", image.shape, pose, others=found)
+        # Renders are full of dice that are runic or past reading. Those would teach that a mark is no sign of a die.
+        if true is None or (true[6] == 1 and (seen.clues["marked"] > 1 or sighting.odds > 4)):
+            yield from _presence(seen, true is not None)
         if true is None:
             continue
         shape, mark = SHAPES[int(true[5]) // LABELS_A_SHAPE], min(int(true[5]) % LABELS_A_SHAPE, NO_MARK)
