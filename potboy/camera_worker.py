@@ -165,6 +165,8 @@ class CameraWorker:
                 self._focuser = Focuser(self._source) if isinstance(self._source, Lens) else None
             frame = self._source.read()
             if frame is None:
+                for reading in self._watcher.finish() if self._watcher else ():
+                    self._inbox.put(Observation(reading, self._obeyed, self._t))
                 self.open_source, self.state = None, CameraState.ENDED
                 return False
             order, flip, self._t = self.order, self.settings.flip, frame.t

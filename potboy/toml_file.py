@@ -1,8 +1,6 @@
 """A TOML file that a person edits and that we edit too. A bad line costs only that line, and comments are kept."""
 
-import os
 import re
-import shutil
 import tomllib
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -12,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+
+from vision.files import replace_whole
 
 LONGEST_VALUE = 12  # lines, in a file that has a bad one
 MOST_BAD = 50  # lines. After so many, the rest of the file is left out too
@@ -90,21 +90,4 @@ def changed(text: str, changes: Mapping[tuple[str, str], Any]) -> str:
 
 def write(path: Path, text: str) -> None:
     """A power cut leaves either the old file or the new."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    fresh = path.with_name(f".{path.name}.new")
-    try:
-        with fresh.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, fresh)
-        fresh.replace(path)
-    finally:
-        fresh.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    replace_whole(path, text.encode())

@@ -146,7 +146,7 @@ def test_a_failed_save_or_a_newer_file_is_left_as_it_was(file, monkeypatch):
 
     for text, cause in (("version = 2", "version 1"), (GOOD, "No space")):
         file.write_text(text)
-        monkeypatch.setattr(toml_file.os, "fsync", full)
+        monkeypatch.setattr("os.fsync", full)
         with pytest.raises(UserError, match=cause):
             settings.save(file, {"volume": 40})
         assert file.read_text() == text and list(file.parent.iterdir()) == [file]
