@@ -15,7 +15,7 @@ from vision.watch.pictures import LOG, Picture
 _LEVELS = ((LOG - LOG[0]) * 80).astype(np.uint8)
 CHANGE = 6  # levels of detail, of which 80 make a factor of e
 CORNER = (5 / 255) ** 2  # any piece has a corner or a mark this strong, which the side of an arm has not
-BLINDING = 3  # a usual difference at which a piece could come unnoticed, as on a busy cloth under a drifting camera
+BLINDING = 2  # a usual difference at which a piece could come unnoticed, as on a busy cloth under a drifting camera
 RESTLESS = 0.3  # seconds after which a place that never keeps still is looked at anyway
 QUIET = 0.1  # seconds without movement that settle a patch of change
 FURNITURE = 8.0  # the same for one that reaches in from the edge, as an arm does

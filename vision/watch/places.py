@@ -39,7 +39,8 @@ class Place:
         self.x, self.y, self.size, self.since, self._light = past.x, past.y, past.size, past.since, past.now.light
         self._loose, self._carried = loose, carried
         # Earlier pictures of a patterned cloth match poorly once the camera has moved.
-        self._drifted = any(math.dist(one.origin, past.now.origin) > SHIVER * past.size for one in past.early)
+        drifted = any(math.dist(one.origin, past.now.origin) > SHIVER * past.size for one in past.early)
+        self._drifted = loose and drifted and not past.came_unturned()
         self._rest, ring = self._patch(past.now), self._ring(others)
         patches = [self._patch(one) for one in past.early if self._comparable(one)]
         early = np.array(patches, np.float32).reshape(-1, *self._rest.shape)
@@ -113,7 +114,7 @@ class Place:
             let_go = not self._carried or same[0] < UNTOUCHED
             clear = (same[1:] > UNTOUCHED) | (let_go & (table[1:] > FREE) & (same[1:] > OPEN))
             if not clear.any() and let_go and not reached():  # amid hard shadows
-                clear = table[1:] >= max(table[1:].max(), 1 - OPEN if self._drifted else FREE)
+                clear = table[1:] >= max(table[1:].max(), OPEN if self._drifted else FREE)
             if clear.any():
                 self._free, self._rest, self._before = True, patch, self._before[clear]
         return self._free
