@@ -21,6 +21,6 @@ journalctl --sync || true
     # agetty would take a backslash for a command.
     journalctl --quiet --output cat --lines 3 "_SYSTEMD_INVOCATION_ID=$INVOCATION_ID" _TRANSPORT=stdout |
         tr -cd '[:print:]\n' | cut -c 1-200 | sed 's/\\/\\\\/g; s/^/    /'
-    printf '\n`journalctl -u potboy` has the rest.\n'
+    printf '\nThe command "journalctl -u potboy" has the rest.\n'
 } >"$folder/fault.issue"
 systemctl --no-block start potboy-console.service

@@ -53,6 +53,8 @@ def test_a_recording_replays_exactly(potboy, tmp_path):
         bench.wait(0.2)
         for value in (7, 8, 8):
             bench.throw(value)
+            if not bench.panel.at_home:  # the pack's 8 is near the line between sure and asked about
+                bench.key("Yes")
         bench.press(STICK)
         bench.key("Undo")
         bench.key("Split")

@@ -35,7 +35,9 @@ configure() { emulated chroot "$root" dpkg --force-depends --force-unsafe-io --c
 
 arm_apt update
 if [ ! -f "$folder/packages" ]; then
-    fetch '?essential' mawk apt $([ "$suite" != bookworm ] || echo usr-is-merged)
+    merged=
+    [ "$suite" != bookworm ] || merged=usr-is-merged
+    fetch '?essential' mawk apt ${merged:+"$merged"}
     for name in bin sbin lib; do mkdir -p "$root/usr/$name" && ln -s "usr/$name" "$root/$name"; done
     for deb in "$apt"/archives/*.deb; do extract "$deb" "$root"; done
     ln -s mawk "$root/usr/bin/awk"
