@@ -120,8 +120,7 @@ class Follower:
         landed = familiar = False
         if not place or math.dist((place.x, place.y), (found.x, found.y)) > SAME_PLACE * found.size:
             past = Past(self._history.pictures, found.x, found.y, found.size)
-            carried = self._loose and self._reached(found)() and past.came_unturned()
-            place = Place(past, others, self._loose, carried)
+            place = Place(past, others, self._loose, self._reached(found))
             # Where a piece lay only just now, this is more likely that piece, part hidden, than one that has landed.
             landed = place.landed and not any(
                 track.bare_since is None and track.seen > past.since - CHASE and track.widths_from(found) < 0.5

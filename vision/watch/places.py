@@ -35,12 +35,12 @@ class Place:
     A `loose` piece has table all round it, as a die has and a card's index has not.
     """
 
-    def __init__(self, past: Past, others: list[Disc], loose: bool, carried: bool) -> None:
+    def __init__(self, past: Past, others: list[Disc], loose: bool, reached: Callable[[], bool]) -> None:
         self.x, self.y, self.size, self.since, self._light = past.x, past.y, past.size, past.since, past.now.light
-        self._loose, self._carried = loose, carried
+        self._loose, unturned = loose, loose and past.came_unturned()
         # Earlier pictures of a patterned cloth match poorly once the camera has moved.
         drifted = any(math.dist(one.origin, past.now.origin) > SHIVER * past.size for one in past.early)
-        self._drifted = loose and drifted and not past.came_unturned()
+        self._drifted = drifted and not unturned
         self._rest, ring = self._patch(past.now), self._ring(others)
         patches = [self._patch(one) for one in past.early if self._comparable(one)]
         early = np.array(patches, np.float32).reshape(-1, *self._rest.shape)
@@ -48,7 +48,8 @@ class Place:
         early, around = early[same @ CORE < FREE], (same @ ring)[same @ CORE < FREE]
         bare = early[around > around.max(initial=0) - (1 - FREE)]
         self.old = past.from_start and not (around > FREE).any()
-        self.landed = loose and not carried and self._landed(past.coming, bare, ring)
+        self._carried = unturned and (around.max(initial=0) < FREE - 0.1 or reached())
+        self.landed = loose and not self._carried and self._landed(past.coming, bare, ring)
         self._free = self.old or self.landed or not loose
         if self.old:  # what lies under it can only be guessed
             early = np.where(_AWAY < 0.65, np.median(self._rest[:, ring > 0], axis=1)[:, None], self._rest)[None]
@@ -111,7 +112,7 @@ class Place:
                 mask @ ring for mask in self._compare(patch, np.concatenate([self._rest[None], self._before]), ring)
             )
             # A hand of the table's own colour is known by its going.
-            let_go = not self._carried or same[0] < UNTOUCHED
+            let_go = not self._carried or same[0] < FREE
             clear = (same[1:] > UNTOUCHED) | (let_go & (table[1:] > FREE) & (same[1:] > OPEN))
             if not clear.any() and let_go and not reached():  # amid hard shadows
                 clear = table[1:] >= max(table[1:].max(), OPEN if self._drifted else FREE)
