@@ -1,10 +1,15 @@
-"""What a screen shows, as plain values. Two equal pages look the same."""
+"""What a screen shows, as plain values. Two equal pages look the same, and every string is in words already."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from display.emblems import Emblem
 from games.board import Board
 from games.events import Event
 from games.fairness import Audit
+from games.words import ENGLISH, Language
+
+Piece = int | str  # a throw by its number, or a card by its name
 
 
 @dataclass(frozen=True)
@@ -17,28 +22,145 @@ class Label:
 
 
 @dataclass(frozen=True)
+class Hold:
+    """A button that is being held down. It acts when `progress` reaches 1."""
+
+    button: int
+    progress: float
+
+
+@dataclass(frozen=True)
 class Picture:
     bgr: bytes = field(repr=False)
     size: tuple[int, int]
 
 
 @dataclass(frozen=True)
+class Mark:
+    """What the camera took a piece for. Its place is in fractions of the picture, and its radius of the width."""
+
+    value: Piece
+    x: float
+    y: float
+    radius: float
+    sure: bool = True
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """The table as the camera sees it now."""
+
+    picture: Picture
+    marks: tuple[Mark, ...] = ()
+    die: str = ""
+
+
+@dataclass(frozen=True)
+class Guest:
+    """Someone at the table, or in the reckoning."""
+
+    name: str
+    emblem: Emblem
+    coins: int | None = None
+    note: str = ""  # a word or two, such as "deals"
+    chosen: bool = False  # ticked, or picked up to be moved
+    away: bool = False
+
+
+@dataclass(frozen=True)
 class Menu:
     items: tuple[str, ...]
     cursor: int
+    emblems: tuple[Emblem | None, ...] = ()  # one an item, or none at all
+
+
+@dataclass(frozen=True)
+class Sign(Menu):
+    """The inn sign, which bears the page's title. One item at a time hangs under it."""
+
+    motto: str = ""
+    code: tuple[bytes, ...] = ()  # as in `Code`
+
+
+@dataclass(frozen=True)
+class Bill:
+    """What the list of games tells of one. Its `key` chooses its picture."""
+
+    key: str
+    needs: str = ""
+    length: str = ""
+    origin: str = ""
+
+
+@dataclass(frozen=True)
+class Games(Menu):
+    bills: tuple[Bill | None, ...] = ()  # one an item
+
+
+@dataclass(frozen=True)
+class Seating:
+    """The bench, clockwise. An empty seat follows the last if `vacant` labels it, and the cursor may be on that."""
+
+    guests: tuple[Guest, ...]
+    cursor: int | None = None
+    vacant: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    words: str
+
+
+@dataclass(frozen=True)
+class Example:
+    """Dice or cards over a caption. An item that is neither is set as a word, such as "+" or "→"."""
+
+    caption: str
+    items: tuple[Piece, ...]
+    die: str = ""
+    lit: tuple[int, ...] = ()  # the places of the items to pick out
+
+
+Paragraph = str | Heading | Example
 
 
 @dataclass(frozen=True)
 class Text:
-    paragraphs: tuple[str, ...]
+    paragraphs: tuple[Paragraph, ...]
     page: int = 0  # counted round and round
+
+
+@dataclass(frozen=True)
+class Payment:
+    payer: Guest
+    payee: Guest
+    coins: int
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Guests by their coins, best first, then who pays whom under `settling`, then `paragraphs`, on as many pages."""
+
+    guests: tuple[Guest, ...] = ()
+    payments: tuple[Payment, ...] = ()
+    settling: str = ""
+    paragraphs: tuple[Paragraph, ...] = ()
+    page: int = 0  # counted round and round
+
+
+@dataclass(frozen=True)
+class Code:
+    """A QR code with no margin, as rows in which 1 is dark, and a few short paragraphs."""
+
+    modules: tuple[bytes, ...]
+    lines: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Pieces:
     """Dice or cards, large, beside the camera's picture if there is one."""
 
-    items: tuple[int | str, ...] = ()
+    items: tuple[Piece, ...] = ()
     die: str = ""
     picture: Picture | None = None
     cursor: int | None = None
@@ -60,14 +182,26 @@ class Scene:
 
     board: Board
     purses: tuple[tuple[str, int], ...]
-    pots: dict[str, int]
-    turn: str
+    pots: Mapping[str, int]
+    turn: str = ""
     thrown: tuple[int, ...] = ()
     die: str = ""
     events: tuple[Event, ...] = ()  # that led here
+    serial: int = 0  # the events are acted out once for each
+    winners: tuple[str, ...] = ()
+    pot_names: Mapping[str, str] = field(default_factory=dict)
+    emblems: Mapping[str, Emblem] = field(default_factory=dict)
 
 
-Body = Menu | Text | Pieces | Wheel | Scene | Audit
+Body = Menu | Seating | Text | Ranking | Code | Pieces | Wheel | Scene | Audit
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A throw or a card that came early, and has not counted yet."""
+
+    items: tuple[Piece, ...]
+    die: str = ""
 
 
 @dataclass(frozen=True)
@@ -79,4 +213,10 @@ class Page:
     news: str = ""
     camera: str = ""
     pot: str = ""
-    urgent: bool = False  # the news is a result or a warning
+    urgent: bool = False  # the news is a warning
+    coach: str = ""
+    waiting: tuple[Waiting, ...] = ()  # in order
+    waiting_label: str = ""
+    hold: Hold | None = None
+    glimpse: Glimpse | None = None
+    language: Language = field(default=ENGLISH, compare=False)  # for the few words that boards add

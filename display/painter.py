@@ -5,7 +5,7 @@ from pygame import Rect
 
 from display import boards, panels
 from display.canvas import BLACK, EDGE, FADED, GOLD, GROUND, INK, LINE, WOOD, Canvas, columns, rows, split
-from display.page import Menu, Page, Pieces, Scene, Text, Wheel
+from display.page import Code, Menu, Page, Pieces, Ranking, Scene, Seating, Text, Wheel
 from display.touch import Part
 
 BUTTON, HEADER = 78, 42
@@ -43,6 +43,14 @@ def paint(surface: pygame.Surface, page: Page, beat: int = 0) -> Canvas:
         panels.menu(canvas, area, body)
     elif isinstance(body, Text):
         panels.text(canvas, area, body)
+    elif isinstance(body, Seating):
+        panels.menu(canvas, area, Menu((*(guest.name for guest in body.guests), body.vacant), body.cursor or 0))
+    elif isinstance(body, Ranking):
+        lines = [f"{guest.name} {guest.coins}" for guest in body.guests]
+        lines += [f"{debt.payer.name} → {debt.payee.name} {debt.coins}" for debt in body.payments]
+        panels.text(canvas, area, Text((*lines, *body.paragraphs), body.page))
+    elif isinstance(body, Code):
+        panels.text(canvas, area, Text(body.lines))
     elif isinstance(body, Pieces):
         panels.large_pieces(canvas, area, body)
     elif isinstance(body, Wheel):
@@ -72,7 +80,10 @@ def _header(canvas: Canvas, area: Rect, page: Page) -> Rect:
 def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
     """The news and then the prompt, at the foot of `area`. Returns what is left above them."""
     narrow = area.width < 600
-    prompt, news = canvas.wrapped(page.prompt, area.width - 12), canvas.wrapped(page.news, area.width - 12)
+    prompt, news = (
+        canvas.wrapped(page.prompt, area.width - 12),
+        canvas.wrapped(f"{page.news} {page.coach}", area.width - 12),
+    )
     most = 4 if narrow else 3
     prompt = prompt if len(prompt) <= most else [*prompt[: most - 1], " ".join(prompt[most - 1 :])]
     room = max(1, (5 if narrow else 3) - len(prompt))

@@ -5,7 +5,7 @@ from pygame import Rect
 
 from display import pieces
 from display.canvas import EDGE, FADED, GOLD, INK, LINE, WOOD, Canvas, columns, split
-from display.page import Menu, Pieces, Text, Wheel
+from display.page import Heading, Menu, Pieces, Text, Wheel
 from display.touch import Part
 from games.fairness import Audit
 
@@ -34,7 +34,14 @@ def text(canvas: Canvas, area: Rect, body: Text) -> None:
     pages: list[list[tuple[int, str]]] = [[]]
     room = area.height - LINE
     for paragraph in body.paragraphs:
-        lines = canvas.wrapped(paragraph, area.width)
+        lines = canvas.wrapped(
+            paragraph
+            if isinstance(paragraph, str)
+            else paragraph.words
+            if isinstance(paragraph, Heading)
+            else paragraph.caption,
+            area.width,
+        )
         for number, line in enumerate(lines):
             needed = LINE * (len(lines) if number == 0 and len(lines) < 4 else 1)  # short paragraphs stay whole
             if y and y + needed > room:

@@ -21,7 +21,6 @@ from numpy.typing import NDArray
 from potboy.errors import PotboyError
 
 LONGEST = 30  # seconds for one line
-ESPEAK = ("espeak-ng", "-v", "en-gb", "-s", "160", "--stdin")
 
 
 class VoiceFault(Enum):
@@ -70,9 +69,13 @@ def last_line(output: bytes) -> str:
     return output.decode(errors="replace").strip().rpartition("\n")[2]
 
 
-def espeak(text: bytes, run: Callable[[list[str], bytes], bytes]) -> Sound:
+def espeak_command(language: str) -> list[str]:
+    return ["espeak-ng", "-v", "en-gb" if language == "en" else language, "-s", "160", "--stdin"]
+
+
+def espeak(text: bytes, language: str, run: Callable[[list[str], bytes], bytes]) -> Sound:
     try:
-        return Sound.from_wav(run([*ESPEAK, "--stdout"], text))
+        return Sound.from_wav(run([*espeak_command(language), "--stdout"], text))
     except (OSError, EOFError, wave.Error) as error:
         raise VoiceError(VoiceFault.NO_ENGINE, str(error)) from None
 

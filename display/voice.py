@@ -6,12 +6,13 @@ import subprocess
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from display import speech
 from display.speech import LONGEST, Piper, Sound, VoiceError, VoiceFault
+from games.events import Event
 from potboy.errors import PotboyError
 
 CHIME = "\a"
@@ -25,6 +26,7 @@ class Manner:
     piper_model: str = ""
     volume: int = 100
     device: Callable[[], str] = str  # ALSA's name for the speaker, asked at each line since one may be plugged in late
+    language: str = "en"
 
     @property
     def model(self) -> str | None:
@@ -63,6 +65,9 @@ class Voice:
             self._lines.clear()
             self._lines.extend([*waiting, *((line, True) for line in news), *[(prompt, False)] * bool(prompt)])
             self._changed.notify_all()
+
+    def sound(self, events: Iterable[Event]) -> None:
+        """Sounds what has happened, ahead of any words."""
 
     def wait(self) -> None:
         """Returns when all has been said."""
@@ -134,7 +139,7 @@ class Voice:
             return  # Piper would not answer
         player = next(filter(shutil.which, PLAYERS), None)
         if player:
-            sound = speech.chime() if line == CHIME else self._synthesise(text, run)
+            sound = speech.chime() if line == CHIME else self._synthesise(text, manner.language, run)
             device = manner.device() if player == "aplay" else ""
             with tempfile.NamedTemporaryFile(suffix=".wav") as file:
                 file.write(sound.wav(manner.volume))
@@ -143,16 +148,16 @@ class Voice:
         elif not shutil.which("espeak-ng"):
             raise VoiceError(VoiceFault.NO_ENGINE)
         elif line != CHIME:
-            run([*speech.ESPEAK, "-a", str(manner.volume)], text)
+            run([*speech.espeak_command(manner.language), "-a", str(manner.volume)], text)
 
-    def _synthesise(self, text: bytes, run: Callable[[list[str], bytes], bytes]) -> Sound:
+    def _synthesise(self, text: bytes, language: str, run: Callable[[list[str], bytes], bytes]) -> Sound:
         if self._piper:
             try:
                 return self._piper.speak(text)
             except VoiceError as error:
                 self._fault(error)
                 self._unload()
-        return speech.espeak(text, run)
+        return speech.espeak(text, language, run)
 
     def _run(self, hushes: int, command: list[str], text: bytes) -> bytes:
         """Returns the command's output. Raises OSError if it fails."""

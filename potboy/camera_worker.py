@@ -9,6 +9,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+from display.page import Glimpse
 from games.words import Text, phrase
 from hardware import cameras
 from hardware.source import Focus, Frame, Lens, Source
@@ -47,6 +48,7 @@ class CameraWorker:
         self.fault: Text = ""  # why there are no frames
         self.state: CameraState | WatchState = CameraState.STARTING if open_source else CameraState.ABSENT
         self.frame: Array | None = None
+        self.glimpse: Glimpse | None = None
         self.tap: Callable[[Frame, Order, bool], Frame] | None = None  # sees, and may replace, each frame
         self._source: Source | None = None
         self._watcher: Watcher | None = None

@@ -1,0 +1,35 @@
+"""The night as the screen draws it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from display.emblems import Emblem
+from display.page import Scene
+from games.actions import Roll
+from games.events import Event, Won
+from games.words import Text
+from potboy.panel.panel import Panel
+
+
+def scene(
+    panel: Panel, events: tuple[Event, ...], emblems: Mapping[str, Emblem], pot_name: Callable[[str], Text]
+) -> Scene:
+    """`events` are those of the last change, which after an undo are not the last step's."""
+    night, say = panel.session.night, panel.words.say
+    thrown = next((step for step in reversed(night.steps) if step.die and not step.standing), night.last)
+    thrown = night.last if night.last.die or not night.in_round else thrown
+    places = {name: replace(place, note=say(place.note)) for name, place in night.board.places.items()}
+    pots = dict(night.pots.get(night.standing.game, {}))
+    return Scene(
+        replace(night.board, places=places),
+        tuple((name, night.purses[name]) for name in night.standing.players),
+        pots,
+        night.question.player if night.question and not night.last.results else "",
+        thrown.action.values if isinstance(thrown.action, Roll) else (),
+        thrown.die,
+        events,
+        panel.session.version,
+        tuple(dict.fromkeys(event.player for event in night.last.events if isinstance(event, Won))),
+        {name: say(pot_name(name)) for name in pots},
+        emblems,
+    )
