@@ -5,7 +5,7 @@ import pytest
 from helpers import ROOT
 
 from vision import rig
-from vision.detect import cards, stills
+from vision.detect import cards, indices, stills
 from vision.detect.reader import Reader
 from vision.detect.taught import Taught
 
@@ -48,6 +48,16 @@ def test_a_table_settles_v_from_the_cards_it_saw_last():
     for deck, v in (("dutch", "QD"), ("french", "JH")):
         assert at_table(reader, alone(deck, "KC")) == ("KC",)
         assert at_table(reader, alone(deck, v)) == (v,)
+
+
+def test_known_indices_are_not_read_again_and_leave_no_card_unread(monkeypatch):
+    image, looks, look = hand("german"), [], indices.look
+    monkeypatch.setattr(indices, "look", lambda patches: looks.append(len(patches)) or look(patches))
+    known = [one for one in Reader().read_cards(image, None) if one.value != "KC"]
+    unaided = sum(looks)
+    looks.clear()
+    assert {(one.value, one.doubt) for one in Reader().read_cards(image, None, known)} == {("KC", None)}
+    assert sum(looks) <= unaided - 3 * len(known)
 
 
 def test_v_is_asked_about_once():

@@ -180,9 +180,14 @@ def detect(judged: list[Corner]) -> list[Detection]:
 
 
 def judge(image: Array, read: list[Index], faces: list[Spot], v: str | None, taught: Taught | None) -> list[Detection]:
-    """Every index, so perhaps several for a card, and each face that will not read, however unlikely."""
-    detections = detect(corners(read, faces, v, taught))
-    sure = [one for one in detections if one.doubt is None]
+    """Every index, so perhaps several for a card, and each face that will not read, however unlikely.
+
+    An index that was given speaks for its card and its face, but is not reported again.
+    """
+    every = detect(corners(read, faces, v, taught))
+    given = [replace(one, presence=1) for one, index in zip(every, read, strict=True) if index.given]
+    detections = [one for one, index in zip(every, read, strict=True) if not index.given]
+    sure = given + [one for one in detections if one.doubt is None]
     for face, _ in bare_faces(faces, sure):
         if taught is not None and face.heat > FACE and face in faces and (name := taught.name_face(image, face)):
             detections = [d for d in detections if d in sure or face.distance(Spot(d.x, d.y, 0, 0, 0)) > face.size / 2]
@@ -191,7 +196,7 @@ def judge(image: Array, read: list[Index], faces: list[Spot], v: str | None, tau
             )
             sure.append(detections[-1])
             faces = [other for other in faces if other.distance(face) > face.size / 4]
-    for face, clues in bare_faces(faces, detections):
+    for face, clues in bare_faces(faces, given + detections):
         presence = calibration.chance("is an unread card", clues)
         doubt = Doubt.UNREAD if presence > 0.5 else Doubt.MAYBE_PIECE
         size, crop = face.size / INDICES_A_FACE, face_patch(image, face)

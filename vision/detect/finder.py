@@ -50,10 +50,15 @@ def find_at(network: str, image: Array, zooms: list[float], least_heat: float) -
     return [sorted(spots, key=lambda spot: -spot.heat) for spots in found.values()]
 
 
+def same(spot: Spot, other: Spot, apart: float) -> bool:
+    """Whether `other` is another sighting of `spot`: of about its size, and within `apart` sizes of it."""
+    return other.distance(spot) < apart * spot.size and 0.6 < other.size / spot.size < 1.67
+
+
 def distinct(spots: list[Spot], apart: float = 0.4) -> list[Spot]:
     """Drops each spot that is a cooler sighting of another."""
     kept: list[Spot] = []
     for spot in sorted(spots, key=lambda spot: -spot.heat):
-        if not any(spot.distance(k) < apart * k.size and 0.6 < spot.size / k.size < 1.67 for k in kept):
+        if not any(same(one, spot, apart) for one in kept):
             kept.append(spot)
     return kept

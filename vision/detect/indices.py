@@ -1,5 +1,6 @@
 """Finds the corner indices and the faces of cards, and reads each index."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from vision import crops
 from vision.detect import finder, nets, outputs
 from vision.detect.finder import Spot
-from vision.labels import INDEX_SHAPE, INDEX_SPAN, SIGNS, Array
+from vision.labels import INDEX_SHAPE, INDEX_SPAN, SIGNS, SUITS, Array
+from vision.reading import Detection
 
 MOST_INDICES = 160
 FAINTEST = 0.14  # the least heat at which a spot is looked at
@@ -21,6 +23,13 @@ class Index:
     suits: Array
     features: Array
     patch: Array
+    given: bool = False  # named by the caller, and not read, so it has no features and no patch
+
+    @classmethod
+    def named(cls, known: Detection) -> "Index":
+        rank, suit, nothing = str(known.value)[:-1], str(known.value)[-1], np.zeros(0)
+        signs, suits = np.eye(len(SIGNS))[SIGNS.index(rank)], np.eye(len(SUITS))[SUITS.index(suit)]
+        return cls(Spot(known.x, known.y, known.size, known.turn, 1), signs, suits, nothing, nothing, given=True)
 
     @property
     def is_index(self) -> float:
@@ -60,8 +69,14 @@ def _glance(image: Array, spots: list[Spot]) -> list[Index]:
     return read
 
 
-def read(image: Array, spots: list[Spot]) -> list[Index]:
-    """A first look centres each likely index, and two more read it."""
+def read(image: Array, spots: list[Spot], known: Sequence[Detection] = ()) -> list[Index]:
+    """A first look centres each likely index, and two more read it. Those that are `known` get no look."""
+    given = [Index.named(one) for one in known if one.value]
+
+    def fresh(some: list[Spot]) -> list[Spot]:
+        return [spot for spot in some if not any(finder.same(one.spot, spot, 0.3) for one in given)]
+
+    spots = fresh(spots)
     first = _glance(image, spots)
     # The finder may have one upside down.
     doubted = [n for n, index in enumerate(first) if index.is_index < 0.3 < index.spot.heat]
@@ -70,9 +85,9 @@ def read(image: Array, spots: list[Spot]) -> list[Index]:
         if index.is_index > 0.8:
             first[n] = index
     centred = finder.distinct([index.spot for index in first if index.is_index > 0.03 or index.spot.heat > 0.4], 0.2)
-    second = _glance(image, centred)
+    second = _glance(image, fresh(centred))
     third = _glance(image, [replace(index.spot, size=index.spot.size / 1.05) for index in second])
-    return [
+    return given + [
         replace(a, signs=(a.signs + b.signs) / 2, suits=(a.suits + b.suits) / 2)
         for a, b in zip(second, third, strict=True)
     ]

@@ -1,5 +1,6 @@
 """The reader as a table uses it: in steps, so that a watcher pays only for what it needs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from vision.detect import cards, dice, indices, lettering, pointing
@@ -50,10 +51,13 @@ class Reader:
             self.pose.learn(throw)
         return len(plain)
 
-    def read_cards(self, image: Array, span: float | None) -> list[Detection]:
-        """Every index in any part of a frame, so perhaps several for a card, and each face that will not read."""
+    def read_cards(self, image: Array, span: float | None, known: Sequence[Detection] = ()) -> list[Detection]:
+        """Every index in any part of a frame, so perhaps several for a card, and each face that will not read.
+
+        `known` indices, placed as in `image`, are neither read nor reported, and their faces are not unread.
+        """
         spots, faces = indices.search(image, span)
-        read = indices.read(image, spots)
+        read = indices.read(image, spots, known)
         self._v_in_deck = lettering.settle_v(read, self._v_in_deck)
         v = self.v_means or self._v_in_deck or (self.taught.v_means() if self.taught else None)
         return [one for one in cards.judge(image, read, faces, v, self.taught) if one.presence > PASSING]

@@ -142,7 +142,7 @@ class Taught:
 
     def revise_index(self, index: Index, chances: Array) -> tuple[Array, float]:
         gallery = self._gallery("cards")
-        return gallery.revise(likeness.seen_index(index), chances) if gallery else (chances, 0)
+        return gallery.revise(likeness.seen_index(index), chances) if gallery and not index.given else (chances, 0)
 
     def v_means(self) -> str | None:
         """What a card marked V was last confirmed or taught to be."""
