@@ -1,24 +1,32 @@
 """Cards are names such as "10H": a rank, then a suit."""
 
-from games.words import Phrase, phrase
+from dataclasses import replace
+
+from games.words import Phrase, Text, phrase, term
 
 SUITS = {"S": phrase("spades"), "H": phrase("hearts"), "D": phrase("diamonds"), "C": phrase("clubs")}
-RANK_WORDS = {
-    "A": phrase("ace"),
-    "2": phrase("two"),
-    "3": phrase("three"),
-    "4": phrase("four"),
-    "5": phrase("five"),
-    "6": phrase("six"),
-    "7": phrase("seven"),
-    "8": phrase("eight"),
-    "9": phrase("nine"),
-    "10": phrase("ten"),
-    "J": phrase("jack"),
-    "Q": phrase("queen"),
-    "K": phrase("king"),
+_NAMES = {
+    "A": phrase("ace of {suit}"),
+    "2": phrase("two of {suit}"),
+    "3": phrase("three of {suit}"),
+    "4": phrase("four of {suit}"),
+    "5": phrase("five of {suit}"),
+    "6": phrase("six of {suit}"),
+    "7": phrase("seven of {suit}"),
+    "8": phrase("eight of {suit}"),
+    "9": phrase("nine of {suit}"),
+    "10": phrase("ten of {suit}"),
+    "J": phrase("jack of {suit}"),
+    "Q": phrase("queen of {suit}"),
+    "K": phrase("king of {suit}"),
 }
-RANKS = tuple(RANK_WORDS)
+RANKS = tuple(_NAMES)
+INDEXES: dict[str, Text] = {rank: rank for rank in RANKS} | {  # as printed in a card's corner
+    "A": term("index of an ace", "A"),
+    "J": term("index of a jack", "J"),
+    "Q": term("index of a queen", "Q"),
+    "K": term("index of a king", "K"),
+}
 DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 ACE_HIGH = (*RANKS[1:], "A")
 
@@ -32,4 +40,4 @@ def suit(card: str) -> str:
 
 
 def spoken(card: str) -> Phrase:
-    return phrase("{rank} of {suit}", rank=RANK_WORDS[rank(card)], suit=SUITS[suit(card)])
+    return replace(_NAMES[rank(card)], values={"suit": SUITS[suit(card)]})

@@ -13,6 +13,7 @@ class Phrase:
     template: str
     values: Mapping[str, "Blank"]
     plural: str = ""
+    context: str = ""
 
     def __str__(self) -> str:
         return ENGLISH.say(self)
@@ -37,10 +38,15 @@ def plural(one: str, several: str, count: int, /, **values: Blank) -> Phrase:
     return Phrase(one, {"count": count, **values}, several)
 
 
+def term(context: str, word: str, /) -> Phrase:
+    """A word that another language may need to tell from its twin, as a king the pile from a king the card."""
+    return Phrase(word, {}, context=context)
+
+
 def listed(items: Iterable[Blank], joiner: str = "and") -> Phrase:
     *most, last = items
     if not most:
-        return Phrase("{last}", {"last": last})
+        return phrase("{last}", last=last)
     if joiner == "or":
         return phrase("{most} or {last}", most=tuple(most), last=last)
     return phrase("{most} and {last}", most=tuple(most), last=last)
@@ -58,21 +64,23 @@ class Language:
     translations: NullTranslations = field(default_factory=NullTranslations)
     coin: str = ""
     coins: str = ""
+    code: str = "en"
 
     def say(self, text: Blank) -> str:
         if isinstance(text, Phrase):
-            count = text.values.get("count")
-            template = (
-                self.translations.ngettext(text.template, text.plural, abs(count))
-                if text.plural and isinstance(count, int)
-                else self.translations.gettext(text.template)
-            )
-            return template.format_map({name: self.say(value) for name, value in text.values.items()})
+            return self._template(text).format_map({name: self.say(value) for name, value in text.values.items()})
         if isinstance(text, Coins):
             if not self.coin:
                 return self.say(plural("{count} coin", "{count} coins", text.count))
             return self.say(plural("{count} {one}", "{count} {several}", text.count, **self._money()))
         return ", ".join(map(self.say, text)) if isinstance(text, tuple) else str(text)
+
+    def _template(self, text: Phrase) -> str:
+        if text.plural and isinstance(count := text.values.get("count"), int):
+            return self.translations.ngettext(text.template, text.plural, abs(count))
+        if text.context:
+            return self.translations.pgettext(text.context, text.template)
+        return self.translations.gettext(text.template)
 
     def _money(self) -> dict[str, str]:
         return {"one": self.coin, "several": self.coins or self.coin + "s"}

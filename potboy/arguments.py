@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from games.actions import SIDES
-from potboy import __version__
+from potboy import __version__, languages
 from potboy.errors import UserError
 from vision.labels import KINDS
 
@@ -36,33 +36,35 @@ FLAGS: dict[str, dict[str, Any]] = {
     },
     "--journal": {"type": Path, "metavar": "FILE", "help": "in place of the journal in the data folder"},
     "--settings": {"type": Path, "metavar": "FILE", "help": "in place of the settings in the data folder"},
+    "--language": {"choices": languages.codes(), "type": str.lower, "help": "in place of the table's language"},
     "--taught": {"type": Path, "metavar": "FILE", "help": "a file of taught dice and cards"},
     "--stake": {"type": int, "metavar": "N", "help": "coins a stake (1)"},
     "--rule": {"action": "append", "default": [], "metavar": "NAME=VALUE", "help": "a house rule; may be repeated"},
     "--seed": {"type": int, "metavar": "N", "help": "for the same throws and cards each time"},
 }
-SHARED = ("--camera", "--journal", "--settings")  # these may also come before the command
+SHARED = ("--camera", "--journal", "--settings")
+EARLY = (*SHARED, "--language")  # these may also come before the command
 KIND: dict[str, Any] = {"choices": KINDS, "type": str.lower, "metavar": "KIND", "help": ", ".join(KINDS)}
 
 
 def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="potboy", description="Keeps tavern games. With no command it runs the table.")
     top.add_argument("--version", action="version", version=f"potboy {__version__}")
-    for flag in SHARED:
+    for flag in EARLY:
         top.add_argument(flag, **FLAGS[flag])
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str, *flags: str) -> Callable[..., object]:
         sub = commands.add_parser(name, help=summary, description=summary)
         for flag in flags:
-            sub.add_argument(flag, **(FLAGS[flag] | {"default": argparse.SUPPRESS} if flag in SHARED else FLAGS[flag]))
+            sub.add_argument(flag, **(FLAGS[flag] | {"default": argparse.SUPPRESS} if flag in EARLY else FLAGS[flag]))
         return sub.add_argument
 
-    add = command("demo", "a night with no hardware", "--seed")
+    add = command("demo", "a night with no hardware", "--seed", "--language")
     add("game", nargs="?", default="blackjack")
     add("--auto", action="store_true", help="make the calls too, and stop after a round")
     add("--screenshots", type=Path, metavar="DIR", help="save a PNG after every input")
-    add = command("play", "one game", "--stake", "--rule", "--json", "--taught", *SHARED)
+    add = command("play", "one game", "--stake", "--rule", "--json", "--taught", *EARLY)
     add("game")
     add("--players", required=True, metavar="ANN,BOB", help="clockwise, the dealer first")
     add("--buy-in", type=int, metavar="N", help="coins that each purse starts with (0)")
@@ -80,7 +82,7 @@ def parser() -> argparse.ArgumentParser:
     add("--list", action="store_true", help="say what has been taught")
     add("--forget", nargs="?", const="", metavar="VALUE", help="forget this kind, or one value of it")
     add("folder", nargs="?", type=Path, metavar="FOLDER", help="holds <value>/*.jpg; without it, teach at the camera")
-    add = command("ledger", "purses, results and who pays whom", "--json", "--journal", "--settings")
+    add = command("ledger", "purses, results and who pays whom", "--json", "--journal", "--settings", "--language")
     add("--csv", action="store_true", help="print CSV")
     add("--detail", action="store_true", help="with --json, add payments, results and corrections")
     add("--night", type=_between(1, 10**12), metavar="N", help="an earlier night, counted from 1")
@@ -100,9 +102,10 @@ def parser() -> argparse.ArgumentParser:
     add("game")
     add("--players", metavar="N", help="how many (4, where the game allows), or their names")
     add("--rounds", type=_between(1, 10_000_000), default=2000, metavar="N", help="(2000)")
-    command("rules", "the games, or one game's rules")("game", nargs="?")
+    add = command("rules", "the games, or one game's rules", "--settings", "--language")
+    add("game", nargs="?")
     command("doctor", "check each part of the table", *SHARED)
-    command("record", "run the table, saving its frames and presses", *SHARED)("record", type=Path, metavar="FOLDER")
+    command("record", "run the table, saving its frames and presses", *EARLY)("record", type=Path, metavar="FOLDER")
     add = command("replay", "play a recording back", "--json")
     add("--reread", action="store_true", help="let today's reader overrule the readings that were taken unasked")
     add("folder", type=Path, metavar="FOLDER")

@@ -1,5 +1,6 @@
 """The doctor's checks that the command line and the table share. Each returns what it found, or raises the remedy."""
 
+import re
 import shutil
 import tempfile
 import time
@@ -11,7 +12,7 @@ from pathlib import Path
 from display.voice import Manner
 from games.words import Text, listed, phrase
 from hardware import speakers
-from potboy import simulated_camera, wording
+from potboy import paths, simulated_camera, wording
 from potboy.errors import PotboyError, UserError
 from potboy.settings import Settings
 from vision import rig
@@ -36,7 +37,18 @@ def finding(check: Callable[[], Text]) -> Finding:
 
 
 def manner(settings: Settings) -> Manner:
-    return Manner(settings.engine, settings.piper_model, settings.volume, partial(speakers.device, settings.speaker))
+    model = _piper_model(settings)
+    engine = "espeak-ng" if settings.engine == "piper" and settings.piper_model and not model else settings.engine
+    return Manner(engine, model, settings.volume, partial(speakers.device, settings.speaker), settings.language)
+
+
+def _piper_model(settings: Settings) -> str:
+    """Piper's voices are named as de_DE-thorsten-low. One of another language gives way to one of the table's."""
+    language = settings.language.partition("_")[0]
+    named = re.match("([a-z]{2,3})_[A-Z]{2}-", Path(settings.piper_model).name)
+    if not named or named[1] == language:
+        return settings.piper_model
+    return str(min(paths.voices().glob(f"{language}_*.onnx"), default=""))
 
 
 def picture(frame: Array) -> Text:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from games.actions import Refused
 from games.game import Game, settle_rules
 from games.words import Phrase, Text, listed, phrase
-from potboy import text, toml_file
+from potboy import languages, text, toml_file
 from potboy.errors import UserError
 from potboy.wording import Wording
 
@@ -18,6 +18,7 @@ TEMPLATE = Path(__file__).with_name("settings.toml")
 MOST_LINES = 2000
 LONGEST_COIN = 20
 FLIPS = ("none", "horizontal", "vertical", "both")
+PAPERS = ("a4", "letter")
 V_MEANS = {"auto": None, "jack": "J", "queen": "Q"}
 Place = tuple[str, ...]  # a section and perhaps a key. () is the whole file
 
@@ -41,16 +42,26 @@ class Settings:
     volume: int = 100
     speaker: str = "auto"
     v: str = "auto"
+    language: str = languages.SOURCE
+    paper: str = "a4"
 
-    @cached_property
+    @property
     def wording(self) -> Wording:
-        if (self.coin, self.coins) == (Settings.coin, Settings.coins):
-            return Wording()
-        return Wording(coin=self.coin, coins=self.coins)
+        return self.wording_in(self.language)
+
+    def wording_in(self, language: str) -> Wording:
+        """With this table's coin."""
+        named = (self.coin, self.coins) != (Settings.coin, Settings.coins)
+        return _wording(language, self.coin * named, self.coins)
 
     def kind(self, die: str) -> str:
         """The die that is really thrown when a game asks for this one."""
         return self.d13 if die == "d13" else die
+
+
+@lru_cache(maxsize=32)
+def _wording(language: str, coin: str, coins: str) -> Wording:
+    return Wording(languages.translations(language), coin, coins, language)
 
 
 @dataclass(frozen=True)
@@ -117,6 +128,8 @@ KEYS: dict[str, dict[str, Allowed]] = {
         "volume": _whole(phrase("a whole number from 0 to 100"), range(101)),
     },
     "table": {
+        "language": _one_of(*languages.codes()),
+        "paper": _one_of(*PAPERS),
         "coin": _text(1, LONGEST_COIN),
         "coins": _text(0, LONGEST_COIN),
         "d13": _one_of("d13", "d14", "d20"),

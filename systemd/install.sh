@@ -12,6 +12,7 @@ changes=/var/lib/potboy-install  # what was changed outside our own files, for u
 # Every library comes from apt. pip's OpenCV would bring numpy 2, which breaks the camera on Bookworm.
 packages="python3-venv python3-pip python3-setuptools python3-wheel python3-numpy python3-opencv python3-pygame
     python3-tomlkit python3-pil python3-platformdirs python3-tqdm python3-gpiozero python3-picamera2 python3-lgpio
+    python3-babel python3-reportlab
     espeak-ng alsa-utils fontconfig fonts-droid-fallback libegl1 libgles2 libgbm1 libgl1-mesa-dri polkitd"
 # shellcheck disable=SC2086  # the list is meant to be split
 if [ "$(dpkg-query -W -f '${db:Status-Status}\n' $packages 2>&1 | sort -u)" != installed ]; then

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from games.actions import Choose, Open
@@ -51,7 +52,11 @@ def settings_file(args: Namespace) -> Path | None:
 def load_settings(args: Namespace, games: Mapping[str, Game], *needed: str) -> Settings:
     """A fault outside the `needed` sections and keys is only told."""
     path = settings_file(args)
-    return settings.load(path, games, needed, complain) if path else Settings()
+    return with_language(args, settings.load(path, games, needed, complain) if path else Settings())
+
+
+def with_language(args: Namespace, chosen: Settings) -> Settings:
+    return replace(chosen, language=getattr(args, "language", None) or chosen.language)
 
 
 def choice(args: Namespace, game: Game, chosen: Settings) -> Choose:

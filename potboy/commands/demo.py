@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from random import Random
 
-from display.voice import Voice
+from display.voice import Manner, Voice
 from display.window import UNSEEN, NoScreen, Window, screenshot
 from games.actions import Answer, Call, Cards, Choose, Open, Roll
 from games.question import Choice, Lay, Question, Throw
@@ -108,8 +108,9 @@ def run(args: Namespace) -> int:
         args.screenshots.mkdir(parents=True, exist_ok=True)
     session, taught, inbox = Session(games, Journal()), TaughtStore(None), Inbox()
     session.take(Begin(Open(NAMES[: min(max(4, game.seats[0]), game.seats[1])]), Choose(game.key)))
-    film, voice = SimulatedCamera(chance), Voice()
-    panel = Panel(session, CameraWorker(lambda: film, taught.taught, inbox), taught, Settings(), HOMES, voice)
+    chosen = common.with_language(args, Settings())
+    film, voice = SimulatedCamera(chance), Voice(Manner(language=chosen.language))
+    panel = Panel(session, CameraWorker(lambda: film, taught.taught, inbox), taught, chosen, HOMES, voice)
     loop = Loop(panel, inbox)
     demo = Demo(loop, film, chance, args.auto, args.screenshots)
     try:

@@ -69,6 +69,7 @@ def run(args: Namespace, prepare: Callable[[Panel], object] | None = None) -> in
         _try_recording(args.camera)
     games, game_faults = plugins.load(paths.house_games())
     chosen, settings_faults = usable_settings(args, games)
+    chosen = common.with_language(args, chosen)
     source = args.camera or chosen.source
     session = Session.resuming(games, Journal.at_table(args.journal or paths.journal(), keep_alive))
     taught, inbox = TaughtStore(getattr(args, "taught", None) or paths.taught()), Inbox()

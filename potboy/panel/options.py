@@ -1,23 +1,33 @@
 """The everyday settings, on the four buttons."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from games.words import Text, phrase
+from games.words import Language, Text, phrase, plural
 from hardware import speakers
-from potboy import device_wording, paths, settings, wording
+from potboy import device_wording, languages, paths, settings, wording
 from potboy.appliance import Part
 from potboy.errors import UserError
 from potboy.panel.panel import Dialog, Panel
 from potboy.panel.party import Spelling
 from potboy.panel.widgets import Item, Listing, Number
+from potboy.settings import Settings
 
 Changes = Mapping[str, Any]
 Option = tuple[Text, Changes]
 VOLUMES = range(0, 101, 10)
-COINS = {"coin": "", "penny": "pence", "farthing": "", "groat": "", "shilling": "", "florin": "", "ducat": ""}
+OLD_COINS = (
+    plural("penny", "pence", 1),
+    plural("farthing", "farthings", 1),
+    plural("groat", "groats", 1),
+    plural("shilling", "shillings", 1),
+    plural("florin", "florins", 1),
+    plural("ducat", "ducats", 1),
+)
+PLAIN_COIN = phrase("coin")
 ROTATIONS = {
     0: phrase("Upright"),
     90: phrase("Quarter turn right"),
@@ -37,7 +47,10 @@ V_CARDS = {"auto": phrase("Automatic"), "jack": phrase("A French jack"), "queen"
 def change(panel: Panel, **changes: Any) -> None:
     """Takes effect at once, even if it cannot be saved."""
     panel.settings, file = settings.changed(panel.settings, changes), panel.appliance.settings_file
-    if any(settings.SECTION_OF[key] == "voice" for key in changes):
+    if "language" in changes:  # what is on show was worded in the old one
+        panel.news = ""
+        panel.go_home()
+    if any(key == "language" or settings.SECTION_OF[key] == "voice" for key in changes):
         test_sound(panel)
     try:
         if file:
@@ -112,12 +125,19 @@ def _voice(panel: Panel) -> Item:
     return _item(panel, phrase("Voice"), off if chosen.engine == "off" else Path(piper).stem or "espeak-ng", pick)
 
 
+def coins(words: Language) -> dict[str, str]:
+    """Names to offer for one coin and for several. Once chosen, a name is the table's own in every language."""
+    return {words.say(coin): words.say(replace(coin, values={"count": 2})) for coin in OLD_COINS}
+
+
 def _coin(panel: Panel) -> Item:
+    plain = panel.words.say(PLAIN_COIN)
+
     def spell(title: Text, done: Callable[[str], object]) -> None:
         def spelled(name: str) -> None:
             settings.changed(panel.settings, {"coin": name})  # one that is too long is refused while it can be mended
             panel.back()
-            done(name.lower())
+            done(name.lower() if plain.islower() else name)  # German gives its nouns a capital
 
         spelling: Dialog = Spelling(panel, spelled)
         spelling.title = title
@@ -133,14 +153,16 @@ def _coin(panel: Panel) -> Item:
         _pick(panel, phrase("And several?"), guesses, (phrase("Spell it…"), partial(spell, phrase("Several"), spelled)))
 
     def pick(title: Text) -> None:
-        options: list[Option] = [(one, {"coin": one, "coins": several}) for one, several in COINS.items()]
+        options: list[Option] = [(plain, {"coin": Settings.coin, "coins": Settings.coins})]
+        options += [(one, {"coin": one, "coins": several}) for one, several in coins(panel.words).items()]
         _pick(panel, title, options, (phrase("Another name…"), partial(spell, phrase("One coin"), name_several)))
 
-    return _item(panel, phrase("Coin"), panel.settings.coin, pick)
+    return _item(panel, phrase("Coin"), panel.words.coin or plain, pick)
 
 
 def items(panel: Panel) -> list[Item]:
     return [
+        _one_of(panel, phrase("Language"), "language", languages.available()),
         volume(panel),
         speaker(panel),
         _voice(panel),
