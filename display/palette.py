@@ -3,7 +3,7 @@
 Colour = tuple[int, int, int]
 
 # Grounds. Any of the three inks has a contrast of 7:1 or more on any of them.
-GROUND, WOOD, BAIZE, WINE = (22, 14, 9), (54, 33, 18), (16, 62, 40), (92, 16, 22)
+GROUND, WOOD, BAIZE, WINE = (22, 14, 9), (78, 47, 24), (16, 70, 44), (112, 18, 26)
 INK, GOLD, FADED = (250, 238, 212), (255, 208, 104), (226, 208, 176)
 # Parchment, and the inks that go on it.
 PAPER, BLACK, RED = (250, 242, 222), (24, 17, 12), (140, 10, 14)
