@@ -43,7 +43,7 @@ def _installed(letter: str) -> list[Path]:
 
 
 @cache
-def _face_for(letter: str) -> Path | None:
+def face_for(letter: str) -> Path | None:
     """Older SDL_ttf refuses anything beyond the first plane of Unicode."""
     if ord(letter) >= 0xFFFF or not letter.isprintable():
         return None
@@ -61,16 +61,16 @@ def _stand_in(letter: str) -> str:
 
 
 def can_draw(text: str) -> bool:
-    return all(_face_for(letter) or not _stand_in(letter).strip() for letter in text)
+    return all(face_for(letter) or not _stand_in(letter).strip() for letter in text)
 
 
 def drawable(text: str) -> str:
     """So that two names never look alike for want of a font."""
-    return "".join(letter if _face_for(letter) else _stand_in(letter) for letter in text)
+    return "".join(letter if face_for(letter) else _stand_in(letter) for letter in text)
 
 
 def _runs(text: str, pixels: int) -> list[tuple[pygame.font.Font, str]]:
-    return [(font(pixels, face or FONT), "".join(run)) for face, run in groupby(drawable(text), _face_for)]
+    return [(font(pixels, face or FONT), "".join(run)) for face, run in groupby(drawable(text), face_for)]
 
 
 @lru_cache(maxsize=4096)

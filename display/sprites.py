@@ -34,7 +34,9 @@ def _noise(size: Size, cell: tuple[float, float], seed: int) -> Field:
 
 def _light(size: Size, x: float, y: float, fall: float) -> Field:
     """From 1 at a place, given in fractions, down by `fall` at a distance of half the picture each way."""
-    across, down = (np.linspace(-at, 1 - at, side, dtype=np.float32) ** 2 for at, side in zip((x, y), size, strict=True))
+    across, down = (
+        np.linspace(-at, 1 - at, side, dtype=np.float32) ** 2 for at, side in zip((x, y), size, strict=True)
+    )
     return np.asarray(np.maximum(1 - 2 * fall * (across + down[:, None]), 0.3))
 
 

@@ -43,7 +43,7 @@ class CameraWorker:
     def __init__(
         self, open_source: Callable[[], Source] | None, taught: Taught, inbox: Inbox, live: bool = True
     ) -> None:
-        self.open_source, self._taught, self._inbox, self._live = open_source, taught, inbox, live
+        self.open_source, self._taught, self._inbox, self.live = open_source, taught, inbox, live
         self.order, self.settings = Order(), Settings()
         self.fault: Text = ""  # why there are no frames
         self.state: CameraState | WatchState = CameraState.STARTING if open_source else CameraState.ABSENT
@@ -114,7 +114,7 @@ class CameraWorker:
     @property
     def needs_restart(self) -> bool:
         """A camera that has never given a frame would only hang the next process too."""
-        return self._silent_for >= LOST and self._view is not None and self._live
+        return self._silent_for >= LOST and self._view is not None and self.live
 
     @property
     def focus(self) -> Focus:
@@ -190,7 +190,7 @@ class CameraWorker:
             log.error("camera: %s", error, exc_info=not isinstance(error, PotboyError))
             self._tell(device_wording.camera_fault(error))
         self._close()
-        if self._live:
+        if self.live:
             self.state = CameraState.ABSENT
         else:  # from its start again, a film would charge the same throws again
             self.open_source, self.state = None, CameraState.ENDED
@@ -217,7 +217,7 @@ class CameraWorker:
         self.state = self._watcher.state
         for reading in readings:
             self._inbox.put(Observation(reading, order, frame.t))
-        if readings and not self._live and self._thread.is_alive():
+        if readings and not self.live and self._thread.is_alive():
             self._await_the_game()
 
     def _await_the_game(self) -> None:

@@ -9,7 +9,7 @@ NAMES = ("王小明", "李小龍")
 
 def forget_fonts():
     del lettering._faces[1:]
-    for cached in (lettering._face_for, lettering.width, lettering.rendered):
+    for cached in (lettering.face_for, lettering.width, lettering.rendered):
         cached.cache_clear()
 
 

@@ -98,7 +98,7 @@ def face(rank: str, suit: str, full: bool) -> str:
         places = [*((x, row) for row in _SIDES.get(paired, ()) for x in (32, 56)), *((44, row) for row in rows)]
         middle = "".join(_pip(suit, x, 15 + row * 11.4, 14.5, 180 * (row > 3)) for x, row in places)
     else:
-        middle = line(oval(42, 60, 21), "#c79a45", 1) + line(oval(42, 60, 23), "#c79a45", 0.4) + _pip(suit, 42, 60, 29)
+        middle = line(oval(39, 68, 20), "#c79a45", 1) + line(oval(39, 68, 22), "#c79a45", 0.4) + _pip(suit, 39, 68, 28)
     return _blank(70, _pip(suit, 12.5, 39, 15), middle)
 
 
