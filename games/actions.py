@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from games.data import Record
+from games.events import Payment
 from games.words import Phrase, Text, phrase
 from potboy.errors import PotboyError
 
@@ -31,6 +32,11 @@ class Roll(Record):
 
 
 @dataclass(frozen=True)
+class EarlyRoll(Roll):
+    """A throw that was made before the call that it follows."""
+
+
+@dataclass(frozen=True)
 class Cards(Record):
     """One card played or one hand shown. `recount` accepts a hand whose size the pressed twists do not explain."""
 
@@ -47,21 +53,55 @@ class Call(Record):
 class Open(Record):
     players: tuple[str, ...]
     buy_in: int = 0
+    emblems: dict[str, str] = field(default_factory=dict)
+    ready_made: tuple[str, ...] = ()  # the names that the table gave
 
 
 @dataclass(frozen=True)
 class Choose(Record):
+    """If it names `players`, the rest watch until the next choice."""
+
     game: str
     stake: int = 1
     rules: dict[str, str] = field(default_factory=dict)
+    players: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Join(Record):
+    """Someone sits down, or comes back, in the seat that the game gives a newcomer. If it is full, they watch."""
+
+    player: str
+    emblem: str = ""
+    ready_made: bool = False
 
 
 @dataclass(frozen=True)
 class Seat(Record):
-    """Someone joins or returns ("in"), sits out ("out") or leaves ("gone")."""
+    """Someone sits out ("out") or leaves ("gone"). With "in" they play from their old seat, or else the last."""
 
     player: str
     state: str
+
+
+@dataclass(frozen=True)
+class Rename(Record):
+    player: str
+    name: str
+    emblem: str = ""  # or the same as before
+    ready_made: bool = False
+
+
+@dataclass(frozen=True)
+class Reorder(Record):
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Pay(Record):
+    """Real coins have been handed over. No purse changes, but the reckoning leaves them out."""
+
+    payments: tuple[Payment, ...]
 
 
 @dataclass(frozen=True)
@@ -82,7 +122,8 @@ class Close(Record):
 
 
 Answer = Roll | Cards | Call
-Arrangement = Open | Choose | Seat | PassDeal | Void | Close
+Personal = Join | Seat | Rename | Reorder | Pay  # these may come during a round
+Arrangement = Personal | Open | Choose | PassDeal | Void | Close
 Action = Answer | Arrangement
 
 

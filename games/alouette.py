@@ -2,26 +2,23 @@
 
 from functools import partial
 
-from games import cards
+from games import cards, rulebooks
 from games.events import PotStays, TrickTied, TrickWhy, Why, WhyNot, Won
 from games.game import Game, Play
 from games.round import Round
 from games.tricks import Hand, Trick, TrickBoard, TrickPlayer, sole_best
+from games.words import Text, phrase
 
 DECK = tuple(card for card in cards.DECK if cards.rank(card) != "10")
-TEXT = """\
-You need 48 cards: take out the tens. Everyone stakes on two pots, tricks and three, and is dealt nine cards.
-The dealer's left leads. There are no trumps, and you may play any card. Only rank counts: king high, ace low.
-The highest card takes the trick and leads. If the highest is tied, the trick goes to whoever wins the next.
-If the last trick is tied, it goes to whoever took the first.
-Most tricks takes one pot. Whoever took the three of diamonds takes the other. A pot that nobody wins stays.
-House rule: prize=tricks or prize=three plays for that pot alone."""
 
 
 class _Hand(Hand):
     @staticmethod
     def duties(led: str, trumps: str) -> tuple[str, ...]:
         return ()
+
+    def hint(self, led: str) -> Text:
+        return phrase("Any card will do. Kings are high, aces low.")
 
     def winner(self, trick: Trick) -> str | None:
         return sole_best({player: self.power(card) for player, card in trick.items()})
@@ -63,7 +60,7 @@ GAME = Game(
     title="Alouette",
     seats=(4, 4),
     play=play,
-    text=TEXT,
+    rulebook=rulebooks.ALOUETTE,
     house_rules={"prize": ("both", "tricks", "three")},
     player=partial(TrickPlayer, size=9, rules=_Hand),
 )

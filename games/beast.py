@@ -3,19 +3,11 @@
 from collections import Counter
 from functools import partial
 
-from games import cards
+from games import cards, rulebooks
 from games.events import Dealt, PotStays, Why, WhyNot, Won
 from games.game import Game, Play
 from games.round import Round
 from games.tricks import Hand, TrickBoard, TrickPlayer, sole_best, turn_up
-
-TEXT = """\
-You need 52 cards. Everyone stakes on three piles: king, play and triolet.
-Deal five each and turn up the next card. Its suit is trumps for the whole round. Kings are high and aces low.
-Follow suit if you can. When a hand is played out, deal five more from the same deck, for as long as it serves everyone.
-Most tricks takes play. Whoever played the king of trumps takes king.
-The highest three of a kind among the cards you won takes triolet. A pile that nobody wins stays.
-House rule: triolet=dealt counts three of a kind within one dealt hand instead."""
 
 
 def _triolet(held: list[str]) -> int:
@@ -61,7 +53,7 @@ GAME = Game(
     title="Beast",
     seats=(2, 8),
     play=play,
-    text=TEXT,
+    rulebook=rulebooks.BEAST,
     house_rules={"triolet": ("won", "dealt")},
     player=partial(TrickPlayer, size=5),
 )

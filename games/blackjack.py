@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 
+from games import rulebooks
 from games.actions import Answer, Call
 from games.board import Board
 from games.events import OrderSettled, PotStays, Tied, Totalled, Why, WhyNot, Won
@@ -16,16 +17,6 @@ from games.words import Phrase, Text, phrase, plural
 
 Halves = tuple[tuple[int, ...], ...]  # one hand, or two after a split
 STICK_AT = 17  # for the simulated player
-TEXT = """\
-You need a d8 and a d13. The first player deals, and everyone stakes, the dealer too.
-All but the dealer throw the d8. The highest is dealt to first, and ties throw again.
-The dealer throws the d13 twice for each player. An 11 is the ace, worth 1 or 11. A 12 or a 13 is worth 10.
-Twist for another throw, or stick. Over 21 is bust.
-Two opening throws of the same face may be split into two hands. The better one counts.
-Two opening throws that make 14 may be burnt and thrown afresh.
-The dealer goes last, may only stick or twist, and the others throw for the dealer in turn.
-The best hand up to 21 takes the pot. Among 21s the most throws wins. Any other tie leaves the pot for the next round.
-House rules: ace=1 makes the 1 the ace, and the 11 worth 10. dealer=rotate passes the deal left each round."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +24,8 @@ class BlackJackBoard(Board):
     hands: Mapping[str, Halves] = field(default_factory=dict)
     focus: str = ""  # whose hand is in play, though another throws for it; at the end, the winner's
     half: int = 0  # which of their hands
+    ace: int = 11
+    dealer: str = ""
 
 
 def totals(hand: Sequence[int], ace: int) -> tuple[int, int]:
@@ -57,13 +50,23 @@ def worth(low: int, high: int) -> Text:
     return phrase("{low} or {high}", low=low, high=high) if low != high else str(low)
 
 
+def _call_hint(calls: list[str]) -> Phrase:
+    if "split" in calls:
+        return phrase("A pair! Split plays it as two hands.")
+    if "burn" in calls:
+        return phrase("14! Burn swaps it for two fresh throws.")
+    return phrase("Twist throws again. Over 21 is bust.")
+
+
 def _order(table: Round, players: list[str], again: bool = False) -> Asking[list[str]]:
     if len(players) == 1:
         return players
     thrown = {}
     for player in players:
         prompt = phrase("{player}, throw the d8 again.", player=player) if again else ""
-        (thrown[player],) = yield from table.throw(player, "d8", prompt=prompt)
+        (thrown[player],) = yield from table.throw(
+            player, "d8", prompt=prompt, hint=phrase("The highest d8 plays first.")
+        )
         table.show(player, [thrown[player]], phrase("for the order"))
     order = []
     for value in sorted(set(thrown.values()), reverse=True):
@@ -110,7 +113,9 @@ class _Turn:
         while call == "twist":
             thrower = self._throwers[self._thrown % len(self._throwers)]
             prompt = phrase("{thrower}, throw the d13 for {player}.", thrower=thrower, player=self.player)
-            hand += yield from self.table.throw(thrower, "d13", prompt=prompt)
+            hand += yield from self.table.throw(
+                thrower, "d13", prompt=prompt, hint=self._throw_hint(hand), pair=not hand
+            )
             self._thrown += 1
             self._show()
             if len(hand) > 1:
@@ -120,9 +125,18 @@ class _Turn:
                 barred = self._barred(hand)
                 calls = [call for call in ("stick", "twist", "split", "burn") if call not in barred]
                 call = yield from self.table.call(
-                    self.player, calls, why_not=barred, odds=partial(_odds, hand, self.ace)
+                    self.player, calls, why_not=barred, odds=partial(_odds, hand, self.ace), hint=_call_hint(calls)
                 )
         return call
+
+    def _throw_hint(self, hand: list[int]) -> Phrase:
+        if len(self.hands) > 1:
+            return phrase("Each half is a hand. The better one counts.")
+        if self.player == self.table.dealer:
+            return phrase("The dealer plays last. The others throw.")
+        if hand:
+            return phrase("The {ace} is worth 1 or 11. Others stop at 10.", ace=self.ace)
+        return phrase("Two throws open a hand. Aim for 21.")
 
     def _barred(self, hand: list[int]) -> dict[str, Phrase]:
         if self.player == self.table.dealer:
@@ -141,13 +155,14 @@ class _Turn:
 
 
 def play(table: Round) -> Play:
-    table.draw(BlackJackBoard())
+    bare = BlackJackBoard(ace=int(table.rules["ace"]), dealer=table.dealer)
+    table.draw(bare)
     if table.rules["dealer"] == "stay":
         table.next_dealer = table.dealer
     table.stake_all()
     order = yield from _order(table, list(table.seats_from(table.dealer)[1:]))
     table.say(OrderSettled(tuple(order)))
-    table.draw(BlackJackBoard())
+    table.draw(bare)
     drawn: dict[str, Halves] = {}
     turns = [
         *(_Turn(table, player, [table.dealer], drawn) for player in order),
@@ -183,7 +198,7 @@ GAME = Game(
     title="Black Jack",
     seats=(3, 8),
     play=play,
-    text=TEXT,
+    rulebook=rulebooks.BLACKJACK,
     house_rules={"ace": ("11", "1"), "dealer": ("stay", "rotate")},
     player=_Player,
 )

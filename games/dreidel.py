@@ -4,21 +4,15 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import cycle
 
+from games import rulebooks
 from games.board import Board
 from games.events import PaidIn, StakedAgain, TookHalf, TookNothing, Why, Won
-from games.game import Game, Play
+from games.game import DropIn, Game, Play
 from games.round import Round
 from games.words import Phrase, phrase
 
 NUN, HEH, SHIN, GIMEL = 1, 2, 3, 4
-TEXT = """\
-You need a dreidel or a d4. Everyone stakes, and you spin in turn, to the left.
-Nun, or 1: nothing happens.
-Heh, or 2: take half the pot, rounded up.
-Shin or peh, or 3: pay two stakes in.
-Gimel, or 4: take the whole pot, and the round is over.
-Whenever the pot falls below two stakes, everyone stakes again.
-House rule: shin=1 makes shin cost one stake."""
+_HINT = phrase("Gimel takes all, heh takes half, shin pays.")
 
 
 @dataclass(frozen=True)
@@ -40,15 +34,15 @@ def _odds(table: Round) -> Phrase:
 
 def play(table: Round) -> Play:
     table.stake_all()
-    yield from _spins(table, table.dealer)
+    yield from _spins(table)
 
 
-def _spins(table: Round, first: str) -> Play:
+def _spins(table: Round, first: str = "") -> Play:
     table.draw(DreidelBoard())
-    for player in cycle(table.seats_from(first)):
+    for player in cycle(table.seats_from(first or table.dealer)):
         table.bookmark(partial(_spins, first=player))
         prompt = phrase("{player}, spin.", player=player)
-        (face,) = yield from table.throw(player, "dreidel", prompt=prompt, odds=partial(_odds, table))
+        (face,) = yield from table.throw(player, "dreidel", prompt=prompt, odds=partial(_odds, table), hint=_HINT)
         gain = gains(table)[face]
         if face == GIMEL:
             table.next_dealer = table.left_of(player)
@@ -66,4 +60,13 @@ def _spins(table: Round, first: str) -> Play:
             table.say(StakedAgain())
 
 
-GAME = Game(key="dreidel", title="Dreidel", seats=(2, 10), play=play, text=TEXT, house_rules={"shin": ("2", "1")})
+GAME = Game(
+    key="dreidel",
+    title="Dreidel",
+    seats=(2, 10),
+    play=play,
+    rulebook=rulebooks.DREIDEL,
+    house_rules={"shin": ("2", "1")},
+    drop_in=DropIn("pot", _spins),
+    runs_on=True,
+)

@@ -5,20 +5,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle
 
+from games import rulebooks
 from games.board import Board
 from games.events import MenMoved, Why, Won
 from games.game import Game, Play
 from games.round import Round
+from games.words import phrase
 
 Men = tuple[tuple[int, ...], tuple[int, ...]]  # for points 1 to 6: those still stacked, and all on the board
 START: Men = ((1, 1, 1, 2, 2, 2), (2, 2, 2, 3, 3, 3))
-TEXT = """\
-You need two d6. Both players stake. Each has 15 men: two on points 1 to 3, and three on points 4 to 6.
-The bottom man of each stack is down already, which leaves nine to play down.
-Each die plays down one man on its point. When all nine are down, each die bears one off.
-A die with nothing to move is lost. The table uses the dice in whichever order moves more.
-A double moves as many men as both dice have pips, from the fullest points first.
-The first to bear off all 15 takes the pot."""
+_PLAYING_DOWN = phrase("Each die plays down a man on its point.")
+_BEARING_OFF = phrase("All are down. Now each die bears a man off.")
 
 
 @dataclass(frozen=True)
@@ -60,13 +57,13 @@ def _race(table: Round, first: str, men: Mapping[str, Men]) -> Play:
     table.draw(DubletsBoard(men=men))
     for player in cycle(table.seats_from(first)):
         table.bookmark(partial(_race, first=player, men=men))
-        a, b = yield from table.throw(player, "d6", 2)
+        a, b = yield from table.throw(player, "d6", 2, hint=_PLAYING_DOWN if any(men[player][0]) else _BEARING_OFF)
         before, men = men[player], {**men, player: thrown(men[player], a, b)}
         table.draw(men=men)
+        table.say(MenMoved(player, *map(_points, before, men[player])))
         if not _left(men[player]):
             table.result(Won(player, table.take(player), Why.BORNE_OFF))
             return
-        table.say(MenMoved(player, *map(_points, before, men[player])))
 
 
-GAME = Game(key="dublets", title="Dublets", seats=(2, 2), play=play, text=TEXT)
+GAME = Game(key="dublets", title="Dublets", seats=(2, 2), play=play, rulebook=rulebooks.DUBLETS)

@@ -36,6 +36,20 @@ class Transfer(Event):
     coins: int
 
 
+@dataclass(frozen=True)
+class Payment(Record):
+    """Of real coins, from hand to hand."""
+
+    payer: str
+    payee: str
+    coins: int
+
+
+@dataclass(frozen=True)
+class Paid(Event):
+    payments: tuple[Payment, ...]
+
+
 # Answers
 
 
@@ -44,6 +58,11 @@ class Thrown(Event):
     player: str
     die: str
     values: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class CameEarly(Event):
+    """The throw was made before the call."""
 
 
 @dataclass(frozen=True)
@@ -70,12 +89,32 @@ class NightOpened(Event):
 class GameChosen(Event):
     title: str
     stake: int
+    game: str = ""
 
 
 @dataclass(frozen=True)
 class Seated(Event):
     player: str
     state: str
+
+
+@dataclass(frozen=True)
+class SeatAsked(Event):
+    """It will be so when the round ends."""
+
+    player: str
+    state: str
+
+
+@dataclass(frozen=True)
+class Renamed(Event):
+    player: str
+    name: str  # the same, if only the emblem changed
+
+
+@dataclass(frozen=True)
+class Reordered(Event):
+    players: tuple[str, ...]
 
 
 @dataclass(frozen=True)

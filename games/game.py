@@ -8,28 +8,43 @@ from random import Random
 from games.actions import Refused
 from games.player import Player
 from games.round import Asking, LocalRun, Round, Running, Terms
-from games.words import Phrase, listed, phrase, plural
+from games.rulebook import Rulebook
+from games.words import Phrase, Text, listed, phrase, plural
 
 Play = Asking[None]
 MOST_SEATS = 10
+
+
+@dataclass(frozen=True)
+class DropIn:
+    """For a game that people join and leave between throws. `rest` plays a round on from `table.dealer`."""
+
+    pot: str  # for a newcomer's stake
+    rest: Callable[[Round], Play]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
     """`play` is a generator function that runs one round. Each house rule lists its values, the default first.
 
-    `player` makes the simulated player for one round.
+    `player` makes the simulated player for one round. A `rulebook` stands in for `text`. A game that `runs_on`
+    needs no press between rounds.
     """
 
     key: str
     title: str
     seats: tuple[int, int]
     play: Callable[[Round], Play]
-    text: str
+    text: str = ""
     house_rules: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     player: Callable[[Terms, Random], Player] = Player
+    rulebook: Rulebook | None = None
+    drop_in: DropIn | None = None
+    runs_on: bool = False
 
     def __post_init__(self) -> None:
+        if self.rulebook:
+            object.__setattr__(self, "text", self.rulebook.text)
         if not re.fullmatch(r"[a-z][a-z0-9-]*", self.key):
             raise ValueError(f"a game's key is lower-case letters, digits and hyphens, not {self.key!r}")
         if not 1 <= self.seats[0] <= self.seats[1] <= MOST_SEATS:
@@ -39,6 +54,14 @@ class Game:
         for name, values in self.house_rules.items():
             if isinstance(values, str) or not values or not all(isinstance(value, str) for value in values):
                 raise ValueError(f"house rule {name} needs a tuple of strings")
+
+    @property
+    def book(self) -> Rulebook:
+        return self.rulebook or Rulebook.plain(self.title, self.text, self.house_rules)
+
+    @property
+    def name(self) -> Text:
+        return self.rulebook.title if self.rulebook else self.title
 
     def start(self, terms: Terms) -> Running:
         return LocalRun(self.title, self.play, terms)
@@ -57,7 +80,7 @@ def seat_range(game: Game) -> Phrase:
 def check_seats(game: Game, players: int) -> None:
     if not game.fits(players):
         raise Refused(
-            phrase("{game} needs {seats}, not {given}", game=game.title, seats=seat_range(game), given=players)
+            phrase("{game} needs {seats}, not {given}", game=game.name, seats=seat_range(game), given=players)
         )
 
 

@@ -4,20 +4,15 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, product
 
+from games import rulebooks
 from games.board import Board
 from games.events import RoomCleared, RoomStaked, TookNothing, Why, Won
-from games.game import Game, Play
+from games.game import DropIn, Game, Play
 from games.round import Round
 from games.words import Phrase, phrase
 
 ROOMS = (3, 5, 6, 7, 8, 9, 10, 11)
-TEXT = """\
-You need two d6, and ten cards for a board: 2, 3, 5 to 10, a jack for 11 and an ace for 12.
-Everyone stakes on the 7. Throw in turn, to the left.
-On a 4, nothing happens. On a 7, put a stake on the 7.
-On 3, 5, 6, 8, 9, 10 or 11, take the stake on that card, or put one there if it is bare.
-On a 2, take everything but the 7.
-On a 12, take everything, and the round is over."""
+_HINT = phrase("A full room pays you. A bare one costs you.")
 
 
 @dataclass(frozen=True)
@@ -50,14 +45,14 @@ def _odds(table: Round) -> Phrase:
 
 def play(table: Round) -> Play:
     table.stake_all("7")
-    yield from _throws(table, table.dealer)
+    yield from _throws(table)
 
 
-def _throws(table: Round, first: str) -> Play:
+def _throws(table: Round, first: str = "") -> Play:
     table.draw(GluckhausBoard())
-    for player in cycle(table.seats_from(first)):
+    for player in cycle(table.seats_from(first or table.dealer)):
         table.bookmark(partial(_throws, first=player))
-        total = sum((yield from table.throw(player, "d6", 2, odds=partial(_odds, table))))
+        total = sum((yield from table.throw(player, "d6", 2, odds=partial(_odds, table), hint=_HINT)))
         if gain(table, total) < 0:
             table.put(player, table.stake, str(total))
             table.say(RoomStaked(player, table.stake, total))
@@ -70,4 +65,11 @@ def _throws(table: Round, first: str) -> Play:
         table.say(RoomCleared(player, coins, total) if coins else TookNothing(player))
 
 
-GAME = Game(key="gluckhaus", title="Glückhaus", seats=(3, 10), play=play, text=TEXT)
+GAME = Game(
+    key="gluckhaus",
+    title="Glückhaus",
+    seats=(3, 10),
+    play=play,
+    rulebook=rulebooks.GLUCKHAUS,
+    drop_in=DropIn("7", _throws),
+)

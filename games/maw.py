@@ -2,24 +2,14 @@
 
 from functools import partial
 
-from games import cards
+from games import cards, rulebooks
 from games.events import PotMatched, PotStays, Why, WhyNot, Won
 from games.game import Game, Play
 from games.round import Round
 from games.tricks import Hand, TrickBoard, TrickPlayer, turn_up
-from games.words import phrase
+from games.words import Text, phrase
 
-TEXT = """\
-You need 52 cards. Everyone stakes and is dealt five. The next card is turned up for trumps.
-The best trumps are the five, the jack, the ace of hearts, then ace, king and queen.
-The ace of hearts is always a trump.
-Below the court cards, red suits run from 10 down, and black suits from 2 up. A plain red ace is lowest; \
-a plain black ace comes just under the jack.
-Follow suit if you can, and if you cannot, trump if you can. The three best trumps need never be played.
-Three tricks take the pot. If nobody takes three, it stays.
-Take the first three, and you may stick with the pot or twist for all five.
-Lose the fourth and you still take the pot. Lose the fifth and you must match it.
-Take all five for a second stake from everyone."""
+_RISK = phrase("All five win more. Losing the fifth costs you.")
 _NUMBERS = cards.RANKS[1:10]
 
 
@@ -42,6 +32,11 @@ class _Hand(Hand):
     def duties(led: str, trumps: str) -> tuple[str, ...]:
         return (led, trumps)
 
+    def hint(self, led: str) -> Text:
+        if led in ("", self.trumps):
+            return super().hint(led)
+        return phrase("Follow with {suit}, or else play a trump.", suit=cards.SUITS[led])
+
     def power(self, card: str) -> int:
         return -ranking(self.suit(card, self.trumps), self.trumps).index(card)
 
@@ -60,7 +55,7 @@ def play(table: Round) -> Play:
         if hand.won[leader] == 3:
             prompt = phrase("{player}: take the pot, or play for all five?", player=leader)
             labels = {"stick": phrase("Take pot"), "twist": phrase("Play on")}
-            if number == 3 and (yield from table.call(leader, labels, prompt=prompt)) == "twist":
+            if number == 3 and (yield from table.call(leader, labels, prompt=prompt, hint=_RISK)) == "twist":
                 yield from _play_on(table, hand, leader)
             else:
                 table.result(Won(leader, table.take(leader), Why.THREE_TRICKS))
@@ -82,5 +77,10 @@ def _play_on(table: Round, hand: Hand, player: str) -> Play:
 
 
 GAME = Game(
-    key="maw", title="Maw", seats=(2, 10), play=play, text=TEXT, player=partial(TrickPlayer, size=5, rules=_Hand)
+    key="maw",
+    title="Maw",
+    seats=(2, 10),
+    play=play,
+    rulebook=rulebooks.MAW,
+    player=partial(TrickPlayer, size=5, rules=_Hand),
 )

@@ -1,17 +1,18 @@
 """Putting an earlier input right, and playing again what came after it.
 
 A mend reaches as little as it can. Within its own round the later inputs move up or down. Every other round keeps
-its inputs and its first player, seatings stand, and a void stays with its own round.
+its inputs and its first player, seatings and payments stand, and a void stays with its own round.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from games.actions import Action, Answer, Call, Close, PassDeal, Refused, Void
+from games.actions import Action, Answer, Call, Close, PassDeal, Pay, Refused, Void
 from games.events import Event, Mended, PurseChange
 from games.game import Game
 from games.night import Night, Step
 from games.question import Throw
+from games.words import phrase
 
 Placed = tuple[int, Step]  # a step, and its place among those that come after the mend
 
@@ -32,7 +33,7 @@ def plan(
     if answer:
         mending.take(answer, None if insert else 0)
     own, *rest = _runs(later)
-    mending.voidable = mending.night.in_round or bool(answer)
+    mending.voidable = mending.night.in_round or bool(answer) or (bool(later[0].standing) and not later[0].player)
     mending.play(own if insert else own[1:])
     for run in rest:
         if run[0][1].player:
@@ -45,10 +46,10 @@ def plan(
 
 
 def _runs(later: Sequence[Step]) -> Iterator[list[Placed]]:
-    """Each round's answers together, and every other step alone."""
+    """Each round's answers together, with the seatings among them, and every other step alone."""
     run: list[Placed] = []
     for place, step in enumerate(later):
-        if run and not step.player:
+        if run and step.standing and not step.player:
             yield run
             run = []
         run.append((place, step))
@@ -62,7 +63,7 @@ def _runs(later: Sequence[Step]) -> Iterator[list[Placed]]:
 def again(night: Night, step: Step) -> Step | None:
     """Plays an answer again, unless it was meant for another question: another player's call, or another die."""
     question = night.question
-    if isinstance(question, Throw) and question.die != step.die:
+    if isinstance(question, Throw) and step.player and question.die != step.die:
         return None
     if question and isinstance(step.action, Call) and question.player != step.player:
         return None
@@ -84,14 +85,17 @@ class _Mending:
         self.steps.append((place, self.night.apply(action)))
 
     def play(self, run: Sequence[Placed]) -> None:
-        """Answers within one round, up to the first that no longer fits."""
-        for number, (place, step) in enumerate(run):
-            ended = self.voidable and not self.night.in_round
-            if ended or not (played := again(self.night, step)):
-                self.dropped += [step.deed for _, step in run[number:]]
-                return
-            self.steps.append((place, played))
-            self.voidable = True
+        """Answers within one round, up to the first that no longer fits. What else happened meanwhile stands."""
+        fits = True
+        for place, step in run:
+            if not step.player:
+                self._keep(place, step)
+            elif fits and (self.night.in_round or not self.voidable) and (played := again(self.night, step)):
+                self.steps.append((place, played))
+                self.voidable = True
+            else:
+                fits = False
+                self.dropped.append(step.deed)
 
     def play_round(self, run: Sequence[Placed]) -> None:
         if self.night.in_round and self._carries_on(run):
@@ -132,9 +136,19 @@ class _Mending:
             if not self.voidable:
                 return
             self.voidable = False
-        elif not isinstance(step.action, Close):
+        elif not isinstance(step.action, Close | Pay):
             self._end_round()
-        try:
-            self.take(step.action, place)
-        except Refused:
-            self.dropped.append(step.deed)
+        self._keep(place, step)
+
+    def _keep(self, place: int, step: Step) -> None:
+        """A seat that was asked for may only come when the round is over, so that is ended if need be."""
+        for _ in range(2):
+            try:
+                return self.take(step.action, place)
+            except Refused:
+                if not self.night.in_round or not (step.standing or isinstance(step.action, Pay)):
+                    break
+                self._end_round()
+        if isinstance(step.action, Pay):
+            raise Refused(phrase("a payment would be lost: strike that out first"))
+        return self.dropped.append(step.deed)

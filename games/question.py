@@ -1,7 +1,7 @@
 """What a game awaits. One check of an answer drives the buttons, the reader's errors and the random player."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from games import cards
 from games.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Roll
@@ -16,6 +16,7 @@ class WrongCount(Refused):
 class Question:
     player: str
     prompt: Text
+    hint: Text = field(default="", kw_only=True)  # the coach's line
 
     def check(self, answer: Answer) -> None:
         """Raises Refused, with the reason, unless this answers the question."""
@@ -26,6 +27,7 @@ class Question:
 class Throw(Question):
     die: str
     count: int
+    pair: bool = False  # the next throw is due whatever this one shows, so the two dice may be thrown together
 
     @property
     def dice(self) -> Phrase:

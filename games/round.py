@@ -146,14 +146,22 @@ class Round:
         self._seen = {}
 
     def throw(
-        self, player: str, die: str, count: int = 1, *, prompt: Text = "", odds: Odds | None = None
+        self,
+        player: str,
+        die: str,
+        count: int = 1,
+        *,
+        prompt: Text = "",
+        odds: Odds | None = None,
+        hint: Text = "",
+        pair: bool = False,
     ) -> Asking[tuple[int, ...]]:
         if die not in SIDES or not 1 <= count <= 10:
             raise ValueError(f"a throw is 1 to 10 of one of {', '.join(SIDES)}, not {count} of {die!r}")
         prompt = prompt or plural(
             "{player}, throw the {die}.", "{player}, throw {count} dice.", count, player=player, die=die
         )
-        answer = yield from self._ask(Throw(player, as_text(prompt), die, count), odds)
+        answer = yield from self._ask(Throw(player, as_text(prompt), die, count, pair, hint=as_text(hint)), odds)
         assert isinstance(answer, Roll)
         self.say(Thrown(player, die, answer.values))
         return answer.values
@@ -166,6 +174,7 @@ class Round:
         prompt: Text = "",
         why_not: Mapping[str, Text] | None = None,
         odds: Odds | None = None,
+        hint: Text = "",
     ) -> Asking[str]:
         """`calls` may be a mapping from each call to its button's label."""
         labels = {call: as_text(calls[call] if isinstance(calls, Mapping) else LABELS.get(call)) for call in calls}
@@ -174,27 +183,36 @@ class Round:
         spoken = (label.lower() if isinstance(label, str) else CALLS[call] for call, label in labels.items())
         prompt = prompt or phrase("{player}: {calls}?", player=player, calls=listed(spoken, "or"))
         reasons = {call: as_text(reason) for call, reason in (why_not or {}).items()}
-        answer = yield from self._ask(Choice(player, as_text(prompt), labels, reasons), odds)
+        answer = yield from self._ask(Choice(player, as_text(prompt), labels, reasons, hint=as_text(hint)), odds)
         assert isinstance(answer, Call)
         self.say(Called(player, answer.name))
         return answer.name
 
     def card(
-        self, player: str, *, prompt: Text = "", when: Text = "", deck: tuple[str, ...] = cards.DECK
+        self, player: str, *, prompt: Text = "", when: Text = "", deck: tuple[str, ...] = cards.DECK, hint: Text = ""
     ) -> Asking[str]:
         """One card laid face up. `when` is how a second sighting of it will be told of this one."""
         prompt = as_text(prompt or phrase("{player}, play a card.", player=player))
         when = as_text(when or phrase("{player} played it", player=player))
-        return (yield from self._lay(Lay(player, prompt, 1, tuple(deck), self._seen), when))[0]
+        return (yield from self._lay(Lay(player, prompt, 1, tuple(deck), self._seen, hint=as_text(hint)), when))[0]
 
     def hand(
-        self, player: str, count: int, *, prompt: Text = "", holding: tuple[str, ...] = (), sizes: range | None = None
+        self,
+        player: str,
+        count: int,
+        *,
+        prompt: Text = "",
+        holding: tuple[str, ...] = (),
+        sizes: range | None = None,
+        hint: Text = "",
     ) -> Asking[tuple[str, ...]]:
         """A hand laid face up, which must include `holding`. The table may correct its size to any of `sizes`."""
         prompt = prompt or plural(
             "{player}, show your {count} card.", "{player}, show your {count} cards.", count, player=player
         )
-        question = Lay(player, as_text(prompt), count, cards.DECK, self._seen, tuple(holding), sizes)
+        question = Lay(
+            player, as_text(prompt), count, cards.DECK, self._seen, tuple(holding), sizes, hint=as_text(hint)
+        )
         return (yield from self._lay(question, phrase("{player} showed it", player=player)))
 
     def _lay(self, question: Lay, when: Text) -> Asking[tuple[str, ...]]:

@@ -3,23 +3,20 @@
 from collections import Counter
 from functools import partial
 
-from games import cards
+from games import cards, rulebooks
 from games.events import AnotherHand, HonourDeclared, HonourScored, Why, Won
 from games.game import Game, Play
 from games.round import Round
 from games.tricks import Hand, TrickBoard, TrickPlayer, sole_best, turn_up
-from games.words import Phrase, phrase
-
-TEXT = """\
-You need 52 cards. Everyone stakes once, for a game to nine points.
-Deal twelve each and turn up the next card for trumps. Aces are high. Follow suit if you can.
-Each trick is a point.
-Whoever was dealt the ace of trumps has the honour, and scores a point for each of the ace, king, queen and jack of \
-trumps in their hand.
-After each hand, a sole leader on nine or more takes the pot. Otherwise the deal passes left and the points stand."""
+from games.words import Phrase, Text, phrase
 
 
 class _Hand(Hand):
+    def hint(self, led: str) -> Text:
+        if any(self.played.values()):
+            return super().hint(led)
+        return phrase("Who has the ace of trumps? Say so now.")
+
     def laid(self, player: str, card: str) -> None:
         if card == "A" + self.trumps:
             self.table.say(HonourDeclared(player))
@@ -58,4 +55,6 @@ def play(table: Round) -> Play:
         table.say(AnotherHand())
 
 
-GAME = Game(key="ruff", title="Ruff", seats=(4, 4), play=play, text=TEXT, player=partial(TrickPlayer, size=12))
+GAME = Game(
+    key="ruff", title="Ruff", seats=(4, 4), play=play, rulebook=rulebooks.RUFF, player=partial(TrickPlayer, size=12)
+)

@@ -1,6 +1,6 @@
 """One and Thirty, and Bone-ace, which adds a prize for the best face-up card."""
 
-from games import cards
+from games import cards, rulebooks
 from games.actions import Answer, Call, Cards
 from games.board import FACE_DOWN, Board
 from games.events import CardsDone, HandShown, Why, Won
@@ -16,20 +16,8 @@ _WITH_SECOND_STAKES = {
     Why.ELDER_HAND: Why.ELDER_THIRTY_ONE,
     Why.OTHERS_OUT: Why.OTHERS_OUT_AND_THIRTY_ONE,
 }
-_PLAY = """\
-Aces count 1 and court cards 10. From the dealer's left, have a card from the bottom of the deck as often as you like.
-Stick to keep your hand hidden. Show it to claim 31, or to own that you are out.
-A shown 31 wins at once. If all the others are out, the dealer wins.
-Otherwise every hand is shown, and the best up to 31 takes the pot. A tie goes to the one nearer the dealer's left.
-Winning with exactly 31 earns a second stake from everyone."""
-ONE_AND_THIRTY_TEXT = "You need 52 cards. Everyone stakes and is dealt three cards face down.\n" + _PLAY
-BONE_ACE_TEXT = (
-    """\
-You need 52 cards. Everyone stakes on the bone and on the game, and is dealt two cards face down and one face up.
-The highest face-up card takes the bone. The ace of hearts is best, then the other aces, then king down to two.
-"""
-    + _PLAY
-)
+_CALLS = phrase("Aim for 31. Show only if you have it, or are over.")
+_SHOWING = phrase("Lay the hand face up, with every corner in view.")
 
 
 def count(hand: tuple[str, ...] | list[str]) -> int:
@@ -87,10 +75,11 @@ class _Hands:
         while True:
             labels = {"stick": LABELS["stick"], "twist": phrase("Have it"), "show": LABELS["show"]}
             prompt = phrase("{player}: stick, have it or show?", player=player) if self.stock else ""
+            hint = phrase("Take a card from the bottom of the deck.") if self.sizes[player] > 3 else _CALLS
             if not self.stock:
                 del labels["twist"]
             call = yield from self.table.call(
-                player, labels, prompt=prompt, why_not={"twist": phrase("the deck is empty")}
+                player, labels, prompt=prompt, why_not={"twist": phrase("the deck is empty")}, hint=hint
             )
             self.sizes[player] += call == "twist"
             self._hide(player, phrase("sticks") if call == "stick" else "")
@@ -100,7 +89,7 @@ class _Hands:
     def _show(self, player: str) -> Asking[None]:
         size = self.sizes[player]
         hand = yield from self.table.hand(
-            player, size, holding=self._known(player), sizes=range(3, size + self.stock + 1)
+            player, size, holding=self._known(player), sizes=range(3, size + self.stock + 1), hint=_SHOWING
         )
         self.sizes[player], self.shown[player] = len(hand), count(hand)
         self.table.show(player, hand, worth(count(hand)))
@@ -133,6 +122,7 @@ def bone_ace(table: Round) -> Play:
             player,
             prompt=phrase("{player}, lay your face-up card.", player=player),
             when=phrase("it is {player}'s face-up card", player=player),
+            hint=phrase("The highest takes the bone. Aces are high."),
         )
         table.show(player, [FACE_DOWN, FACE_DOWN, face_up[player]])
     best = max(face_up, key=lambda player: (face_up[player] == "AH", cards.ACE_HIGH.index(cards.rank(face_up[player]))))
@@ -163,7 +153,9 @@ ONE_AND_THIRTY = Game(
     title="One and Thirty",
     seats=(2, 10),
     play=one_and_thirty,
-    text=ONE_AND_THIRTY_TEXT,
+    rulebook=rulebooks.ONE_AND_THIRTY,
     player=_Player,
 )
-BONE_ACE = Game(key="bone-ace", title="Bone-ace", seats=(2, 8), play=bone_ace, text=BONE_ACE_TEXT, player=_Player)
+BONE_ACE = Game(
+    key="bone-ace", title="Bone-ace", seats=(2, 8), play=bone_ace, rulebook=rulebooks.BONE_ACE, player=_Player
+)

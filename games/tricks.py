@@ -34,6 +34,7 @@ def turn_up(table: Round) -> Asking[str]:
         table.dealer,
         prompt=phrase("{dealer}, deal and turn up trumps.", dealer=table.dealer),
         when=phrase("it was turned up for trumps"),
+        hint=phrase("Lay the next card face up. Its suit is trumps."),
     )
     table.draw(turning_up=False, trump=card, places=dict.fromkeys(table.players, Place()))
     table.say(TrumpsTurned(card))
@@ -80,6 +81,12 @@ class Hand:
         """Whether a card may be kept back whatever is led."""
         return False
 
+    def hint(self, led: str) -> Text:
+        """`led` is a suit, or "" for whoever leads."""
+        if not led:
+            return phrase("Lead any card. The others must follow suit.")
+        return phrase("Follow with {suit} if you can.", suit=cards.SUITS[led])
+
     def laid(self, player: str, card: str) -> None:
         """Called as each card is played."""
 
@@ -99,6 +106,7 @@ class Hand:
                 prompt="" if trick else phrase("{player}, lead a card.", player=player),
                 when=phrase("{player} played it to trick {number}", player=player, number=len(self.played[player]) + 1),
                 deck=self._deck,
+                hint=self.hint(self.suit(trick[leader], self.trumps) if trick else ""),
             )
             trick[player] = card
             self.played[player].append(card)

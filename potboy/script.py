@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from games import cards
-from games.actions import CALLS, DREIDEL_FACES, Action, Call, Cards, Roll, Void
+from games.actions import CALLS, DREIDEL_FACES, Action, Call, Cards, Join, Pay, Roll, Seat, Void
+from games.events import Payment
 from potboy import text
 from potboy.errors import UserError
 from potboy.session import Undo
 
 FACES = {name: value for value, name in enumerate(DREIDEL_FACES, 1)} | {"peh": 3}
 _SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
+_WORDS = re.compile(r'["“„]([^"“”„]*)["”“]|([^\s,#"“”„]+)|(#)|(["“”„])')
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,30 @@ def face(word: str) -> int:
     return int(word)
 
 
+def _personal(verb: str, rest: str) -> Action:
+    """A name may be in double quotes, straight or as a word processor curls them."""
+    words = []
+    for quoted, bare, comment, stray in _WORDS.findall(rest):
+        if comment:
+            break
+        if stray:
+            raise UserError("a name's double quotes are not closed")
+        words.append(" ".join((quoted or bare).split()))
+    if len(words) != (3 if verb == "pay" else 1):
+        needs = "a payer, a payee and a number of coins" if verb == "pay" else "one name"
+        raise UserError(f"{verb} needs {needs}, and a name with spaces goes in double quotes")
+    if verb != "pay":
+        return Join(words[0]) if verb == "join" else Seat(words[0], "gone")
+    if not re.fullmatch("-?[0-9]{1,12}", coins := unicodedata.normalize("NFKC", words[2])):
+        raise UserError(f"{words[2][:40]!r} is not a whole number of coins")
+    return Pay((Payment(words[0], words[1], int(coins)),))
+
+
 def _parse(line: str, folder: Path) -> Action | Photo | Undo | None:
     if photo := re.fullmatch(r"""[\s,]*photo[\s,]+(?:"([^"]+)"|'([^']+)'|([^#]*[^#\s,]))[\s,]*(?:#.*)?""", line, re.I):
         return Photo(folder / next(name for name in photo.groups() if name))
+    if personal := re.fullmatch(r"[\s,]*(join|leave|pay)(?![^\s,#])(.*)", line, re.I | re.S):
+        return _personal(personal[1].lower(), personal[2])
     words = unicodedata.normalize("NFKC", line.partition("#")[0]).replace(",", " ").split()
     if not words:
         return None
@@ -56,7 +79,8 @@ def _parse(line: str, folder: Path) -> Action | Photo | Undo | None:
         return Undo() if verb == "undo" else Void()
     if verb not in ("roll", "cards", "recount", "call", "photo"):
         raise UserError(
-            f"{words[0][:40]!r} is not an input: a line starts with roll, cards, call, photo, undo, recount or void"
+            f"{words[0][:40]!r} is not an input: a line starts with "
+            "roll, cards, call, photo, undo, recount, void, join, leave or pay"
         )
     if not rest:
         raise UserError(f"{verb} needs something after it")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from games import mending
-from games.actions import Action, Answer, Choose, Close, Open, Refused
+from games.actions import Action, Answer, Choose, Close, Open, Pay, Refused
 from games.data import Record
 from games.events import Event, Mended, MendUndone, TakenBack, Transfer
 from games.game import Game
@@ -34,7 +34,10 @@ class Undo(Record):
 
 @dataclass(frozen=True)
 class Mend(Record):
-    """Replaces the input `back` inputs ago, where 1 is the last; strikes it out, with no answer; or inserts one."""
+    """Replaces the input `back` inputs ago, where 1 is the last; strikes it out, with no answer; or inserts one.
+
+    A payment can only be struck out.
+    """
 
     back: int
     answer: Answer | None = None
@@ -179,12 +182,14 @@ class Session:
         """The steps of its round that come before an input, and the rows from that input on."""
         later = self.recent(max(back, 0))[::-1]
         earlier = self.journal.tail(self._open_night, later[0].after) if later else []
-        if len(later) != back or not earlier or not later[0].step.player:
-            raise Refused(phrase("only a throw, a card or a call can be mended"))
+        if len(later) != back or not earlier or not isinstance(later[0].step.action, Answer | Pay):
+            raise Refused(phrase("only a throw, a card, a call or a payment can be mended"))
         return earlier, later
 
     def _plan(self, mend: Mend) -> tuple[mending.Plan, list[Step], list[Row]]:
         earlier, later = self._around(mend.back)
+        if mend.answer and not later[0].step.player:
+            raise Refused(phrase("a payment can only be struck out"))
         return mending.plan(self.games, earlier, [row.step for row in later], mend.answer, mend.insert), earlier, later
 
     def _mend(self, given: Mend) -> Change:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from games import blackjack, cards, events, standing, thirty_one
 from games.actions import CALLS, face
+from games.catalogue import GAMES
 from games.events import Event, Mended, PotStays, Said, Why, WhyNot, Won
 from games.game import Game
-from games.words import Blank, Coins, Language, Phrase, Text, listed, phrase, plural
+from games.words import Blank, Coins, Language, Phrase, Text, listed, phrase, plural, term
 from potboy.inbox import CameraState
 from potboy.store import ledger, log
 from potboy.store.ledger import Ledger
@@ -85,11 +86,13 @@ _STAYS = {
     WhyNot.PILE_UNWON: phrase("The {pot} pile stays."),
 }
 POTS = {
-    "tricks": phrase("tricks"),
-    "three": phrase("three"),
-    "king": phrase("king"),
-    "play": phrase("play"),
-    "triolet": phrase("triolet"),
+    "pot": term("pot", "pot"),
+    "bone": term("pot", "bone"),
+    "tricks": term("pot", "tricks"),
+    "three": term("pot", "three"),
+    "king": term("pot", "king"),
+    "play": term("pot", "play"),
+    "triolet": term("pot", "triolet"),
 }
 _TRUMPS = {
     "S": phrase("Spades are trumps."),
@@ -101,6 +104,13 @@ _SEATED = {
     "in": phrase("{player} joins the table."),
     "out": phrase("{player} sits out."),
     "gone": phrase("{player} leaves the table."),
+    "watching": phrase("{player} watches until there is a place."),
+}
+_ASKED = {
+    "in": phrase("{player} joins when this round ends."),
+    "out": phrase("{player} sits out when this round ends."),
+    "gone": phrase("{player} leaves when this round ends."),
+    "watching": _SEATED["watching"],
 }
 CAMERA: dict[WatchState | CameraState, Phrase] = {
     CameraState.STARTING: phrase("Starting"),
@@ -138,6 +148,16 @@ def pieces(values: Iterable[int | str], die: str = "") -> Phrase:
     return listed(cards.spoken(value) if isinstance(value, str) else face(die, value) for value in values)
 
 
+def due(payer: str, payee: str, coins: int) -> Phrase:
+    return phrase("{payer} pays {payee} {coins}.", payer=payer, payee=payee, coins=Coins(coins))
+
+
+def paid(payment: events.Payment) -> Phrase:
+    return phrase(
+        "{payer} has paid {payee} {coins}.", payer=payment.payer, payee=payment.payee, coins=Coins(payment.coins)
+    )
+
+
 def _answer(event: Event) -> Phrase | None:
     match event:
         case events.Thrown(_, die, values):
@@ -151,6 +171,8 @@ def _answer(event: Event) -> Phrase | None:
 
 def _of_dice(event: Event) -> Phrase | None:
     match event:
+        case events.CameEarly():
+            return phrase("That throw came before the call.")
         case events.Tied(players, value):
             return phrase("{players} tie on {value}.", players=listed(players), value=value)
         case events.OrderSettled(players):
@@ -173,8 +195,17 @@ def _of_dice(event: Event) -> Phrase | None:
             return phrase("{player} takes {coins} from the {room}.", player=player, coins=Coins(coins), room=room)
         case events.MenMoved(player, (), ()):
             return phrase("{player} cannot move.", player=player)
+        case events.MenMoved(player, down, ()):
+            return phrase("{player} plays down on {points}.", player=player, points=listed(down))
+        case events.MenMoved(player, (), off):
+            return phrase("{player} bears off from {points}.", player=player, points=listed(off))
         case events.MenMoved(player, down, off):
-            return plural("{player} moves {count} man.", "{player} moves {count} men.", len(down + off), player=player)
+            return phrase(
+                "{player} plays down on {down}, and bears off from {off}.",
+                player=player,
+                down=listed(down),
+                off=listed(off),
+            )
     return None
 
 
@@ -196,7 +227,7 @@ def _of_cards(event: Event) -> Phrase | None:
         case events.Dealt(dealer):
             return phrase("{dealer} deals five more.", dealer=dealer)
         case events.AnotherHand():
-            return phrase("Another hand.")
+            return phrase("Shuffle, and deal twelve each again.")
         case events.HonourDeclared(player):
             return phrase('{player}: "I have the honour."', player=player)
         case events.HonourScored(player, points):
@@ -232,8 +263,16 @@ def _of_the_night(event: Event) -> Phrase | None:
     match event:
         case events.NightOpened(players):
             return phrase("The night opens with {players}.", players=listed(players))
-        case events.GameChosen(title, stake):
-            return phrase("{game}, for {stake}.", game=title, stake=Coins(stake))
+        case events.GameChosen(title, _, key):
+            return phrase("The game is {game}.", game=GAMES[key].name if key in GAMES else title)
+        case events.SeatAsked(player, state):
+            return _filled(_ASKED[state], player=player)
+        case events.Renamed(player, name) if player == name:
+            return phrase("{player} has a new emblem.", player=player)
+        case events.Renamed(player, name):
+            return phrase("{player} is now {name}.", player=player, name=name)
+        case events.Reordered(players):
+            return phrase("The seats are now {players}.", players=listed(players))
         case events.Seated(player, state):
             return _filled(_SEATED[state], player=player)
         case events.DealPassed(player):
@@ -258,6 +297,8 @@ class Wording(Language):
                 return self.in_coin(text)
             case events.TakenBack(what):
                 return self.say(phrase("Taken back: {what}.", what=self.deed(what)))
+            case events.Paid(payments):
+                return " ".join(self.say(paid(payment)) for payment in payments)
             case Mended():
                 return " ".join([self.say(phrase("Put right.")), *self._mend_costs(event)])
         return self.say(_of_dice(event) or _of_cards(event) or _of_results(event) or _of_the_night(event) or "")
@@ -333,6 +374,8 @@ class Wording(Language):
         match correction:
             case ledger.Corrected(was, now):
                 line = phrase("{was} was corrected to {now}.", was=self.deed(was), now=self.deed(now))
+            case ledger.Early(what):
+                line = phrase("{what} was thrown before the call.", what=self.deed(what))
             case ledger.Voided(result):
                 line = phrase("A round of {game} was voided: {result}", game=result.game, result=self.result(result))
             case events.TakenBack(what):
@@ -348,19 +391,25 @@ class Wording(Language):
         return self.say(line)
 
     def reckoning(self, book: Ledger, games: Mapping[str, Game]) -> list[str]:
-        lines = [
-            phrase("{payer} pays {payee} {coins}.", payer=payer, payee=payee, coins=Coins(coins))
-            for payer, payee, coins in book.payments
-        ] or [phrase("Nobody owes anything.")]
+        owed = [due(*payment) for payment in book.payments] or [phrase("Nobody owes anything.")]
+        purses = [phrase("{player} has {coins}.", player=name, coins=Coins(n)) for name, n in book.last.purses.items()]
+        return [*map(self.say, owed), *self.footnotes(book), *map(self.say, purses), *self.history(book, games)]
+
+    def footnotes(self, book: Ledger) -> list[str]:
+        """What the payments take into account."""
+        lines = []
         if pot := standing.total(book.last.pots):
             lines.append(phrase("That shares out the {coins} still in the pots.", coins=Coins(pot)))
         if buy_in := book.state.buy_in:
             lines.append(phrase("Each purse began with {coins}, which its owner takes back.", coins=Coins(buy_in)))
-        lines += [phrase("{player} has {coins}.", player=name, coins=Coins(n)) for name, n in book.last.purses.items()]
+        return list(map(self.say, [*lines, *map(paid, book.handed)]))
+
+    def history(self, book: Ledger, games: Mapping[str, Game]) -> list[str]:
+        lines = []
         if book.last.reneges:
             lines.append(phrase("Caught reneging: {players}.", players=listed(book.last.reneges)))
         for number, result in enumerate(book.results, 1):
-            title = games[result.game].title if result.game in games else result.game
+            title = games[result.game].name if result.game in games else result.game
             lines.append(
                 phrase("Round {number}, {game}: {result}", number=number, game=title, result=self.result(result))
             )

@@ -202,10 +202,8 @@ def test_closing_shares_unfinished_pots_with_odd_coins_from_the_first_seat():
     assert purses(night) == [-1, 1, 0] and "closed" in refusal(night, "1")
 
 
-def test_seats_change_only_between_rounds_and_the_deal_skips_whoever_is_out():
+def test_the_deal_skips_whoever_is_out():
     night = played("dreidel", 3, "1")
-    with pytest.raises(Refused, match="finished or voided"):
-        night.apply(Seat("Cat", "out"))
     play(night, "4").apply(Seat("Cat", "gone"))
     assert night.question.player == "Ann" and night.purses["Cat"] == -1
     night.apply(Seat("Bob", "out"))

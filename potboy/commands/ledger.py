@@ -30,9 +30,11 @@ def run(args: Namespace) -> int:
             "payments": [{"from": payer, "to": payee, "coins": coins} for payer, payee, coins in book.payments],
             "results": [{"game": result.game, "result": ENGLISH.result(result)} for result in book.results],
         }
+        if book.handed:
+            detail["paid"] = [{"from": one.payer, "to": one.payee, "coins": one.coins} for one in book.handed]
         print(json.dumps(ledger.summary(book.last, book.state) | (detail if args.detail else {})))
     elif args.csv:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(map(_inert, row) for row in _rows(book))
+        csv.writer(sys.stdout, lineterminator="\n").writerows(map(_inert, row) for row in rows(book))
     else:
         games = common.all_games()
         words = common.load_settings(args, games).wording
@@ -41,7 +43,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _rows(book: Ledger) -> list[tuple[object, ...]]:
+def rows(book: Ledger) -> list[tuple[object, ...]]:
     return [
         ("record", "name", "to", "coins", "note"),
         *(("purse", name, "", coins, "") for name, coins in book.last.purses.items()),
@@ -52,6 +54,7 @@ def _rows(book: Ledger) -> list[tuple[object, ...]]:
             if coins
         ),
         *(("payment", *payment, "") for payment in book.payments),
+        *(("paid", one.payer, one.payee, one.coins, "") for one in book.handed),
         *(("round", result.game, "", "", ENGLISH.result(result)) for result in book.results),
         *(("correction", "", "", "", ENGLISH.correction(correction)) for correction in book.corrections),
     ]

@@ -92,7 +92,7 @@ def _take_up(session: Session, args: Namespace, opening: Open, choice: Choose) -
             raise UserError(
                 "the journal is in the middle of a round with another stake or house rules: finish that first"
             )
-        session.take(choice)
+        session.take(replace(choice, players=now.players))
 
 
 def _play_line(session: Session, line: script.Line, settings: Settings, taught: Path | None) -> str:

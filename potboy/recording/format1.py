@@ -20,6 +20,7 @@ from vision.reading import Reading, Value
 TEN = "blackjack dreidel gluckhaus dublets one-and-thirty bone-ace alouette maw ruff beast".split()
 AMOUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100, 200, 500, 1000)
 LETTERS = "abcdefghijklmnopqrstuvwxyz '-áàâäåæçčðéèêëíîïłñóôöøřšßþúüýž23456789"
+MOST_PURSES = 16
 Do = Callable[[], object]
 Key = tuple[Do | None, Do | None]  # a tap and a hold
 Done = Callable[[Answer], object]
@@ -277,7 +278,9 @@ class _Released:
         seats = self.session.night.standing.seats
 
         def seat(name: str, state: str = "in") -> None:
-            self.play(Seat(next((other for other in seats if standing.same_name(name, other)), name), state))
+            name = next((other for other in seats if standing.same_name(name, other)), name)
+            if name in seats or len(seats) < MOST_PURSES:
+                self.play(Seat(name, state))
 
         def player(name: str) -> None:
             self.listing(
@@ -372,6 +375,8 @@ class _Released:
             played = [night.apply(answer).action] if answer else []
             with suppress(Refused):
                 for step in reversed(later):
+                    if night.in_round and isinstance(step.action, Seat):
+                        break
                     if not (mending.again(night, step) if step.player else night.apply(step.action)):
                         break
                     played.append(step.action)

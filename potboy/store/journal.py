@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, nullcontext
 from datetime import UTC, datetime
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
 from pathlib import Path
 from typing import Any
 
 from games.actions import SIDES, Roll
 from games.data import to_data
-from games.night import Step
+from games.night import Step, standing_of
 from potboy.store import backups, files, recovery, rows
 from potboy.store.files import Foreign, InUse, JournalError
 from potboy.store.log import Busy, Log, NotSaving, Report, UsingSpare
@@ -51,9 +51,14 @@ class Journal(Log):
         return row.night if row else None
 
     def unfinished_night(self, game: str, players: tuple[str, ...]) -> int | None:
+        """The latest of this game with these players, or else the latest that they opened."""
         ends = filter(None, map(self.newest, range(1, self.last_night() + 1)))
-        found = [end for end in ends if end.party == rows.party_of(game, players) and self.tail(end.night)]
-        return max(found, key=lambda end: end.id).night if found else None
+        ours = sorted((end for end in ends if end.party.partition("\n")[0] == game), key=lambda end: -end.id)
+        same = (end.night for end in ours if end.party == rows.party_of(game, players) and self.tail(end.night))
+        opened = (
+            end.night for end in ours if (tail := self.tail(end.night)) and standing_of(tail).founders == [*players]
+        )
+        return next(chain(same, opened), None)
 
     def path_back(self, night: int, start: int | None = None) -> Iterator[Row]:
         """The steps and mends that stand, from the newest or from `start`, back to the night's first."""

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from games import settle, standing
-from games.actions import Void
-from games.events import Event, MendUndone, TakenBack
-from games.night import Step
+from games.actions import EarlyRoll, Pay, Void
+from games.events import Event, MendUndone, Paid, Payment, TakenBack
+from games.night import Step, standing_of
 from games.standing import Standing
 from potboy.store.journal import Journal
 from potboy.store.rows import Row
@@ -45,7 +45,14 @@ class Lost:
     rows: int
 
 
-Correction = Corrected | Voided | TakenBack | MendUndone | Lost
+@dataclass(frozen=True)
+class Early:
+    """A throw that counted, though it was made before the call."""
+
+    what: Event
+
+
+Correction = Early | Corrected | Voided | TakenBack | MendUndone | Lost
 
 
 @dataclass(frozen=True)
@@ -54,11 +61,13 @@ class Ledger:
     state: Standing
     results: list[Result]
     corrections: list[Correction]
+    handed: list[Payment]  # real coins, on the way
 
     @classmethod
     def of(cls, journal: Journal, night: int) -> "Ledger":
         results: list[Result] = []
         corrections: list[Correction] = []
+        handed: list[Payment] = []
         struck: dict[int, Row] = {}  # by origin
         rounds = 0
         for row, stands in journal.history(night):
@@ -66,12 +75,17 @@ class Ledger:
                 corrections.append(MendUndone())
                 continue
             before = struck.pop(row.origin, None)
-            if before and before.data["action"] != row.data["action"]:
+            if before and before.step.action != row.step.action:
                 corrections.append(Corrected(before.step.deed, row.step.deed))
             if not stands:
                 struck[row.origin] = row
                 continue
-            if row.data["standing"] and (step := row.step).standing:  # most rows need never be unpacked
+            kind = row.data["action"]["is"]  # most rows need never be unpacked
+            if kind == EarlyRoll.__name__:
+                corrections.append(Early(row.step.deed))
+            if kind == Pay.__name__ and isinstance(paid := row.step.deed, Paid):
+                handed += paid.payments
+            if (row.data["results"] or kind == Void.__name__) and (step := row.step).standing:
                 if step.results:
                     results.append(Result(step.standing.game, step.results))
                 elif isinstance(step.action, Void) and step.standing.rounds < rounds and results:
@@ -81,11 +95,10 @@ class Ledger:
         if lost := journal.lost(night):
             corrections.append(Lost(lost))
         tail = journal.tail(night)
-        assert tail[0].standing is not None
-        return cls(tail[-1], tail[0].standing, results, corrections)
+        return cls(tail[-1], standing_of(tail), results, corrections, handed)
 
     @property
     def payments(self) -> list[tuple[str, str, int]]:
-        """Were the night closed now, with any pots shared out."""
+        """Were the night closed now, with any pots shared out. What has been handed over is left out."""
         purses = standing.shared_out(self.state.seats, self.last.purses, self.last.pots)
-        return settle.payments({name: coins - self.state.buy_in for name, coins in purses.items()})
+        return settle.payments(standing.balances(self.state, purses))
