@@ -86,6 +86,11 @@ def parser() -> argparse.ArgumentParser:
     add("--csv", action="store_true", help="print CSV")
     add("--detail", action="store_true", help="with --json, add payments, results and corrections")
     add("--night", type=_between(1, 10**12), metavar="N", help="an earlier night, counted from 1")
+    add = command(
+        "league", "every night's players, best winnings first", "--json", "--journal", "--settings", "--language"
+    )
+    add("--csv", action="store_true", help="print CSV")
+    add("--detail", action="store_true", help="add the nights, and with --json every figure by game")
     add = command("audit", "is this die fair?", "--json", "--journal")
     add("--die", required=True, choices=list(SIDES), type=str.lower, metavar="KIND", help=", ".join(SIDES))
     add("--changed", action="store_true", help="the table has a new die: start its count again")
@@ -104,6 +109,8 @@ def parser() -> argparse.ArgumentParser:
     add("--rounds", type=_between(1, 10_000_000), default=2000, metavar="N", help="(2000)")
     add = command("rules", "the games, or one game's rules", "--settings", "--language")
     add("game", nargs="?")
+    add("--pdf", type=Path, metavar="FILE", help="make sheets to print")
+    add("--paper", choices=("a4", "letter"), type=str.lower, help="in place of the table's paper")
     command("doctor", "check each part of the table", *SHARED)
     command("record", "run the table, saving its frames and presses", *EARLY)("record", type=Path, metavar="FOLDER")
     add = command("replay", "play a recording back", "--json")

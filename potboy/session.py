@@ -12,7 +12,7 @@ from games.game import Game
 from games.night import Night, Step, may_undo, transfers
 from games.question import Question
 from games.words import phrase
-from potboy.store import rows
+from potboy.store import league, rows
 from potboy.store.files import JournalError
 from potboy.store.journal import Journal
 from potboy.store.log import Report
@@ -153,6 +153,7 @@ class Session:
     def _begin(self, given: Begin) -> Change:
         night = Night.open(self.games, given.opening)
         step, number = night.apply(given.choice), self.journal.last_night() + 1
+        league.write_up(self.journal)
         self.journal.write(number, [(made, 0) for made in night.steps], rows.party(night.standing))
         self._night, self.number = night, number
         return Change(given, step.events)

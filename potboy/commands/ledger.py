@@ -4,8 +4,10 @@ import csv
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from contextlib import closing
 
+from games.words import phrase
 from potboy import paths
 from potboy.commands import common
 from potboy.errors import UserError
@@ -34,11 +36,15 @@ def run(args: Namespace) -> int:
             detail["paid"] = [{"from": one.payer, "to": one.payee, "coins": one.coins} for one in book.handed]
         print(json.dumps(ledger.summary(book.last, book.state) | (detail if args.detail else {})))
     elif args.csv:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(map(_inert, row) for row in rows(book))
+        print_csv(rows(book))
     else:
         games = common.all_games()
         words = common.load_settings(args, games).wording
-        print(f"Night {night}, {'closed' if book.state.closed else 'still open'}.")
+        closed, still_open = (
+            phrase("Night {number}, closed.", number=night),
+            phrase("Night {number}, still open.", number=night),
+        )
+        print(words.say(closed if book.state.closed else still_open))
         print("\n".join(words.reckoning(book, games)))
     return 0
 
@@ -58,6 +64,10 @@ def rows(book: Ledger) -> list[tuple[object, ...]]:
         *(("round", result.game, "", "", ENGLISH.result(result)) for result in book.results),
         *(("correction", "", "", "", ENGLISH.correction(correction)) for correction in book.corrections),
     ]
+
+
+def print_csv(lines: Iterable[tuple[object, ...]]) -> None:
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(_inert, line) for line in lines)
 
 
 def _inert(cell: object) -> object:

@@ -6,7 +6,7 @@ from functools import partial
 from games.actions import SIDES, Close, Refused, Void
 from games.words import Text, phrase
 from hardware import system
-from potboy.panel import options, party
+from potboy.panel import league, options, party
 from potboy.panel.auditing import Auditing
 from potboy.panel.checkup import Checkup
 from potboy.panel.guide import Guide
@@ -84,6 +84,7 @@ def table_items(panel: Panel) -> list[Item]:
 
     return [
         (phrase("Rules"), partial(all_rules, panel)),
+        (phrase("League and past nights"), partial(league.menu, panel)),
         (phrase("Dice and cards"), partial(dice_menu, panel)),
         (phrase("Camera"), lambda: panel.open(Guide(panel))),
         (phrase("Voice: off") if panel.muted else phrase("Voice: on"), partial(switch, "muted")),

@@ -66,7 +66,7 @@ class Log:
         self, path: Path | None = None, write: bool = True, patient: bool = False, busy: Busy = nullcontext
     ) -> None:
         self.path, self._write, self._patient = path and Path(os.path.realpath(path)), write, patient
-        self._busy = busy
+        self.busy = busy
         self.reports: list[Report] = []
         self.fault: JournalError | None = None  # why nothing can be written just now
         self.revision = 0  # goes up whenever rows that have been read may have changed
@@ -133,13 +133,23 @@ class Log:
         stored = self._read(lambda db: db.execute(query, (self._stored,)).fetchall())
         return [*stored, *(row.columns for row in self._backlog)]
 
-    def scan(self, night: int) -> Iterator[Row]:
+    def ends(self) -> dict[int, int]:
+        """The id of each night's newest row, in the order of the nights."""
+        query = (
+            "WITH RECURSIVE nights(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM nights WHERE n < ?) "
+            "SELECT n, (SELECT max(id) FROM log WHERE night = n AND note = '' AND id <= ?) FROM nights"
+        )
+        ends = dict(self._read(lambda db: db.execute(query, (self.last_night(), self._stored)).fetchall()))
+        ends |= {row.night: row.id for row in self._backlog if row.night > TRIALS}
+        return {night: end for night, end in ends.items() if end}
+
+    def scan(self, night: int, note: str = "") -> Iterator[Row]:
         """Oldest first."""
-        query, done = f"night = ? AND note = '' AND id > ? AND id <= ? ORDER BY id LIMIT {BATCH}", 0
-        while batch := self._read(lambda db: list(files.select(db, query, night, done, self._stored))):  # noqa: B023
+        query, done = f"night = ? AND note = ? AND id > ? AND id <= ? ORDER BY id LIMIT {BATCH}", 0
+        while batch := self._read(lambda db: list(files.select(db, query, night, note, done, self._stored))):  # noqa: B023
             yield from batch
             done = batch[-1].id
-        yield from (row for row in self._backlog if row.id > done and row.night == night)
+        yield from (row for row in self._backlog if row.id > done and (row.night, row.note) == (night, note))
 
     def last_night(self) -> int:
         return max([self._nights, *(row.night for row in self._backlog)])
@@ -204,7 +214,7 @@ class Log:
     # Opening, and opening again
 
     def _connect(self, damaged: bool = False) -> None:
-        with self._busy():
+        with self.busy():
             self._take_up(damaged)
 
     def _take_up(self, damaged: bool) -> None:

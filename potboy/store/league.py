@@ -1,0 +1,99 @@
+"""Every night's players, added up. Each night is tallied once, into a note in the journal, as it is left."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from games.standing import folded
+from potboy.store import tally
+from potboy.store.journal import Journal
+from potboy.store.rows import NOTES, Row
+from potboy.store.tally import Entry, Tally
+
+NOTE = "tally"
+
+
+class Score(NamedTuple):
+    winnings: int
+    nights: int
+    rounds_won: int
+    best_pot: int
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    name: str
+    stranger_of: int = 0  # for a ready-made name, the one night on which it meant this person
+    winnings: int = 0
+    entries: list[Entry] = field(default_factory=list)  # one a night
+
+    def score(self) -> Score:
+        """A share of the pots at closing counts here, and towards no game."""
+        won = best = 0
+        for entry in self.entries:
+            for _, rounds, pot in entry["games"].values():
+                won, best = won + rounds, max(best, pot)
+        return Score(self.winnings, len(self.entries), won, best)
+
+    def by_game(self) -> dict[str, Score]:
+        scores: dict[str, Score] = {}
+        for entry in self.entries:
+            for game, (gain, rounds, pot) in entry["games"].items():
+                winnings, nights, won, best = scores.get(game, (0, 0, 0, 0))
+                scores[game] = Score(winnings + gain, nights + 1, won + rounds, max(best, pot))
+        return scores
+
+
+@dataclass(frozen=True)
+class League:
+    nights: list[Tally]  # in the order that they were opened
+    players: list[Player]  # best winnings first
+
+    @classmethod
+    def of(cls, journal: Journal) -> "League":
+        noted: dict[int, Tally] = {row.data["night"]: row.data for row in journal.scan(NOTES, NOTE)}
+        tallies = (
+            noted[night] if night in noted and noted[night]["end"] == end else tally.of(journal, night, end)
+            for night, end in journal.ends().items()
+        )
+        nights = [night for night in tallies if night["entries"]]
+        return cls(nights, sorted(_players(nights), key=lambda player: (-player.winnings, player.name.casefold())))
+
+    def tables(self) -> dict[str, list[tuple[Player, Score]]]:
+        """For each game, all who have played it, best winnings at it first. The game with most players comes first."""
+        tables: dict[str, list[tuple[Player, Score]]] = {}
+        for player in self.players:
+            for game, score in player.by_game().items():
+                tables.setdefault(game, []).append((player, score))
+        busiest = sorted(tables, key=lambda game: -len(tables[game]))
+        return {game: sorted(tables[game], key=lambda line: -line[1].winnings) for game in busiest}
+
+
+def _players(nights: list[Tally]) -> Iterator[Player]:
+    """A purse goes to the record of the last of its own names that has one, which then goes by the newest.
+
+    So a renaming carries a record over, and putting a wrong name right never merges two.
+    """
+    known: dict[str, Player] = {}
+    for night in nights:
+        for entry in night["entries"]:
+            if own := entry["own"]:
+                keys = list(map(folded, own))
+                player = next((known.pop(key) for key in reversed(keys) if key in known), None) or Player("")
+                player.name, known[keys[-1]] = own[-1], player
+            else:
+                yield (player := Player(entry["name"], night["night"]))
+            player.winnings += entry["winnings"]
+            player.entries.append(entry)
+    yield from known.values()
+
+
+def write_up(journal: Journal) -> None:
+    """Notes a tally of each night that has changed since the last was noted."""
+    last = journal.newest(NOTES, NOTE)
+    changed = {night: end for night, end in journal.ends().items() if not last or end > last.id}
+    if changed:
+        with journal.busy():
+            tallies = [tally.of(journal, night, end) for night, end in changed.items()]
+            rows = enumerate(tallies, journal.size + 1)
+            journal.append([Row(number, NOTES, night["began"], data=night, note=NOTE) for number, night in rows])
