@@ -6,6 +6,7 @@ from enum import Enum
 from pathlib import Path
 
 from games.words import Text, phrase
+from potboy.phones.service import Phones
 from potboy.settings import Settings
 
 BUTTONS = (phrase("Stick"), phrase("Twist"), phrase("Split"), phrase("Burn"))
@@ -31,3 +32,4 @@ class Appliance:
     set_voice: Callable[[Settings], object] = lambda settings: None
     faults: dict[Part, Text] = field(default_factory=dict)  # that stand now
     screen: str = ""  # SDL's driver
+    phones: Phones | None = None

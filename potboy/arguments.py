@@ -28,6 +28,13 @@ def _between(least: int, most: int) -> Callable[[str], int]:
     return number
 
 
+def _address(text: str) -> tuple[str, int]:
+    host, _, port = text.rpartition(":")
+    if not (host.strip("[]") and port.isdecimal() and len(port) <= 5 and int(port) < 65536):
+        raise argparse.ArgumentTypeError(f"takes HOST:PORT, such as 0.0.0.0:8021, not {text}")
+    return host.strip("[]"), int(port)
+
+
 FLAGS: dict[str, dict[str, Any]] = {
     "--json": {"action": "store_true", "help": "print JSON"},
     "--camera": {
@@ -37,13 +44,14 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--journal": {"type": Path, "metavar": "FILE", "help": "in place of the journal in the data folder"},
     "--settings": {"type": Path, "metavar": "FILE", "help": "in place of the settings in the data folder"},
     "--language": {"choices": languages.codes(), "type": str.lower, "help": "in place of the table's language"},
+    "--phones": {"type": _address, "metavar": "HOST:PORT", "help": "serve phones here, and print their two links"},
     "--taught": {"type": Path, "metavar": "FILE", "help": "a file of taught dice and cards"},
     "--stake": {"type": int, "metavar": "N", "help": "coins a stake (1)"},
     "--rule": {"action": "append", "default": [], "metavar": "NAME=VALUE", "help": "a house rule; may be repeated"},
     "--seed": {"type": int, "metavar": "N", "help": "for the same throws and cards each time"},
 }
 SHARED = ("--camera", "--journal", "--settings")
-EARLY = (*SHARED, "--language")  # these may also come before the command
+EARLY = (*SHARED, "--language", "--phones")  # these may also come before the command
 KIND: dict[str, Any] = {"choices": KINDS, "type": str.lower, "metavar": "KIND", "help": ", ".join(KINDS)}
 
 
@@ -60,7 +68,7 @@ def parser() -> argparse.ArgumentParser:
             sub.add_argument(flag, **(FLAGS[flag] | {"default": argparse.SUPPRESS} if flag in EARLY else FLAGS[flag]))
         return sub.add_argument
 
-    add = command("demo", "a night with no hardware", "--seed", "--language")
+    add = command("demo", "a night with no hardware", "--seed", "--language", "--phones")
     add("game", nargs="?", default="blackjack")
     add("--auto", action="store_true", help="make the calls too, and stop after a round")
     add("--screenshots", type=Path, metavar="DIR", help="save a PNG after every input")

@@ -135,6 +135,8 @@ class Loop:
         self._note_stuck({b for b in self._stuck if self._is_down(b)} | set(self._presses.stuck(now, self._is_down)))
         panel.camera.settings = panel.settings
         self._show(now)
+        if panel.appliance.phones:  # after the screen, which must not wait for them
+            panel.appliance.phones.tend()
 
     def _take_messages(self) -> None:
         while not self.inbox.empty():
@@ -195,6 +197,8 @@ class Loop:
 
     def close(self) -> None:
         self.panel.camera.stop()
+        if self.panel.appliance.phones:
+            self.panel.appliance.phones.close()
         if self._buttons:
             self._buttons.close()
         self._close_window()

@@ -27,6 +27,10 @@ def camera_pose() -> Path:
     return folder() / "camera-pose.json"
 
 
+def phones() -> Path:
+    return folder() / "phones.json"
+
+
 def voices() -> Path:
     return folder() / "voices"
 

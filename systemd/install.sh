@@ -12,7 +12,8 @@ changes=/var/lib/potboy-install  # what was changed outside our own files, for u
 # Every library comes from apt. pip's OpenCV would bring numpy 2, which breaks the camera on Bookworm.
 packages="python3-venv python3-pip python3-setuptools python3-wheel python3-numpy python3-opencv python3-pygame
     python3-tomlkit python3-pil python3-platformdirs python3-tqdm python3-gpiozero python3-picamera2 python3-lgpio
-    python3-babel python3-reportlab
+    python3-babel python3-reportlab python3-aiohttp python3-ifaddr python3-jinja2 python3-segno
+    dnsmasq-base
     espeak-ng alsa-utils fontconfig fonts-droid-fallback libegl1 libgles2 libgbm1 libgl1-mesa-dri polkitd"
 # shellcheck disable=SC2086  # the list is meant to be split
 if [ "$(dpkg-query -W -f '${db:Status-Status}\n' $packages 2>&1 | sort -u)" != installed ]; then
@@ -27,7 +28,7 @@ trap 'rm -rf "$build" /opt/potboy.new' EXIT
 chmod -R a+rX "$build"
 /usr/bin/python3 -m venv --clear --without-pip --system-site-packages /opt/potboy.new
 /opt/potboy.new/bin/python -m pip install --quiet --no-deps --no-index --no-build-isolation "$build"
-/opt/potboy.new/bin/python -P -c 'import potboy.commands.table'
+/opt/potboy.new/bin/python -P -c 'import potboy.commands.table, potboy.phones.server'
 install -m 755 "$source/systemd/stopped.sh" /opt/potboy.new/
 install -m 644 "$source/systemd/console.issue" /opt/potboy.new/
 
@@ -45,7 +46,7 @@ if running && systemctl is-active --quiet potboy; then systemctl stop potboy; fi
 rm -rf /opt/potboy
 mv /opt/potboy.new /opt/potboy
 install -m 755 "$source/systemd/potboy.sh" /usr/local/bin/potboy
-install -D -m 644 -t /etc/systemd/system "$source/systemd/potboy.service" "$source/systemd/potboy-console.service"
+install -D -m 644 -t /etc/systemd/system "$source"/systemd/potboy*.service
 install -D -m 644 "$source/systemd/potboy.rules" /etc/polkit-1/rules.d/50-potboy.rules
 systemctl enable potboy
 

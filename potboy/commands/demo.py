@@ -17,6 +17,7 @@ from potboy.commands import common
 from potboy.errors import UserError
 from potboy.inbox import Inbox
 from potboy.loop import Loop, stopping_on_signals
+from potboy.panel import phone_controls
 from potboy.panel.home import HOMES
 from potboy.panel.panel import Leaving, Panel
 from potboy.panel.playing import BUTTONS, Asking, Playing
@@ -27,6 +28,7 @@ from potboy.store.journal import Journal
 from potboy.store.taught import TaughtStore
 
 NAMES = ("Janin", "Thye", "Freatury", "Yurig", "Ann", "Bob", "Cat", "Dirk", "Eve", "Finn")
+CODE_SHOWN = 30  # seconds for which the phones' code holds up the demo, unless a key is pressed
 PATIENCE = 5  # tries at one question before the demo gives up
 
 
@@ -90,14 +92,15 @@ class Demo:
 
     def _ask(self, question: Choice) -> None:
         print(f"{question.prompt} [{'/'.join(question.labels)}/quit] ", end="", flush=True)
-        line = sys.stdin.readline()
+        phones = self._panel.appliance.phones
+        line = phones.meanwhile(sys.stdin.readline, self._panel.receive) if phones else sys.stdin.readline()
         calls = [call for call in (*question.labels, "quit") if line.strip() and call.startswith(line.strip().lower())]
         if not line:
             print("\nNobody is typing, so the demo makes the calls.")
             self.auto = True
         elif calls == ["quit"]:
             self._panel.leaving = Leaving.QUIT
-        elif len(calls) == 1:
+        elif len(calls) == 1 and self._asked == self._panel.session.version:
             self._panel.press(BUTTONS[calls[0]])
 
 
@@ -111,14 +114,18 @@ def run(args: Namespace) -> int:
     chosen = common.with_language(args, Settings())
     film, voice = SimulatedCamera(chance), Voice(Manner(language=chosen.language))
     panel = Panel(session, CameraWorker(lambda: film, taught.taught, inbox), taught, chosen, HOMES, voice)
-    loop = Loop(panel, inbox)
+    loop, phones = Loop(panel, inbox), phone_controls.connect(panel, inbox)
     demo = Demo(loop, film, chance, args.auto, args.screenshots)
     try:
         try:
             loop.window = Window()
         except NoScreen:
             loop.window = None
-        if loop.window and loop.window.driver not in UNSEEN:
+        watched = loop.window and loop.window.driver not in UNSEEN
+        if args.phones:
+            phones.listen(args.phones)
+            phone_controls.start(panel, phones, CODE_SHOWN if watched and not args.auto else 0.1)
+        if watched:
             print("Keys 1 to 4, or clicks on the labels, are the four buttons. Esc ends the demo.")
             film.live = True
             with stopping_on_signals(panel):

@@ -2,7 +2,7 @@
 
 import json
 from argparse import Namespace
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,11 +32,15 @@ def run(args: Namespace) -> int:
         raise UserError("--camera and --script cannot be used together")
     if args.script != "-" and not Path(args.script).exists():
         raise UserError(f"{args.script}: no such file")
-    with closing(Journal(args.journal)) as journal:
-        session = Session(games, journal)
+    with closing(Journal(args.journal)) as journal, ExitStack() as stack:
+        session, lines = Session(games, journal), script.read(args.script)
+        if args.phones:
+            from potboy.phones.service import serving
+
+            lines = stack.enter_context(serving(session, settings, args.phones, lines))
         _take_up(session, args, opening, choice)
         _tell_of_the_journal(session)
-        for line in script.read(args.script):
+        for line in lines:
             try:
                 said = _play_line(session, line, settings, args.taught)
             except WrongCount as refusal:

@@ -21,6 +21,7 @@ from potboy.errors import PotboyError
 from potboy.inbox import Callback, Inbox
 from potboy.keep_alive import keep_alive
 from potboy.loop import Loop, stopping_on_signals
+from potboy.panel import phone_controls
 from potboy.panel.guide import Guide
 from potboy.panel.home import HOMES
 from potboy.panel.panel import Panel
@@ -72,7 +73,8 @@ def run(args: Namespace, prepare: Callable[[Panel], object] | None = None) -> in
     chosen = common.with_language(args, chosen)
     source = args.camera or chosen.source
     session = Session.resuming(games, Journal.at_table(args.journal or paths.journal(), keep_alive))
-    taught, inbox = TaughtStore(getattr(args, "taught", None) or paths.taught()), Inbox()
+    taught_file = getattr(args, "taught", None) or paths.taught()
+    taught, inbox = TaughtStore(taught_file), Inbox()
     camera = CameraWorker(_opener(source, chosen), taught.taught, inbox, live=cameras.is_live(source))
 
     def voice_failed(error: VoiceError) -> None:
@@ -86,15 +88,18 @@ def run(args: Namespace, prepare: Callable[[Panel], object] | None = None) -> in
     panel.appliance.set_voice = lambda changed: voice.change(checks.manner(changed))
     loop = Loop(panel, inbox, lambda: Window(panel.settings.rotation))
     loop.closable = not system.is_service()
-    recorder = None
+    recorder, phones = None, phone_controls.connect(panel, inbox, paths.phones(), taught_file)
     with stopping_on_signals(panel):
         try:
+            if args.phones:  # first, so that an address which is refused begins no night
+                phones.listen(args.phones)
             if prepare:
                 prepare(panel)
             elif folder:
                 recorder = Recorder(folder, loop, common.settings_file(args))
             elif not session.has_night and camera.open_source and not session.journal.note("guided"):
                 panel.open(Guide(panel))
+            phone_controls.start(panel, phones)
             _report(panel, Part.SETTINGS, settings_faults)
             _report(panel, Part.GAMES, list(game_faults))
             if no_buttons := loop.connect_buttons(pins.pin_factory):

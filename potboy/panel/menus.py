@@ -6,7 +6,7 @@ from functools import partial
 from games.actions import SIDES, Close, Refused, Void
 from games.words import Text, phrase
 from hardware import system
-from potboy.panel import league, options, party
+from potboy.panel import league, options, party, phoning
 from potboy.panel.auditing import Auditing
 from potboy.panel.checkup import Checkup
 from potboy.panel.guide import Guide
@@ -87,6 +87,7 @@ def table_items(panel: Panel) -> list[Item]:
         (phrase("League and past nights"), partial(league.menu, panel)),
         (phrase("Dice and cards"), partial(dice_menu, panel)),
         (phrase("Camera"), lambda: panel.open(Guide(panel))),
+        *phoning.items(panel),
         (phrase("Voice: off") if panel.muted else phrase("Voice: on"), partial(switch, "muted")),
         (phrase("Odds: on") if panel.odds else phrase("Odds: off"), partial(switch, "odds")),
         (phrase("Settings"), partial(settings_menu, panel)),
@@ -128,4 +129,4 @@ def night_menu(panel: Panel) -> None:
         (phrase("Void the round"), void),
         (phrase("Close the night"), close),
     ]
-    panel.open(Listing(panel, phrase("Menu"), lambda: [*items, *table_items(panel)]))
+    panel.open(Listing(panel, phrase("Menu"), lambda: [*phoning.asking(panel), *items, *table_items(panel)]))
