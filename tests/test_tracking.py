@@ -188,7 +188,7 @@ def test_a_die_turned_over_by_hand_is_asked_about():
 
 def test_a_die_in_the_fingers_counts_nothing_is_asked_about_or_counts_when_let_go():
     shown, kept, set_down = Table(), Table(), Table()
-    dice = [table.put(5, landed=False, free=False) for table in (shown, kept, set_down)]
+    dice = [table.put(5, landed=False, free=False, carried=True) for table in (shown, kept, set_down)]
     for table in (shown, kept, set_down):
         table.wait(0.8)
     shown.gather(dice[0])
@@ -196,6 +196,55 @@ def test_a_die_in_the_fingers_counts_nothing_is_asked_about_or_counts_when_let_g
     for table in (shown, kept, set_down):
         table.wait(5)
     assert (shown.said, kept.said, set_down.said) == ([], [((5,), Doubt.HELD)], [((5,), None)])
+
+
+def test_a_touched_die_that_no_hand_was_seen_to_bring_is_asked_about_when_it_is_gathered():
+    table = Table()
+    die = table.put(5, landed=False, free=False)
+    table.wait(0.8)
+    table.gather(die)
+    table.wait(5)
+    assert table.said == [((5,), Doubt.HELD)]
+
+
+def test_a_top_that_wanders_as_it_spins_is_not_asked_about():
+    table = Table("dreidel")
+    top = table.put(1, doubt=Doubt.UNCLEAR)
+    for _ in range(60):
+        table.see(top, SIZE / 15)
+    table.reads(top, 4)
+    table.wait(1)
+    assert table.said == [((4,), None)]
+
+
+@pytest.mark.parametrize(("attended", "doubt"), [(False, None), (True, Doubt.SAME_AGAIN)])
+def test_the_same_face_soon_after_its_place_was_bare_is_asked_about_if_an_arm_was_near(attended, doubt):
+    table = Table()
+    (die,) = table.thrown(4)
+    table.lose(die, Sight.BARE, seconds=0.5)
+    table.put(4, die.x + 3 * SIZE, attended=attended)
+    table.wait(1)
+    assert table.said[1:] == [((4,), doubt)]
+
+
+def test_a_die_whose_track_ran_off_with_a_hand_is_not_counted_again():
+    table = Table()
+    (die,) = table.thrown(4)
+    home = die.x
+    for _ in range(3):
+        table.see(die, SIZE)
+    table.put(4, home, landed=False)
+    table.wait(2)
+    assert table.said == [((4,), None)]
+
+
+def test_among_too_many_dice_one_that_may_only_have_been_pushed_keeps_that_doubt():
+    table = Table()
+    (die,) = table.thrown(4)
+    table.lose(die, Sight.COVERED, seconds=3)
+    table.put(4, die.x + 3 * SIZE, landed=False), table.put(2, 500), table.put(3, 700)
+    table.wait(3)
+    assert [one.doubt for one in table.readings[1].detections] == [Doubt.SAME_AGAIN, None, None]
 
 
 def test_a_pair_waits_for_its_straggler_even_under_a_passing_hand():
@@ -391,6 +440,18 @@ def test_a_card_long_buried_is_not_new_when_the_heap_is_pushed():
     table.put("AS", under.x - 50)
     table.wait(1)
     assert [values for values, _ in table.said] == [("AS",), ("2S",)]
+
+
+def test_a_card_whose_track_jumped_to_a_like_index_is_not_new_when_it_is_read_again():
+    table = Table("cards")
+    (card,) = table.thrown("8H")
+    home = card.x
+    table.see(card, 3 * SIZE)
+    table.put("8D", card.x)
+    table.wait(0.5)
+    table.put("8H", home)
+    table.wait(1)
+    assert [values for values, _ in table.said] == [("8H",), ("8D",)]
 
 
 def test_after_a_shuffle_a_card_that_went_out_of_sight_is_new():

@@ -71,6 +71,19 @@ def test_something_of_a_dies_size_that_will_not_read_raises_one_question_and_a_c
     assert watched(Request("d6"), start + [coin] * 40)[0] == [((3,), True)]
 
 
+def test_a_die_that_rolls_half_out_of_view_raises_one_question():
+    empty = [compose([])[:, 120:]] * 15
+    rolling = [compose([("d6-5", x, 300, x)])[:, 120:] for x in (500, 400, 310, 230, 170, 130, 120)]
+    start = empty + [compose([("d6-3", 500, 400, 0)])[:, 120:]] * 8 + empty
+    assert [sure for _, sure in watched(Request("d6"), start + rolling + rolling[-1:] * 45)[0]] == [True, False]
+
+
+def test_the_pieces_that_were_taken_leave_out_what_lay_there_before():
+    idle, thrown = ("d6-1", 200, 200, 0), ("d6-4", 600, 400, 0)
+    _, watcher = watched(Request("d6"), [compose([idle])] * 5 + [compose([idle, thrown])] * 10)
+    assert [(one.value, round(one.x, -2), round(one.y, -2)) for one in watcher.taken] == [(4, 600, 400)]
+
+
 def test_a_blank_card_raises_one_question():
     empty = compose([])
     blank = lump(empty, [(400, 200), (530, 210), (515, 400), (385, 390)], (235, 240, 240))

@@ -10,7 +10,7 @@ class Sight(Enum):
     SEEN = auto()
     COVERED = auto()  # something larger lies over its place
     ALTERED = auto()  # its place is in the open, but it does not look as it did: blurred, or tumbling
-    SEEMS_BARE = auto()  # its place has the table's colour, as some hands have
+    SEEMS_BARE = auto()  # its place has the table's colour, as some hands have, or an arm is near it
     BARE = auto()  # its place looks just as it did before it came
 
 
@@ -36,3 +36,5 @@ class Sighting:
     free: bool = True
     old: bool = False  # it has lain there since watching began
     resembles: frozenset[int] = frozenset()  # the tracks whose look it shares, at about the same turn
+    attended: bool = False  # an arm was near as it stopped, so it may have been put or pushed there
+    carried: bool = False  # it was seen to come in a hand

@@ -16,9 +16,9 @@ class Origin(Enum):
     MOVED_OR_THROWN = auto()  # it shows the face of a die that went out of sight
 
 
-def _gone_before(old: Track, new: Track) -> bool:
+def _gone_before(old: Track, new: Track, landed: bool) -> bool:
     """Whether the old die's place lay bare, and for too long for the new one to be that die, pushed."""
-    return old.bare_since is not None and new.arrival.since - old.seen > (FLICKED if new.arrival.landed else DRAGGED)
+    return old.bare_since is not None and new.arrival.since - old.seen > (FLICKED if landed else DRAGGED)
 
 
 def same_die(old: Track, new: Track) -> bool:
@@ -27,25 +27,29 @@ def same_die(old: Track, new: Track) -> bool:
         return False
     if apart < SAME_PLACE and old.seen >= new.arrival.since:
         return True  # the one had not gone when the other was there
-    if alike and apart < SHIVER and old.bare_since is None:
+    if (alike or new.arrival.attended) and apart < SHIVER and old.bare_since is None:
         return True  # no throw lands just so
-    if _gone_before(old, new) or (new.arrival.landed and (old.covered or old.bare_since is not None)):
+    if _gone_before(old, new, new.arrival.landed) or (
+        new.arrival.landed and (old.covered or old.bare_since is not None)
+    ):
         return False
+    if old.sight is Sight.BARE and not new.arrival.attended:
+        return False  # nothing was there to push it
     if alike and not new.arrival.landed and new.arrival.since - old.seen < DRAGGED:
         return True
     return apart < (NUDGE if alike else SAME_PLACE if new.clear else 2 * SAME_PLACE)
 
 
 def origin(new: Track, missing: list[Track]) -> Origin:
-    """`missing` are counted dice that are out of sight, and that the new one is not known to be."""
+    """`missing` are counted dice that are out of sight or astray, and that the new one is not known to be."""
     for old in missing:
         alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
         again, cast = same_face(old.detection, new.detection), new.arrival.landed and old.covered
-        if _gone_before(old, new):
-            if again and alike and apart < SHIVER and not (new.arrival.landed and old.sight is Sight.BARE):
+        if _gone_before(old, new, new.arrival.landed and not new.arrival.attended):
+            if again and alike and apart < NUDGE and old.sight is Sight.SEEMS_BARE:
                 return Origin.MOVED_OR_THROWN  # what looked like bare table may have been a hand or a sleeve
         elif again and (alike or not cast):
             return Origin.MOVED_OR_THROWN
-        elif not again and not cast and apart < TIP:
+        elif not again and not cast and apart < TIP and not old.in_sight:
             return Origin.TIPPED
     return Origin.THROWN

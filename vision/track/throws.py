@@ -28,8 +28,10 @@ def _plain(track: Track) -> bool:
 
 def _thrown(track: Track) -> bool:
     """Whether something that is out of sight again was seen well enough to tell of."""
+    if not track.free:  # whether a hand had it is not known
+        return track.clear and _of_the_kind(track) and track.rest >= DOUBTING and not track.arrival.carried
     glimpsed = len(track.looks) == 1 and not _of_the_kind(track)
-    return track.free and not glimpsed and (track.arrival.landed or not track.detection.doubt)
+    return not glimpsed and (track.arrival.landed or not track.detection.doubt)
 
 
 class Throws:
@@ -81,7 +83,8 @@ class Throws:
         return sorted((old for old in lost if old.seen < new.found + DOUBTING), key=new.widths_from)
 
     def _origin(self, new: Track) -> Origin:
-        lately = (old for old in self._missing(new) if old.counted and old.seen >= self._reported)
+        astray = [old for old in self._tracker.tracks if old.astray]
+        lately = (old for old in self._missing(new) + astray if old.counted and old.seen >= self._reported)
         return origin(new, [old for old in lately if old.detection.value != ""])
 
     def _recognise(self) -> None:
@@ -123,12 +126,15 @@ class Throws:
             return False
         if not track.free:
             hidden = any(old.bare_since is None and old.widths_from(track) < TIP / 2 for old in self._missing(track))
-            return track.in_sight and track.clear and track.rest >= HOLDING and not hidden
+            due = track.rest >= HOLDING if track.in_sight else _thrown(track) and t - track.seen >= DOUBTING
+            return track.clear and due and not hidden
         if not track.in_sight:
             safe = track.clear if track.covered else track.rest >= DOUBTING and self._rolling < track.seen - DOUBTING
             return _thrown(track) and track.rest >= REST and (safe or t - track.seen >= DOUBTING)
         tipped = self._origin(track) is Origin.TIPPED and self._request.count < 2
-        return track.rest >= (DOUBTING if track.detection.doubt or tipped else REST)
+        if track.detection.doubt or tipped:
+            return track.rest >= DOUBTING and t - track.found >= DOUBTING - REST
+        return track.rest >= REST
 
     def _throw(self, ready: list[Track], t: float) -> list[Reading]:
         count, origins = self._request.count, {track: self._origin(track) for track in ready}
@@ -156,9 +162,8 @@ class Throws:
             dice = dice + more
         together = len(dice) > 1 and all(track.arrival.landed for track in dice)
         tipped = [track for track in dice if origins.get(track) is Origin.TIPPED and not together]
-        return [
-            self._report(dice, ready, doubt or (Doubt.SAME_AGAIN if pushed else Doubt.TIPPED if tipped else None), t)
-        ]
+        doubt = doubt or (Doubt.SAME_AGAIN if pushed else Doubt.TIPPED if tipped else None)
+        return [self._report(dice, ready, doubt, t)]
 
     def _moved(self, stopped: float) -> list[Track]:
         """Counted dice that slid as the new ones came."""
@@ -175,7 +180,7 @@ class Throws:
     def _report(self, dice: list[Track], ready: list[Track], doubt: Doubt | None, t: float) -> Reading:
         """`doubt` is about the throw as a whole. It is told in preference to a single die's."""
         dice = sorted(dice, key=lambda track: track.x)
-        found = [self._judged(track) for track in dice]
+        found = [self._judged(track, doubt is Doubt.TOO_MANY) for track in dice]
         values = tuple(one.value for one in found if one.value != "")
         own, strangers = next((one.doubt for one in found if one.doubt), None), not any(map(_of_the_kind, dice))
         self._spoilt = dice if doubt is Doubt.TOO_MANY or own in SPOILING else []
@@ -192,9 +197,11 @@ class Throws:
             self._request, values, doubt, tuple(found), len(values) != self._request.count or strangers or faulty
         )
 
-    @staticmethod
-    def _judged(track: Track) -> Detection:
+    def _judged(self, track: Track, singly: bool) -> Detection:
+        """When there are too many, a game may take the dice `singly`, so each carries any doubt of its origin."""
         found = track.detection
+        if singly and not found.doubt and (came := self._origin(track)) is not Origin.THROWN:
+            return replace(found, doubt=Doubt.TIPPED if came is Origin.TIPPED else Doubt.SAME_AGAIN)
         if not track.free and found.doubt in (None, Doubt.UNCLEAR):
             return replace(found, doubt=Doubt.HELD)
         if not (track.in_sight or track.covered or found.doubt):  # it may have rolled on unseen

@@ -10,7 +10,7 @@ from vision.reading import Detection, Doubt, Value
 from vision.track.evidence import Glimpse, Sight, Sighting
 
 SAME_PLACE = 0.3  # in a piece's widths
-SHIVER = 0.15  # widths that a resting piece may move from one frame to the next
+SHIVER = 0.15  # widths that a resting piece may seem to move
 AGREEING = 2  # sure looks that make a value sure (two nearly sure ones may stand for the second),
 MAJORITY = 0.75  # if it has this share of the confidence of all looks
 PLAIN = 0.75  # the chance of being a piece above which a thing plainly is one
@@ -31,6 +31,7 @@ class Track:
     free: bool
     counted: bool  # reported, or never to be
     looks: list[Detection] = field(default_factory=list)
+    crept: complex = 0  # since it last counted as moving, as a spinning top wanders
     sight: Sight = Sight.SEEN
     covered: bool = False  # at some time since it was last seen
     bare_since: float | None = None
@@ -77,6 +78,11 @@ class Track:
         return not found.doubt or (found.doubt is Doubt.WRONG_KIND and found.presence > PLAIN and self.free)
 
     @property
+    def astray(self) -> bool:
+        """Its pixels were followed to where the reader has not known it, so they may be something else's."""
+        return self.in_sight and self.widths_from(self.looks[-1]) > 2 * SAME_PLACE
+
+    @property
     def phantom(self) -> bool:
         """The reader once saw something doubtful here, and has mostly not since."""
         doubtful = not self.clear and all(look.doubt for look in self.looks)
@@ -93,6 +99,10 @@ class Track:
             )
             return self.stale and suspect and self.rest > RECHECK
         return self.stale or len(self.looks) + self.misses < (AGREEING if self.clear else MOST_LOOKS)
+
+    def put_back(self) -> None:
+        """What was followed is not this piece, which is lost where it was last read."""
+        self.sight, self.x, self.y = Sight.ALTERED, self.looks[-1].x, self.looks[-1].y
 
     def widths_from(self, other: "Track | Detection | Glimpse") -> float:
         return math.hypot(self.x - other.x, self.y - other.y) / self.size
@@ -131,9 +141,10 @@ class Tracker:
         self.forget(lost[:-MOST_LOST])
 
     def _seen_at(self, track: Track, glimpse: Glimpse, t: float) -> None:
-        if glimpse.turned or track.widths_from(glimpse) > self.shiver:
+        track.crept = track.crept * (not track.counted) + complex(glimpse.x - track.x, glimpse.y - track.y)
+        if glimpse.turned or abs(track.crept) > self.shiver * track.size:
             track.still_since = track.moved = t
-            track.stale = True
+            track.stale, track.crept = True, 0
         track.x, track.y, track.free = glimpse.x, glimpse.y, glimpse.free
         track.stale |= glimpse.changed or not (track.in_sight or track.counted)
         track.sight, track.covered, track.bare_since = Sight.SEEN, False, None
@@ -152,7 +163,7 @@ class Tracker:
                 one.x, one.y = found.x, found.y
         if track := self.at(found.x, found.y):
             if track.counted and self._contradicts(track, found):
-                track.sight = Sight.ALTERED
+                track.put_back()
             else:
                 self.look(track, found)
                 track.arrival = replace(track.arrival, resembles=track.arrival.resembles | sighting.resembles)
@@ -185,7 +196,7 @@ class Tracker:
     def miss(track: Track) -> None:
         """The reader finds no piece where the track's pixels are."""
         if track.counted and track.clear and track.widths_from(track.looks[-1]) > 1:
-            track.sight, track.x, track.y = Sight.ALTERED, track.looks[-1].x, track.looks[-1].y  # it was not followed
+            track.put_back()
         track.misses, track.stale = track.misses + 1, False
 
     def merge(self, new: Track, old: Track) -> None:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.labels import Array
-from vision.watch.changes import Box
+from vision.watch.boxes import Box
 from vision.watch.pictures import LOG, Picture
 
 SIDE = 64

@@ -39,12 +39,13 @@ class Past:
         """Whether this very look was here some time before, and may merely have been uncovered."""
         return self.from_start or any(self._shows(picture, CLOSE) for picture in self.early)
 
-    def came_unturned(self) -> bool:
+    def came_unturned(self, others: Sequence[tuple[float, float, float]]) -> bool:
+        """`others` are the middles and sizes of pieces that might be taken for it."""
         x, y = self.x, self.y
         for picture in self.coming[:-7:-1]:
             score, x, y = self._find(picture, x, y, 4)
-            if score < CLOSE:
+            if score < MATCH or any(math.dist((x, y), other[:2]) < other[2] / 2 for other in others):
                 return False
-            if math.dist((x, y), (self.x, self.y)) > CARRIED * self.size:
+            if score > CLOSE and math.dist((x, y), (self.x, self.y)) > CARRIED * self.size:
                 return True
         return False

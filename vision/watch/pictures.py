@@ -9,6 +9,7 @@ THUMB = 320  # pixels along a thumbnail. Changes are sought at half that.
 DARK = 22  # a readable picture has something brighter than this
 FLOOR = 14  # added before a logarithm, or noise would swamp the dark
 LOG = np.log(np.arange(256, dtype=np.float32) + FLOOR)
+LEVELS = ((LOG - LOG[0]) * 80).astype(np.uint8)  # a logarithm in bytes
 RECENT = 0.8  # seconds for which every thumbnail is kept
 MOST_OLDER = 16
 
@@ -29,6 +30,7 @@ class Picture:
         self.thumb = cv2.resize(frame, (width, height))
         small = cv2.resize(self.thumb, (width // 2, height // 2))
         self.grey, sparse = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), small[::6, ::6].reshape(-1, 3).T
+        self.strange = np.zeros_like(self.grey)  # a mask of what differs from when the table last settled
         self.light = LOG[np.sort(sparse, kind="stable")[:, sparse.shape[1] // 2]]  # of each colour
         self.dark = self.light.max() < LOG[DARK] and np.count_nonzero(small > DARK) < small.size / 150
 

@@ -1,6 +1,5 @@
 """Compares a piece's place with its own past: how the piece came, whether anything touches it, and when it has gone."""
 
-import math
 from collections.abc import Callable, Sequence
 
 import cv2
@@ -8,7 +7,6 @@ import numpy as np
 
 from vision.labels import Array
 from vision.track.evidence import Sight
-from vision.track.tracker import SHIVER
 from vision.watch.pasts import Past
 from vision.watch.pictures import FLOOR, Picture
 
@@ -23,7 +21,6 @@ DEEP = 90  # levels below which a hard shadow has no hue to speak of
 BANDS = 0.25  # how much brighter a lamp's flicker may make a place than the rest of the picture
 RELIT = 0.6  # pictures whose light differs by more say nothing about each other
 FREE, OPEN = 0.87, 0.68  # of the ring that is table: when nothing touches a piece, and when nothing covers it
-UNTOUCHED = 0.97  # and when it is plainly as it was
 MOST_BEFORE = 8
 Disc = tuple[float, float, float]
 _AROUND = np.ones((3, 3), np.uint8)
@@ -37,10 +34,11 @@ class Place:
 
     def __init__(self, past: Past, others: list[Disc], loose: bool, reached: Callable[[], bool]) -> None:
         self.x, self.y, self.size, self.since, self._light = past.x, past.y, past.size, past.since, past.now.light
-        self._loose, unturned = loose, loose and past.came_unturned()
-        # Earlier pictures of a patterned cloth match poorly once the camera has moved.
-        drifted = any(math.dist(one.origin, past.now.origin) > SHIVER * past.size for one in past.early)
-        self._drifted = drifted and not unturned
+        self._loose, unturned = loose, loose and past.came_unturned(others)
+        left, top = past.now.origin + (past.x, past.y)
+        xs, ys = left + _GRID * past.size, top + _GRID[:, None] * past.size
+        in_view = RING & ((xs >= 0) & (xs < past.now.frame.shape[1]) & (ys >= 0) & (ys < len(past.now.frame))).ravel()
+        self._whole_ring = in_view if in_view.any() else RING
         self._rest, ring = self._patch(past.now), self._ring(others)
         patches = [self._patch(one) for one in past.early if self._comparable(one)]
         early = np.array(patches, np.float32).reshape(-1, *self._rest.shape)
@@ -48,8 +46,8 @@ class Place:
         early, around = early[same @ CORE < FREE], (same @ ring)[same @ CORE < FREE]
         bare = early[around > around.max(initial=0) - (1 - FREE)]
         self.old = past.from_start and not (around > FREE).any()
-        self._carried = unturned and (around.max(initial=0) < FREE - 0.1 or reached())
-        self.landed = loose and not self._carried and self._landed(past.coming, bare, ring)
+        self.carried = unturned and (around.max(initial=0) < FREE - 0.1 or reached())
+        self.landed = loose and not self.carried and self._landed(past.coming, bare, ring)
         self._free = self.old or self.landed or not loose
         if self.old:  # what lies under it can only be guessed
             early = np.where(_AWAY < 0.65, np.median(self._rest[:, ring > 0], axis=1)[:, None], self._rest)[None]
@@ -74,8 +72,8 @@ class Place:
         light = np.abs(light - np.clip(_middle(light[:, ring > 0]), -BANDS, BANDS))
         darker, brighter = np.minimum(now[3], then[:, 3]), np.maximum(now[3], then[:, 3])
         tint = np.sqrt(np.square(now[:3] - then[:, :3]).sum(1)) - NOISE * np.exp(-darker)
-        grain = np.minimum(now[4], then[:, 4])
-        same = (light < BRIGHTER + grain) & (tint < TINTED + grain / 3)
+        grain = np.minimum(now[4:], then[:, 4:])
+        same = (light < BRIGHTER + grain[:, 3]) & (tint < TINTED + np.maximum(grain[:, 3] / 3, grain[:, :3].max(1)))
         table = np.maximum(_middle(darker[:, ring > 0]), np.log(np.linalg.norm(np.exp(self._light))))
         shaded = (tint < TINTED + 0.1 * light) | ((light > 1) & (darker < np.log(DEEP)))
         return same, same | (shaded & (brighter < table + BANDS + BRIGHTER))
@@ -84,38 +82,34 @@ class Place:
         return bool(abs((picture.light - self._light).mean()) < RELIT)
 
     def _patch(self, picture: Picture) -> Array:
-        """In the light that the piece came in: three rows of hue, then log brightness, then its grain."""
+        """In the light that the piece came in: three rows of hue, then log brightness, then the grain of each."""
         pixels = picture.cut_thumb(self.x, self.y, WIDTHS * self.size, SIDE).reshape(-1, 3).T
         levels = np.maximum((pixels + np.float32(FLOOR)) * np.exp(self._light - picture.light)[:, None] - FLOOR, 1)
         length = np.sqrt(np.square(levels).sum(0))
-        light = np.log(length + FLOOR)
-        grain = cv2.morphologyEx(light.reshape(SIDE, SIDE), cv2.MORPH_GRADIENT, _AROUND).ravel() / 2
-        return np.vstack([levels / length, light, grain])
+        colours = np.vstack([levels / length, np.log(length + FLOOR)])
+        grain = cv2.morphologyEx(colours.T.reshape(SIDE, SIDE, 4), cv2.MORPH_GRADIENT, _AROUND)
+        return np.vstack([colours, grain.reshape(-1, 4).T / 2])
 
     def _ring(self, others: list[Disc]) -> Array:
         """As weights that add up to 1."""
-        ring = RING.copy()
+        ring = self._whole_ring.copy()
         for x, y, size in others:
             if abs(complex(x - self.x, y - self.y)) < WIDTHS * self.size:
                 away = np.hypot(_GRID * self.size + self.x - x, _GRID[:, None] * self.size + self.y - y)
                 ring &= away.ravel() > 0.65 * size
-        ring = ring if ring.sum() > RING.sum() / 5 else RING
+        ring = ring if ring.sum() > RING.sum() / 5 else self._whole_ring
         return ring / np.float32(ring.sum())
 
     def free(self, picture: Picture, others: list[Disc], reached: Callable[[], bool]) -> bool:
         """Whether the piece landed by itself, or has since had table all round it. `reached` says if an arm is near."""
         if not self._free and not len(self._before):
             self._free = not reached()
-        elif not self._free:
+        elif not self._free and not (self.carried and reached()):
             patch, ring = self._patch(picture), self._ring(others)
-            same, table = (
-                mask @ ring for mask in self._compare(patch, np.concatenate([self._rest[None], self._before]), ring)
-            )
-            # A hand of the table's own colour is known by its going.
-            let_go = not self._carried or same[0] < FREE
-            clear = (same[1:] > UNTOUCHED) | (let_go & (table[1:] > FREE) & (same[1:] > OPEN))
-            if not clear.any() and let_go and not reached():  # amid hard shadows
-                clear = table[1:] >= max(table[1:].max(), OPEN if self._drifted else FREE)
+            same, table = (mask @ ring for mask in self._compare(patch, self._before, ring))
+            clear = (table > FREE) & (same > OPEN)
+            if not clear.any() and not reached():  # amid hard shadows, or on a busy cloth
+                clear = table == table.max()
             if clear.any():
                 self._free, self._rest, self._before = True, patch, self._before[clear]
         return self._free

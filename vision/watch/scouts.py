@@ -6,6 +6,8 @@ from collections import deque
 from dataclasses import replace
 from statistics import median
 
+import numpy as np
+
 from vision.detect.finder import Spot
 from vision.detect.reader import Reader
 from vision.labels import Array
@@ -15,10 +17,11 @@ from vision.track.cards import REST as CARD_REST
 from vision.track.evidence import Sight
 from vision.track.throws import REST as DIE_REST
 from vision.track.tracker import PLAIN, SAME_PLACE, Track, Tracker
-from vision.watch.changes import Box, Changes
+from vision.watch.boxes import Box
+from vision.watch.changes import Changes
 from vision.watch.follower import Follower
 from vision.watch.outlines import Outline, outline
-from vision.watch.pictures import History, Picture
+from vision.watch.pictures import RECENT, History, Picture
 from vision.watch.places import Disc
 
 UNLIKE = 2.0  # a doubtful thing so many times larger or smaller than the pieces that were read is none
@@ -28,6 +31,7 @@ OVERHEAD, SMALL = 12, 30  # in squares: what any search costs, and one that a la
 LONGEST_WAIT = 0.2  # seconds for which a search is put off, whatever has been spent
 AGES = (0.8, 2.5)  # seconds back to the pictures against which a new outline is sought
 SAVINGS = 0.5  # seconds' worth of searching that may be spent at once
+_CORNERS = np.array([(-0.7, -0.7), (0.7, 0.7)])  # of the square in which an outline is sought
 
 
 def _moved(found: Detection, dx: float, dy: float) -> Detection:
@@ -137,6 +141,8 @@ class Scout(ABC):
             if shape := outline(self._now, before[-1], box):
                 self._look_into(shape, box, changes)
                 return
+        if not all(self._now.shows(x + dx, y + dy) for dx, dy in _CORNERS * box.length):
+            self._look_at_edge(box, x, y)
 
     def _within(self, track: Track, box: Box) -> bool:
         x, y = self._now.origin + (track.x, track.y)
@@ -162,6 +168,10 @@ class Scout(ABC):
     @abstractmethod
     def _look_into(self, shape: Outline, box: Box, changes: Changes) -> None: ...
 
+    def _look_at_edge(self, box: Box, x: float, y: float) -> None:
+        """What is partly out of view has no outline to go by."""
+        return
+
     def rolling(self, changes: Changes) -> bool:
         return False
 
@@ -169,6 +179,7 @@ class Scout(ABC):
 class DiceScout(Scout):
     ALLOWANCE, USUAL, MARGIN = 600, 1 / 14, 0.9
     FIRM = 0.45  # the finder's heat for what is likely a die
+    RUN = 3.0  # widths from which a die is seen on its way to the edge
 
     def _spots(self, picture: Picture, box: Box, span: float | None) -> list[Spot]:
         part, left, top = _part(picture, box)
@@ -232,6 +243,27 @@ class DiceScout(Scout):
         if not found and not shape.round and 1 / leeway < size / self._span < leeway:
             self._admit(Detection("", shape.x, shape.y, size, 0.0, Doubt.UNREAD, presence=0.0), [])
 
+    def _look_at_edge(self, box: Box, x: float, y: float) -> None:
+        """Half a die looks much like a fingertip, but a die was seen to roll there."""
+        span, now = self._span, self._now
+        if not 0.5 * span < box.length < 2.5 * span or self._follower.arms.reach(now, x, y, span):
+            return
+        recent = [one for one in self._history.pictures[:-2] if one.t > now.t - RECENT]
+        if any(self._rolled(one, x, y, span) for one in recent[::-2]):
+            self._admit(Detection("", x, y, span, 0.0, Doubt.CUT_OFF, presence=0.0), [])
+
+    def _rolled(self, picture: Picture, x: float, y: float, span: float) -> bool:
+        """Whether an earlier picture has a die on its way to a place."""
+        rows, columns = Box.about(x + picture.origin[0], y + picture.origin[1], self.RUN * span).slices(picture.zoom)
+        corner = np.array([columns.start, rows.start]) / picture.zoom - picture.origin
+        spots = self._reader.find_dice(picture.thumb[rows, columns], span * picture.zoom)
+        places = [corner + np.array([spot.x, spot.y]) / picture.zoom for spot in spots if spot.heat > self.FIRM]
+        return any(
+            not any(math.dist(place, (track.x, track.y)) < span / 2 for track in self._tracker.tracks)
+            and not self._follower.arms.reach(picture, *place.tolist(), span)
+            for place in places
+        )
+
 
 class CardScout(Scout):
     ALLOWANCE, USUAL, MARGIN = 1400, 1 / 26, 1.2
@@ -242,9 +274,13 @@ class CardScout(Scout):
         part, left, top = _part(picture, box)
         if span:  # a giant index fills its card, which would be too small to find at the usual scale
             span = max(span / 2, min(span, self.GIANT * max(picture.frame.shape)))
-        cards = self._reader.read_cards(part, span) if part.size else []
+        known = [_moved(track.detection, -left, -top) for track in self._tracker.tracks if self._known(track)]
+        cards = self._reader.read_cards(part, span, known) if part.size else []
         self._credit -= self.AN_INDEX * len(cards)
         return [_moved(found, left, top) for found in cards]
+
+    def _known(self, track: Track) -> bool:
+        return track.counted and track.clear and not track.wants_look and self._follower.intact(track)
 
     def _everything(self, picture: Picture) -> list[Detection]:
         return self._cards(picture, Box(0, 0, *picture.frame.shape[1::-1]), None)

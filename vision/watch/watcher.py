@@ -8,7 +8,7 @@ from functools import partial
 from vision import crops
 from vision.detect.reader import Reader
 from vision.labels import Array
-from vision.reading import Reading, Request, WatchState
+from vision.reading import Detection, Reading, Request, WatchState
 from vision.track.cards import INDEX_SHIVER, SHORT, LaidCards
 from vision.track.throws import Throws
 from vision.track.tracker import Tracker
@@ -49,6 +49,12 @@ class _Scene:
         if self.decider.short(picture.t):
             self.scout.look_again(self.changes)
         return self._decided(picture.t, partial(self.scout.rolling, self.changes))
+
+    @property
+    def taken(self) -> tuple[Detection, ...]:
+        dx, dy = self.history.pictures[-1].origin.tolist()
+        lying = (one for one in self._tracker.tracks if one.counted and one.in_sight and not one.arrival.old)
+        return tuple(replace(one.detection, x=one.x + dx, y=one.y + dy) for one in lying)
 
     def finish(self) -> list[Reading]:
         later = self.history.pictures[-1].t + SHORT
@@ -97,6 +103,11 @@ class Watcher:
         }
         self.state = next((state for state, holds in states.items() if holds), WatchState.READY)
         return readings
+
+    @property
+    def taken(self) -> tuple[Detection, ...]:
+        """The counted pieces that are in sight, at their places in the last frame."""
+        return self._scene.taken if self._scene else ()
 
     def finish(self) -> list[Reading]:
         """The film has ended: what was still awaited will not come."""
