@@ -1,27 +1,69 @@
 """Drawing in layout units: the short side of the screen is at least 480 of them, and type is at least 34."""
 
+from dataclasses import dataclass
+from functools import lru_cache
+
 import pygame
 from pygame import Rect
 
 from display import lettering
-from display.lettering import Colour
-from display.touch import Part, Spot
+from display.art import tavern
+from display.palette import INK, Colour
+from display.sprites import sprite
+from display.touch import Gesture, Part, Spot
+from games.events import Account
+from games.words import ENGLISH, Language
 
-GROUND, WOOD, EDGE = (22, 14, 9), (50, 32, 19), (122, 86, 48)
-INK, GOLD, FADED = (246, 231, 200), (255, 203, 92), (200, 178, 146)
-PAPER, BLACK, RED = (250, 242, 222), (24, 17, 12), (150, 10, 14)
-EM, LINE = 34, 36
+EM = LINE = 34
+SNUG, SQUEEZED = 0.86, 0.7  # how far type is narrowed to save a line, and before it is cut. Its height never gives.
+LARGE_UNIT = 1.62  # pixels. It makes 34 units 18 points on a 10-inch 1080p screen, and leaves the rest as room.
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A piece that has just come to its place. All in pixels."""
+
+    image: pygame.Surface
+    place: Rect
+    origin: Point
+    tumbles: bool
+
+
+def unit_for(size: tuple[int, int]) -> float:
+    filling = min(min(size) / 480, max(size) / 800)
+    return min(filling, max(LARGE_UNIT, filling * LARGE_UNIT / 2.25))
+
+
+@lru_cache(maxsize=1024)
+def _wrapped(text: str, room: float, pixels: int) -> tuple[str, ...]:
+    lines: list[str] = []
+    for word in filter(None, text.replace("\n", " ").split(" ")):  # never at a no-break space
+        if lines and lettering.width(f"{lines[-1]} {word}", pixels) <= room:
+            lines[-1] += " " + word
+        else:
+            lines.append(word)
+    return tuple(lines)
 
 
 class Canvas:
-    def __init__(self, surface: pygame.Surface, beat: int = 0) -> None:
-        self.surface, self._beat = surface, beat
-        short, long = sorted(surface.get_size())
-        self.unit = min(short / 480, long / 800)
+    """While it is `acting`, pieces that have just come are left out of the picture, for a `Motion` to bring in."""
+
+    def __init__(
+        self, surface: pygame.Surface, beat: int = 0, language: Language = ENGLISH, acting: bool = False
+    ) -> None:
+        self.surface, self._beat, self.language, self._acting = surface, beat, language, acting
+        self.unit = unit_for(surface.get_size())
         self.area = Rect(0, 0, int(surface.get_width() / self.unit), int(surface.get_height() / self.unit))
+        self.narrow, self.roomy = self.area.width < self.area.height, min(self.area.size) > 600
         self.turns_pages = False  # so it must be drawn again at the next beat
         self.written: list[tuple[str, Rect, int]] = []
-        self.spots: list[tuple[Rect, Spot]] = []  # in pixels; later ones lie on top
+        self.cut: list[str] = []  # what could not be shown whole, other than names
+        self.spots: list[tuple[Rect, Gesture]] = []  # in pixels; later ones lie on top
+        self.accounts: dict[Account, Point] = {}  # where each one's coins are, in pixels
+        self.arrivals: list[Arrival] = []
+        self.cloth = self.area  # on which a game is drawn
+        self.peephole: Rect | None = None  # kept for the camera's picture
 
     def touchable(self, rect: Rect, part: Part, index: int = 0) -> None:
         self.spots.append((self.pixels(rect), Spot(part, index)))
@@ -35,9 +77,9 @@ class Canvas:
         return Rect(*(round(side * self.unit) for side in rect))
 
     def width(self, text: str, size: int = EM) -> int:
-        return round(lettering.width(text, round(size * self.unit)) / self.unit)
+        return -int(-lettering.width(text, round(size * self.unit)) // self.unit)
 
-    def fitted(self, text: str, width: int, size: int = EM) -> str:
+    def fitted(self, text: str, width: float, size: int = EM) -> str:
         """Cut in the middle if need be, since names more often differ at their ends."""
         kept, cut = len(text), text
         while kept > 1 and self.width(cut, size) > width:
@@ -45,42 +87,64 @@ class Canvas:
             cut = text[: kept - kept // 3].rstrip() + "…" + text[len(text) - kept // 3 :].lstrip()
         return cut
 
-    def wrapped(self, text: str, width: int) -> list[str]:
-        lines: list[str] = []
-        for word in text.split():
-            if lines and self.width(f"{lines[-1]} {word}") <= width:
-                lines[-1] += " " + word
-            else:
-                lines.append(word)
-        return lines
+    def wrapped(self, text: str, width: float, size: int = EM) -> list[str]:
+        return list(_wrapped(text, width * self.unit, round(size * self.unit)))
 
-    def text(self, text: str, box: Rect, colour: Colour = INK, align: str = "left", size: int = EM) -> None:
-        text = self.fitted(lettering.drawable(text), box.width, size)
+    def text(
+        self, text: str, box: Rect, colour: Colour = INK, align: str = "left", size: int = EM, name: bool = False
+    ) -> None:
+        """To fit, large type is made smaller, then any type narrower, and only then is it cut."""
+        whole = lettering.drawable(text)
+        while size > EM and self.width(whole, size) * SNUG > box.width:
+            size = max(EM, size - 4)
+        text = self.fitted(whole, box.width / SQUEEZED, size)
+        self.cut += [whole] * (text != whole and not name)
         if not self.width(text, size):
             return
-        image, room = lettering.rendered(text, round(size * self.unit), colour), self.pixels(box)
+        room, pixels = self.pixels(box), round(size * self.unit)
+        image, ink = lettering.narrowed(text, pixels, colour, room.width)
         place = image.get_rect(centery=room.centery)
         setattr(place, align, getattr(room, align))
         self.surface.blit(image, place)
-        self.written.append((text, image.get_bounding_rect().move(place.topleft), round(size * self.unit)))
+        self.written.append((text, ink.move(place.topleft), pixels))
 
-    def box(self, rect: Rect, fill: Colour | None, edge: Colour | None = None, weight: int = 2) -> None:
-        radius = round(8 * self.unit)
-        if fill:
-            pygame.draw.rect(self.surface, fill, self.pixels(rect), border_radius=radius)
-        if edge:
-            pygame.draw.rect(
-                self.surface, edge, self.pixels(rect), max(1, round(weight * self.unit)), border_radius=radius
-            )
+    def paragraph(
+        self, text: str, box: Rect, colour: Colour = INK, align: str = "centerx", size: int = EM, name: bool = False
+    ) -> None:
+        """On as few lines as it needs, in the middle of `box`."""
+        size = size if size <= box.height and len(self.wrapped(text, box.width, size)) * size <= box.height else EM
+        room, lines = max(1, (box.height + 4) // size), self.wrapped(text, box.width / SNUG, size)
+        lines = lines if len(lines) <= room else self.wrapped(text, box.width / SQUEEZED, size)
+        lines = lines if len(lines) <= room else [*lines[: room - 1], " ".join(lines[room - 1 :])]
+        block = centred(box, box.width, min(box.height, size * len(lines)))
+        for words, line in zip(lines, rows(block, len(lines)), strict=True):
+            self.text(words, line, colour, align, size, name)
+
+    def plate(self, rect: Rect, fill: Colour | None, edge: Colour | None = None, weight: float = 2) -> None:
+        self.art(tavern.plate(rect.width, rect.height, fill, edge, weight), rect)
+
+    def frame(self, rect: Rect, colour: Colour) -> None:
+        pygame.draw.rect(self.surface, colour, self.pixels(rect), max(1, round(2 * self.unit)))
 
     def bar(self, rect: Rect, colour: Colour) -> None:
         self.surface.fill(colour, self.pixels(rect))
+
+    def art(self, svg: str, rect: Rect) -> None:
+        room = self.pixels(rect)
+        self.surface.blit(sprite(svg, room.size), room)
 
     def image(self, image: pygame.Surface, rect: Rect) -> None:
         room = self.pixels(rect)
         self.surface.blit(
             image if image.get_size() == room.size else pygame.transform.smoothscale(image, room.size), room
         )
+
+    def arrive(self, image: pygame.Surface, rect: Rect, origin: Point, tumbles: bool = False) -> None:
+        if self._acting:
+            start = origin[0] * self.unit, origin[1] * self.unit
+            self.arrivals.append(Arrival(image, self.pixels(rect), start, tumbles))
+        else:
+            self.image(image, rect)
 
 
 def columns(area: Rect, count: int) -> list[Rect]:
@@ -91,10 +155,19 @@ def rows(area: Rect, count: int) -> list[Rect]:
     return [Rect(area.x, area.y + area.height * i // count, area.width, area.height // count) for i in range(count)]
 
 
-def split(area: Rect, *, left: int = 0, top: int = 0) -> tuple[Rect, Rect]:
+def split(area: Rect, *, left: int | None = None, top: int = 0) -> tuple[Rect, Rect]:
     """An area cut in two. A negative measure is from the far side."""
-    if top:
-        top %= area.height
+    if left is None:
+        top = min(top, area.height) if top >= 0 else max(0, area.height + top)
         return Rect(area.x, area.y, area.width, top), Rect(area.x, area.y + top, area.width, area.height - top)
-    left %= area.width
+    left = min(left, area.width) if left >= 0 else max(0, area.width + left)
     return Rect(area.x, area.y, left, area.height), Rect(area.x + left, area.y, area.width - left, area.height)
+
+
+def centred(area: Rect, width: int, height: int) -> Rect:
+    return Rect(area.centerx - width // 2, area.centery - height // 2, width, height)
+
+
+def fit(area: Rect, width: int = 1, height: int = 1) -> Rect:
+    """The largest rectangle of a shape, in the middle of `area`."""
+    return Rect(0, 0, width * 100, height * 100).fit(area)

@@ -8,7 +8,8 @@ from pathlib import Path
 import pygame
 import pygame.freetype
 
-Colour = tuple[int, int, int]
+from display.palette import Colour
+
 FONT = Path(__file__).parent / "fonts" / "LinLibertine_RZ.otf"
 _faces = [FONT]  # ours, then each fallback that has been needed so far
 
@@ -89,3 +90,12 @@ def rendered(text: str, pixels: int, colour: Colour) -> pygame.Surface:
         line.blit(face.render(run, True, colour), (x, ours.get_ascent() - face.get_ascent()))
         x += face.size(run)[0]
     return line
+
+
+@lru_cache(maxsize=256)
+def narrowed(text: str, pixels: int, colour: Colour, room: int) -> tuple[pygame.Surface, pygame.Rect]:
+    """No wider than `room`, and with the part of it that has ink."""
+    line = rendered(text, pixels, colour)
+    if line.get_width() > room:
+        line = pygame.transform.smoothscale(line, (max(1, room), line.get_height()))
+    return line, line.get_bounding_rect()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from display.emblems import Emblem
 from games.board import Board
-from games.events import Event
+from games.events import Event, Thrown
 from games.fairness import Audit
 from games.words import ENGLISH, Language
 
@@ -191,6 +191,13 @@ class Scene:
     winners: tuple[str, ...] = ()
     pot_names: Mapping[str, str] = field(default_factory=dict)
     emblems: Mapping[str, Emblem] = field(default_factory=dict)
+    game: str = ""
+    awaits: str = ""  # the die to be thrown next, if one is
+
+    @property
+    def just_thrown(self) -> int:
+        """How many dice."""
+        return sum(len(event.values) for event in self.events if isinstance(event, Thrown))
 
 
 Body = Menu | Seating | Text | Ranking | Code | Pieces | Wheel | Scene | Audit

@@ -1,99 +1,128 @@
-"""Menus, text, pictures, wheels and charts."""
+"""Menus, pictures, wheels, codes and charts."""
 
 import pygame
 from pygame import Rect
 
-from display import pieces
-from display.canvas import EDGE, FADED, GOLD, INK, LINE, WOOD, Canvas, columns, split
-from display.page import Heading, Menu, Pieces, Text, Wheel
+from display import pieces, seats
+from display.art import tavern
+from display.canvas import EM, LINE, Canvas, centred, columns, fit, rows, split
+from display.page import Code, Menu, Picture, Pieces, Wheel
+from display.palette import BLACK, BRASS, EDGE, FADED, GOLD, GROUND, INK, PAPER, WINE
 from display.touch import Part
 from games.fairness import Audit
 
 ITEM = 44
+QUIET = 4  # the margin that a QR code needs, in modules
+
+
+def listing(canvas: Canvas, area: Rect, body: Menu) -> None:
+    height = ITEM + 12 * canvas.roomy
+    room = max(1, min(len(body.items), (area.height + 8) // height))
+    first = max(0, min(body.cursor - room // 2, len(body.items) - room))
+    area = split(area, top=min(area.height, room * (height + 12)))[0]
+    lines, rail = split(area, left=area.width - 14 * (len(body.items) > room))
+    for index, line in enumerate(rows(lines, room)[: len(body.items)], first):
+        canvas.touchable(line, Part.ITEM, index)
+        chosen, line = index == body.cursor, line.inflate(0, -4)
+        canvas.plate(line, WINE if chosen else GROUND, GOLD if chosen else EDGE, 2 if chosen else 1)
+        pointer, words = split(line.inflate(-12, 0), left=44)
+        if chosen:
+            canvas.art(tavern.pointer(), centred(pointer, 38, 23).move(-2, 0))
+        if index < len(body.emblems) and (emblem := body.emblems[index]):
+            badge, words = split(words, left=line.height)
+            seats.shield(canvas, badge.inflate(0, -6).move(-4, 0), emblem)
+        canvas.text(body.items[index], words, GOLD if chosen else INK, size=EM + 6 * canvas.roomy)
+    if rail.width:
+        step = rail.height / len(body.items)
+        canvas.plate(Rect(rail.right - 8, rail.y, 8, rail.height), GROUND)
+        canvas.plate(Rect(rail.right - 8, rail.y + round(first * step), 8, max(8, round(room * step))), BRASS)
+
+
+def beside_a_candle(canvas: Canvas, area: Rect, needed: int) -> Rect:
+    """Puts a still life in the room that is not `needed`, and returns the rest."""
+    width = min(area.height * 2 // 3, area.width - needed)
+    if width < 130:
+        return area
+    area, side = split(area, left=-width)
+    picture = fit(side, 2, 3)
+    picture.bottom = side.bottom
+    canvas.art(tavern.still_life(), picture)
+    return area
 
 
 def menu(canvas: Canvas, area: Rect, body: Menu) -> None:
-    room = max(1, area.height // ITEM)
-    first = max(0, min(body.cursor - room // 2, len(body.items) - room))
-    for place, item in enumerate(body.items[first : first + room]):
-        line, chosen = Rect(area.x, area.y + place * ITEM, area.width - 16, ITEM), first + place == body.cursor
-        canvas.touchable(line, Part.ITEM, first + place)
-        if chosen:
-            canvas.box(line, WOOD, GOLD)
-        pointer, words = split(line.inflate(-16, 0), left=24)
-        canvas.text("›" * chosen, pointer, GOLD)
-        canvas.text(item, words, GOLD if chosen else INK)
-    if len(body.items) > room:
-        step = room * ITEM / len(body.items)
-        canvas.box(Rect(area.right - 8, area.y, 8, room * ITEM), WOOD)
-        canvas.box(Rect(area.right - 8, area.y + round(first * step), 8, round(room * step)), FADED)
+    area = area.inflate(-16, -8)
+    longest = max(map(canvas.width, body.items), default=0) * (EM + 6 * canvas.roomy) // EM
+    listing(canvas, beside_a_candle(canvas, area, max(560, longest + 80)), body)
 
 
-def text(canvas: Canvas, area: Rect, body: Text) -> None:
-    area, y = area.inflate(-12, 0), 0
-    pages: list[list[tuple[int, str]]] = [[]]
-    room = area.height - LINE
-    for paragraph in body.paragraphs:
-        lines = canvas.wrapped(
-            paragraph
-            if isinstance(paragraph, str)
-            else paragraph.words
-            if isinstance(paragraph, Heading)
-            else paragraph.caption,
-            area.width,
-        )
-        for number, line in enumerate(lines):
-            needed = LINE * (len(lines) if number == 0 and len(lines) < 4 else 1)  # short paragraphs stay whole
-            if y and y + needed > room:
-                pages, y = [*pages, []], 0
-            pages[-1].append((y, line))
-            y += LINE
-        y += 8
-    for y, line in pages[body.page % len(pages)]:
-        canvas.text(line, Rect(area.x, area.y + y, area.width, LINE))
-    if len(pages) > 1:
-        canvas.text(f"{body.page % len(pages) + 1} of {len(pages)}", split(area, top=-LINE)[1], FADED, "right")
+def surface(picture: Picture) -> pygame.Surface:
+    rgb = bytearray(picture.bgr)
+    rgb[0::3], rgb[2::3] = rgb[2::3], rgb[0::3]
+    return pygame.image.frombuffer(rgb, picture.size, "RGB")
 
 
 def large_pieces(canvas: Canvas, area: Rect, body: Pieces) -> None:
     if body.picture:
         frame = area
         if body.items:
-            frame, area = columns(area, 2) if area.width > 600 else split(area, top=area.height // 2)
-        place = Rect((0, 0), body.picture.size).fit(frame.inflate(-8, -8))
-        rgb = bytearray(body.picture.bgr)
-        rgb[0::3], rgb[2::3] = rgb[2::3], rgb[0::3]
-        canvas.image(pygame.image.frombuffer(rgb, body.picture.size, "RGB"), place)
-        canvas.box(place.inflate(6, 6), None, EDGE, 4)
+            frame, area = rows(area, 2) if canvas.narrow else columns(area, 2)
+        place = Rect((0, 0), body.picture.size).fit(frame.inflate(-16, -16))
+        canvas.image(surface(body.picture), place)
+        canvas.plate(place.inflate(10, 10), None, BRASS, 6)
         if body.area:
             left, top, right, bottom = body.area
-            canvas.box(
-                Rect(
-                    place.x + left * place.w,
-                    place.y + top * place.h,
-                    (right - left) * place.w,
-                    (bottom - top) * place.h,
-                ),
-                None,
-                GOLD,
-                4,
-            )
-    pieces.row(canvas, area.inflate(-8, -28), body.items, body.die, True, body.cursor)
+            size = max(8, (right - left) * place.w), max(8, (bottom - top) * place.h)
+            canvas.plate(Rect(place.x + left * place.w, place.y + top * place.h, *size), None, GOLD, 4)
+    tallest = 300 if canvas.roomy else 190
+    pieces.row(canvas, area.inflate(-16, -24), body.items, body.die, tallest=tallest, cursor=body.cursor)
 
 
 def wheel(canvas: Canvas, area: Rect, body: Wheel) -> None:
-    area = Rect(area.x, area.centery - 85, area.width, 170)
-    entered, strip = split(area, top=80)
-    canvas.text(body.entered, entered, INK, "centerx", 48)
-    widest = max(canvas.width(value, 56) for value in body.values) + 30
-    count = min(7, len(body.values), max(1, strip.width // widest))
+    size = 96 if canvas.roomy else 64
+    if body.entered:
+        entered, strip = rows(centred(area, area.width, min(area.height, size * 4)), 2)
+        slip = centred(entered, min(entered.width, canvas.width(body.entered, size) + 60), size + 8)
+        canvas.plate(slip, PAPER, EDGE)
+        canvas.text(body.entered, slip.inflate(-20, 0), BLACK, "centerx", size - 8, name=True)
+        area = strip
+    strip = centred(area, area.width, min(area.height - 8, size * 3 // 2))
+    widest = min(strip.width, max(canvas.width(value, size) for value in body.values) + 30)
+    count = min(7, len(body.values) + 1, max(1, strip.width // widest))
     count -= 1 - count % 2
+    canvas.plate(strip.inflate(0, -size // 3), GROUND, BRASS)
     for place, cell in enumerate(columns(strip, count), -(count // 2)):
         index = (body.cursor + place) % len(body.values)
         canvas.touchable(cell, Part.ITEM, index)
         if not place:
-            canvas.box(Rect(cell.centerx - widest // 2, cell.y, widest, cell.height), WOOD, GOLD)
-        canvas.text(body.values[index], cell, FADED if place else GOLD, "centerx", 40 if place else 56)
+            canvas.plate(centred(cell, max(widest, min(cell.width, cell.height)), cell.height), WINE, GOLD, 3)
+        canvas.text(body.values[index], cell, FADED if place else GOLD, "centerx", size * 2 // 3 if place else size)
+
+
+def qr(canvas: Canvas, area: Rect, modules: tuple[bytes, ...]) -> None:
+    """Each module is a whole number of pixels."""
+    room, count = canvas.pixels(area), len(modules) + 2 * QUIET
+    step = max(1, min(room.size) // count)
+    square = centred(room, step * count, step * count)
+    canvas.surface.fill(PAPER, square)
+    for y, row in enumerate(modules, QUIET):
+        for x in (x for x, dark in enumerate(row, QUIET) if dark):
+            canvas.surface.fill(BLACK, (square.x + x * step, square.y + y * step, step, step))
+
+
+def code(canvas: Canvas, area: Rect, body: Code) -> None:
+    area = area.inflate(-20, -10)
+    if canvas.narrow:
+        needed = sum(len(canvas.wrapped(line, area.width)) for line in body.lines) * LINE + 16
+        square, words = split(area, top=min(area.width, max(area.height // 2, area.height - needed)))
+    else:
+        square, words = split(area, left=min(area.height, area.width // 2))
+        words = split(words, left=16)[1]
+    qr(canvas, square, body.modules)
+    counts = [len(canvas.wrapped(line, words.width)) for line in body.lines]
+    for number, line in enumerate(body.lines):
+        place, words = split(words, top=words.height * counts[number] // max(1, sum(counts[number:])))
+        canvas.paragraph(line, place)
 
 
 def chart(canvas: Canvas, area: Rect, body: Audit) -> None:
@@ -101,7 +130,7 @@ def chart(canvas: Canvas, area: Rect, body: Audit) -> None:
     bars, labels = split(area.inflate(-8, -4), top=-LINE)
     scale = bars.height / max(*body.counts, body.band[1], 1)
     low, high = (bars.bottom - round(count * scale) for count in body.band)
-    canvas.bar(Rect(bars.x, high, bars.width, low - high), WOOD)
+    canvas.bar(Rect(bars.x, high, bars.width, low - high), GROUND)
     every = 1 + (max(map(canvas.width, body.faces)) + 6) * len(body.faces) // bars.width
     for place, (column, count, face) in enumerate(
         zip(columns(bars, len(body.counts)), body.counts, body.faces, strict=True)

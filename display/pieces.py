@@ -1,143 +1,194 @@
-"""Dice, cards and coins."""
+"""Dice and cards."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
-from math import cos, pi, sin
 
 import pygame
 from pygame import Rect
 
-from display.canvas import BLACK, EDGE, EM, FADED, GOLD, PAPER, RED, Canvas, Colour
+from display import lettering
+from display.art import cards as card_art
+from display.art import dice as dice_art
+from display.canvas import EM, Canvas, fit
+from display.page import Piece
+from display.palette import BLACK, FADED, GOLD, Colour
+from display.sprites import rasterised
 from display.touch import Part
 from games import cards
 from games.board import FACE_DOWN
+from games.words import ENGLISH, Language
 
-SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
 LETTERS = "נהשג"
-CORNERS = {"d4": 3, "d8": 6, "d12": 5, "d13": 13, "d14": 14, "d20": 6}
-PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}
+SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
 GAP = 4
+STANDING, PLAIN, FULL = 48, 70, 110  # the least heights of a card in each of its forms. Any smaller one is a tile.
+TILE = 44  # the greatest height of a tile
+NUMERALS = {"d4": (0.42, 0.5, 0.62), "d8": (0.48, 0.5, 0.5), "d20": (0.36, 0.5, 0.5), "dreidel": (0.56, 0.455, 0.47)}
+USUAL_NUMERAL = 0.54, 0.5, 0.49  # its size and its middle, in a die's widths
+Printed = tuple[str, Rect, int]
 
 
-@lru_cache(maxsize=128)
-def _sprite(shape: str, pips: int, pixels: int, colour: Colour) -> pygame.Surface:
-    """Drawn large and shrunk, since pygame's shapes have jagged edges."""
-    side, half = pixels * 3, pixels * 1.5
-    image = pygame.Surface((side, side), pygame.SRCALPHA)
-    image.fill((*EDGE, 0))
-    if shape == "coin":
-        for radius, shade in ((1, EDGE), (0.9, colour), (0.68, EDGE), (0.6, colour)):
-            pygame.draw.circle(image, shade, (half, half), half * radius)
-    elif shape == "d6":
-        pygame.draw.rect(image, colour, image.get_rect().inflate(-side // 12, -side // 12), border_radius=side // 6)
-        for pip in PIPS[pips]:
-            pygame.draw.circle(
-                image, BLACK, (half + (pip % 3 - 1) * side / 4.1, half + (pip // 3 - 1) * side / 4.1), side / 11.5
-            )
-    else:
-        count = CORNERS.get(shape, 13)
-        outline = [(half + half * sin(2 * pi * i / count), half - half * cos(2 * pi * i / count)) for i in range(count)]
-        if shape == "d4":
-            outline = [(half * 0.7, 0), (half * 1.3, 0), (side, side * 0.9), (0, side * 0.9)]
-        elif shape == "dreidel":
-            outline = [
-                (side * x, side * y)
-                for x, y in (
-                    (0.45, 0),
-                    (0.55, 0),
-                    (0.55, 0.18),
-                    (0.84, 0.18),
-                    (0.84, 0.76),
-                    (0.5, 1),
-                    (0.16, 0.76),
-                    (0.16, 0.18),
-                    (0.45, 0.18),
-                )
-            ]
-        pygame.draw.polygon(image, colour, outline)
-    return pygame.transform.smoothscale(image, (pixels, pixels))
-
-
-def _draw(canvas: Canvas, rect: Rect, shape: str, pips: int = 0, colour: Colour = PAPER) -> None:
-    canvas.image(_sprite(shape, pips, canvas.pixels(rect).width, colour), rect)
-
-
-def coin(canvas: Canvas, centre: tuple[int, int], size: int = 30, colour: Colour = GOLD) -> None:
-    _draw(canvas, Rect(centre[0] - size // 2, centre[1] - size // 2, size, size), "coin", colour=colour)
-
-
-def die(canvas: Canvas, rect: Rect, value: int, kind: str) -> None:
-    kind = kind if kind != "d6" or value in PIPS else ""
-    _draw(canvas, rect, kind, value * (kind == "d6"))
-    if kind != "d6":
-        sign = LETTERS[value - 1] if kind == "dreidel" and 1 <= value <= 4 else str(value)
-        canvas.text(
-            sign,
-            rect.inflate(40, 0).move(0, -rect.height // 14 * (kind == "dreidel")),
-            BLACK,
-            "centerx",
-            max(EM, rect.height * 5 // 9),
-        )
-
-
-def card(canvas: Canvas, rect: Rect, name: str) -> None:
-    if name == FACE_DOWN:
-        canvas.box(rect, RED, PAPER)
-        canvas.box(rect.inflate(-12, -12), None, GOLD, 1)
-        return
-    canvas.box(rect, PAPER, EDGE, 1)
-    rank, sign, colour = cards.rank(name), SIGNS.get(cards.suit(name), "?"), RED if cards.suit(name) in "HD" else BLACK
-    if rect.height < 70:
-        canvas.text(rank + sign, rect.inflate(20, 0), colour, "centerx")
-        return
-    size = max(EM, rect.height * 2 // 5)
-    canvas.text(rank, Rect(rect.x, rect.y + 3, rect.width, rect.height // 2), colour, "centerx", size)
-    canvas.text(sign, Rect(rect.x, rect.centery - 5, rect.width, rect.height // 2), colour, "centerx", size * 6 // 5)
-
-
-def _is_card(item: str) -> bool:
+def is_card(item: Piece) -> bool:
     """A card may be face down, or have its suit still to be chosen."""
-    return item == FACE_DOWN or (item[:-1] in cards.RANKS and item[-1] in (*SIGNS, "?"))
+    return isinstance(item, str) and (
+        item == FACE_DOWN or (item[:-1] in cards.RANKS and item[-1] in (*cards.SUITS, "?"))
+    )
 
 
-def _width(canvas: Canvas, item: int | str, height: int) -> int:
-    if isinstance(item, int):
-        return height
-    if _is_card(item):
-        return height * 7 // 10 if item == FACE_DOWN or height >= 70 else 68 if item.startswith("10") else 58
-    return canvas.width(item) + 8
+def size(piece: Piece, height: int) -> tuple[int, int]:
+    if isinstance(piece, int):
+        return height, height
+    if height >= STANDING or piece == FACE_DOWN:
+        return height * 7 // 10, height
+    return 34 + min(height, TILE) * 3 // 5, min(height, TILE)
+
+
+@lru_cache(maxsize=96)
+def _made(piece: Piece, die: str, height: int, unit: float, index: str) -> tuple[pygame.Surface, Printed | None]:
+    width, height = size(piece, height)
+    if isinstance(piece, int):
+        pips = piece * (die == "d6" and piece in dice_art.PIPS)
+        svg, ink = dice_art.die(die, pips), BLACK
+        words = "" if pips else numeral(piece, die)
+        scale, x, y = NUMERALS.get(die, USUAL_NUMERAL)
+        em, room = scale * height, 0.8 * width
+    elif piece == FACE_DOWN:
+        svg, words = card_art.back(), ""
+    else:
+        rank, suit = cards.rank(piece), cards.suit(piece)
+        words, ink = index, card_art.ink(suit)
+        if height < STANDING:
+            svg, em, room, x, y = card_art.tile(suit, 100 * width // height), EM, 28, 18 / width, 0.5
+        elif height < PLAIN:
+            svg, em, room, x, y = card_art.small_face(suit), 0.52 * height, 0.84 * width, 0.48, 0.27
+        elif height < FULL:
+            svg, em, room, x, y = card_art.plain_face(rank, suit), 0.44 * height, 0.56 * width, 0.34, 0.25
+        else:
+            svg, em, room, x, y = card_art.full_face(rank, suit), 0.27 * height, 0.29 * width, 0.185, 0.17
+    image = rasterised(svg, (round(width * unit), round(height * unit)))
+    if not words:
+        return image, None
+    pixels = round(max(EM, em) * unit)
+    sign, inked = lettering.narrowed(words, pixels, ink, round(room * unit))
+    place = sign.get_rect(center=(round(x * image.get_width()), round(y * image.get_height())))
+    image.blit(sign, place)
+    words += f" {SIGNS.get(cards.suit(piece), '?')}" if isinstance(piece, str) else ""
+    return image, (words, inked.move(place.topleft), pixels)
+
+
+def numeral(piece: Piece, die: str) -> str:
+    return LETTERS[piece - 1] if die == "dreidel" and isinstance(piece, int) and 1 <= piece <= 4 else str(piece)
+
+
+def index(piece: Piece, language: Language) -> str:
+    """The rank as it is printed in a card's corner."""
+    return language.say(cards.INDEXES.get(cards.rank(piece), "")) if isinstance(piece, str) else ""
+
+
+def image(piece: Piece, die: str, height: int, language: Language = ENGLISH) -> pygame.Surface:
+    """A die or a card by itself, `height` pixels high."""
+    return _made(piece, die, 200, height / 200, index(piece, language))[0]
+
+
+def draw(canvas: Canvas, rect: Rect, piece: Piece, die: str = "", fresh: bool = False) -> None:
+    """A `fresh` die is thrown to its place, and a fresh card slid there."""
+    picture, printed = _made(piece, die, rect.height, canvas.unit, index(piece, canvas.language))
+    if fresh:
+        thrown = isinstance(piece, int)
+        canvas.arrive(picture, rect, (rect.centerx - 130 * thrown, rect.centery + 90), thrown)
+    else:
+        canvas.image(picture, rect)
+    if printed:
+        canvas.written.append((printed[0], printed[1].move(canvas.pixels(rect).topleft), printed[2]))
+
+
+@lru_cache(maxsize=8)
+def _ghost(die: str, pixels: tuple[int, int]) -> pygame.Surface:
+    ghost = rasterised(dice_art.die(die), pixels)
+    ghost.fill((255, 255, 255, 50), special_flags=pygame.BLEND_RGBA_MULT)
+    return ghost
+
+
+def awaited(canvas: Canvas, area: Rect, die: str = "") -> None:
+    """The empty place of a die, or else of a card."""
+    if die:
+        canvas.image(_ghost(die, canvas.pixels(fit(area)).size), fit(area))
+    else:
+        canvas.art(card_art.awaited(), fit(area, 7, 10))
+
+
+def _laid_out(canvas: Canvas, items: Sequence[Piece], height: int, room: int) -> list[list[Rect]]:
+    """In lines from the origin. A hand of cards is fanned rather than broken, if its corners would still show."""
+    sizes = [
+        size(item, height) if isinstance(item, int) or is_card(item) else (min(room, canvas.width(item) + 8), height)
+        for item in items
+    ]
+    if len(items) > 1 and height >= PLAIN and all(map(is_card, items)):
+        width = sizes[0][0]
+        step = min(width + GAP, (room - width) // (len(items) - 1))
+        if step >= width * (0.37 if height >= FULL else 0.64):
+            return [[Rect(step * place, 0, *each) for place, each in enumerate(sizes)]]
+    lines: list[list[Rect]] = [[]]
+    for each in sizes:
+        x = lines[-1][-1].right + min(GAP, height // 20) if lines[-1] else 0
+        if x and x + each[0] > room:
+            lines, x = [*lines, []], 0
+        lines[-1].append(Rect(x, 0, *each))
+    return lines
+
+
+def _fitting(canvas: Canvas, area: Rect, items: Sequence[Piece], tallest: int) -> tuple[int, list[list[Rect]]] | None:
+    """One line is preferred, unless several make the pieces much larger."""
+    best = None
+    for height in range(max(EM, min(area.height, tallest)), EM - 1, -1):
+        if best and height * 1.4 < best[0]:
+            break
+        lines = _laid_out(canvas, items, height, area.width)
+        if len(lines) * height <= max(area.height, EM) and all(line[-1].right <= area.width for line in lines):
+            if len(lines) == 1:
+                return height, lines
+            best = best or (height, lines)
+    return best
+
+
+def fits(canvas: Canvas, area: Rect, items: Sequence[Piece]) -> bool:
+    return not items or _fitting(canvas, area, items, EM) is not None
 
 
 def row(
     canvas: Canvas,
     area: Rect,
-    items: Sequence[int | str],
-    kind: str,
-    centred: bool = False,
-    cursor: int | None = None,
+    items: Sequence[Piece],
+    die: str = "",
+    *,
+    align: str = "centerx",
     tallest: int = 150,
+    lit: Collection[int] = (),
+    cursor: int | None = None,
+    fresh: int = 0,
+    ink: Colour = FADED,
+    light: Colour = GOLD,
 ) -> None:
-    """Pieces side by side, as large as fit. When even the smallest do not, the earliest give way to "…"."""
-
-    def needed(height: int) -> int:
-        return sum(_width(canvas, item, height) + GAP for item in items)
-
-    height = min(area.height, tallest)
-    while height > 42 and needed(height) > area.width:
-        height -= 2
-    while len(items) > 2 and needed(height) > area.width:
-        items, cursor = ["…", *items[2:]], None
-    x = area.x + centred * (area.width - needed(height) + GAP) // 2
-    for place, item in enumerate(items):
-        rect = Rect(x, area.centery - height // 2, _width(canvas, item, height), height)
-        if isinstance(item, int):
-            die(canvas, rect, item, kind)
-        elif _is_card(item):
-            card(canvas, rect, item)
+    """Pieces as large as fit, of which the last few may be `fresh`. If the smallest do not, the first become "…"."""
+    if not fits(canvas, area, items):
+        canvas.cut.append(" ".join(map(str, items)))
+        while len(items) > 2 and not fits(canvas, area, items):
+            items, cursor, lit = ["…", *items[2:]], None, ()
+    if not (items and (found := _fitting(canvas, area, items, tallest))):
+        return
+    height, lines = found
+    places = []
+    for number, line in enumerate(lines):
+        span = Rect(0, 0, line[-1].right, height)
+        setattr(span, align, getattr(area, align))
+        y = area.centery + height * (2 * number + 1 - len(lines)) // 2
+        places += [rect.move(span.x, y - rect.centery) for rect in line]
+    for place, (item, rect) in enumerate(zip(items, places, strict=True)):
+        if place in lit or place == cursor:
+            canvas.plate(rect.inflate(8, 8), None, light, 4)
+        if isinstance(item, int) or is_card(item):
+            draw(canvas, rect, item, die, place >= len(items) - fresh)
         else:
-            canvas.text(item, rect, FADED, "centerx")
+            canvas.text(item, rect, ink, "centerx")
         if cursor is not None:
             canvas.touchable(rect, Part.ITEM, place)
-        if place == cursor:
-            canvas.bar(Rect(rect.x, rect.bottom + 5, rect.width, 6), GOLD)
-        x += rect.width + GAP

@@ -8,15 +8,16 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from display.art import svg
 from display.palette import BAIZE, WOOD, Colour
 
 Size = tuple[int, int]
 Field = NDArray[np.float32]
-PARCHMENT = (246, 232, 196)
+PARCHMENT, OLD_GOLD = (246, 232, 196), (78, 56, 8)
 
 
-def rasterised(svg: str, size: Size) -> pygame.Surface:
-    sized = svg.replace("<svg ", f'<svg width="{max(1, size[0])}" height="{max(1, size[1])}" ', 1)
+def rasterised(picture: str, size: Size) -> pygame.Surface:
+    sized = picture.replace("<svg ", f'<svg width="{max(1, size[0])}" height="{max(1, size[1])}" ', 1)
     drawn = pygame.image.load(io.BytesIO(sized.encode()), "picture.svg")
     image = pygame.Surface(drawn.get_size(), pygame.SRCALPHA)  # which has the order of bytes that is quick to blit
     image.blit(drawn, (0, 0))
@@ -62,6 +63,16 @@ def oak(size: Size, unit: float) -> pygame.Surface:
 def baize(size: Size, unit: float) -> pygame.Surface:
     shade = 0.9 + 0.12 * _noise(size, (1.2 * unit, 1.2 * unit), 3) + 0.05 * _noise(size, (40 * unit, 40 * unit), 4)
     return _tinted(shade * _light(size, 0.5, 0.45, 0.55), BAIZE)
+
+
+@lru_cache(maxsize=1)
+def sunburst(size: Size, unit: float) -> pygame.Surface:
+    """The baize at a win."""
+    cloth, (width, height) = baize(size, unit).copy(), size
+    tips = svg.ring(40, width, 4.5, width / 2, height / 2)
+    beams = "".join(svg.polygon([(width / 2, height / 2), *ends]) for ends in zip(tips[::2], tips[1::2], strict=True))
+    cloth.blit(rasterised(svg.picture(*size, svg.shape(beams, svg.hexed(OLD_GOLD))), size), (0, 0))
+    return cloth
 
 
 @lru_cache(maxsize=3)

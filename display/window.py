@@ -9,12 +9,12 @@ from pathlib import Path
 import pygame
 
 from display.canvas import Canvas
+from display.frames import Frames, still
 from display.page import Page
-from display.painter import button_places, paint
-from display.touch import Gesture, Spot, Swipe
+from display.painter import button_places
+from display.touch import Gesture, Swipe
 from potboy.errors import PotboyError
 
-BEAT = 3.0  # seconds for which each page of a long message or list is shown
 LARGEST = (1920, 1080)  # a larger screen is drawn at this size and enlarged, since drawing holds up presses
 SWIPE = 44  # layout units that a finger drags for each step: a line of a list
 MOUSE = (-1, -1)  # in place of a finger's panel and number
@@ -57,7 +57,7 @@ class _Contact:
     tag: int
     button: int | None = None  # whose label it is on
     pressing: bool = False  # and whether it keeps that button down
-    spot: Spot | None = None
+    spot: Gesture | None = None
 
 
 def drawn_size(size: tuple[int, int]) -> tuple[int, int]:
@@ -66,10 +66,8 @@ def drawn_size(size: tuple[int, int]) -> tuple[int, int]:
 
 
 def screenshot(page: Page, path: Path, size: tuple[int, int] = (800, 480)) -> None:
-    surface = pygame.Surface(size)
-    paint(surface, page)
     with path.open("wb") as file:
-        pygame.image.save(surface, file, "png")
+        pygame.image.save(still(page, size), file, "png")
 
 
 def _start_video() -> None:
@@ -112,9 +110,8 @@ class Window:
             raise NoScreen(f"the display would not open: {error}") from None
         pygame.display.set_caption("Potboy")
         pygame.mouse.set_visible(not console)
-        self._shown: Page | None = None
-        self._canvas: Canvas | None = None
-        self._since, self._beat, self._tag, self._stale = 0.0, 0, 0, True
+        self._frames: Frames | None = None
+        self._tag, self._stale = 0, True
         self._contacts: dict[tuple[int, int], _Contact] = {}
 
     def rotate(self, rotation: int) -> None:
@@ -122,27 +119,36 @@ class Window:
         self._rotation = rotation
 
     def show(self, page: Page, now: float, tag: int = 0) -> bool:
-        """Draws a page, unless it would look as the screen already does. Returns whether it drew."""
-        if self._shown is None or (page.news, page.prompt) != (self._shown.news, self._shown.prompt):
-            self._since = now
-        beat, self._tag = int((now - self._since) / BEAT), tag
-        turning = self._canvas and self._canvas.turns_pages and beat != self._beat
-        if page == self._shown and not (turning or self._stale):
-            return False
+        """Draws whatever would look different from what is on the screen. Returns whether it drew."""
+        self._tag = tag
         try:
             screen = pygame.display.get_surface()
             width, height = (max(side, 80) for side in drawn_size(screen.get_size()))
-            image = pygame.Surface((height, width) if self._rotation % 180 else (width, height))
-            self._shown, self._beat, self._stale, self._canvas = page, beat, False, paint(image, page, beat)
-            if self._rotation:
-                image = pygame.transform.rotate(image, -self._rotation)
-            if image.get_size() != screen.get_size():
-                image = pygame.transform.scale(image, screen.get_size())
-            screen.blit(image, (0, 0))
+            size = (height, width) if self._rotation % 180 else (width, height)
+            if self._frames is None or self._frames.image.get_size() != size:
+                self._frames = Frames(size)
+            changed, image = self._frames.advance(page, now), self._frames.image
+            if not (changed or self._stale):
+                return False
+            if (width, height) != screen.get_size():
+                screen.blit(pygame.transform.scale(self._turned(image), screen.get_size()), (0, 0))
+            else:
+                part = changed if changed and not self._stale else image.get_rect()
+                right, foot = size[0] - part.right, size[1] - part.bottom
+                corners = {0: part.topleft, 90: (foot, part.x), 180: (right, foot), 270: (part.y, right)}
+                screen.blit(self._turned(image.subsurface(part)), corners[self._rotation])
+            self._stale = False
             pygame.display.flip()
         except pygame.error as error:
             raise NoScreen(f"the display was lost: {error}") from None
         return True
+
+    def _turned(self, image: pygame.Surface) -> pygame.Surface:
+        return pygame.transform.rotate(image, -self._rotation) if self._rotation else image
+
+    @property
+    def _canvas(self) -> Canvas | None:
+        return self._frames.canvas if self._frames else None
 
     def touches(self) -> Iterator[Touch | Tap]:
         for event in pygame.event.get():
@@ -171,7 +177,7 @@ class Window:
 
     def _land(self, finger: tuple[int, int], at: tuple[float, float]) -> Iterator[Touch]:
         """A label acts as its button, and its "hold" line as a hold."""
-        canvas, page = self._canvas, self._shown
+        canvas, page = self._canvas, self._frames and self._frames.page
         if not (canvas and page):
             return
         self._contacts.pop(finger, None)  # its lifting was lost

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
-from itertools import combinations
+from itertools import combinations, product
+from math import hypot
 from random import Random
 
 import numpy as np
@@ -8,9 +9,10 @@ import pygame
 import pytest
 from helpers import POTBOY, Bench, environment
 
-from display import canvas, window
+from display import palette, sprites, window
+from display.frames import still
 from display.page import Label, Page, Pieces, Text
-from display.painter import button_places, paint
+from display.painter import paint
 from display.window import NoScreen, Touch, Window
 from games.catalogue import GAMES
 from games.simulation import Players
@@ -29,22 +31,19 @@ LONG = (
     "Zoë 🎲",
     "W" * 40,
 )
+INCHES = {480: 7, 1080: 10.1}  # the smallest panels that are provided for, by their short sides
 PAGE = Page("Title", Text(("Words",)), (Label("Tap", "Hold"),) * 4)
 
 
 def assert_legible(page, size):
     surface = pygame.Surface(size)
-    written = paint(surface, page).written
-    for text, place, pixels in written:
-        assert pixels >= 34 * min(size) / 480 - 1 and surface.get_rect().contains(place), (text, page)
-    for (a, here, _), (b, there, _) in combinations(written, 2):
-        overlap = here.clip(there)
-        assert min(overlap.size) <= 3 * min(size) / 480, (a, b, page)
-    assert not any(
-        "…" in text
-        for text, place, _ in written
-        if place.top > button_places(surface.get_rect())[0].top > 390 and size == (800, 480)
-    ), page.labels
+    drawn = paint(surface, page)
+    for text, place, pixels in drawn.written:
+        points = pixels * 72 * INCHES[min(size)] / hypot(*size)
+        assert points >= 18 and surface.get_rect().contains(place), (text, page)
+    for (a, here, _), (b, there, _) in combinations(drawn.written, 2):
+        assert min(here.clip(there).size) <= 3 * drawn.unit, (a, b, page)
+    assert not drawn.cut, page
 
 
 @pytest.mark.parametrize("size", [(800, 480), (1920, 1080), (480, 800)])
@@ -89,10 +88,10 @@ def luminance(colour):
 
 
 def test_all_type_has_seven_to_one_contrast():
-    pairs = [
-        (ink, ground) for ink in (canvas.INK, canvas.GOLD, canvas.FADED) for ground in (canvas.GROUND, canvas.WOOD)
-    ]
-    for light, dark in [*pairs, (canvas.PAPER, canvas.RED), (canvas.PAPER, canvas.BLACK), (canvas.GOLD, canvas.BLACK)]:
+    inks = palette.INK, palette.GOLD, palette.FADED, palette.COACH
+    grounds = palette.GROUND, palette.WOOD, palette.BAIZE, palette.WINE, palette.SHADE, sprites.OLD_GOLD
+    on_paper = product((palette.PAPER, sprites.PARCHMENT), (palette.BLACK, palette.RED))
+    for light, dark in [*product(inks, grounds), *on_paper, (palette.GOLD, palette.BLACK)]:
         assert (luminance(light) + 0.05) / (luminance(dark) + 0.05) >= 7
 
 
@@ -123,7 +122,8 @@ def test_an_unchanged_screen_is_not_redrawn():
 def test_keys_and_touches_on_a_rotated_screen(rotation, tap, hold):
     screen = Window(rotation)
     screen.show(PAGE, 0)
-    assert pygame.display.get_surface().get_at(tap)[:3] != canvas.GROUND
+    upright = pygame.transform.rotate(pygame.display.get_surface(), rotation)
+    assert pygame.image.tostring(upright, "RGB") == pygame.image.tostring(still(PAGE, upright.get_size()), "RGB")
     for position in (tap, hold):
         for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             pygame.event.post(pygame.event.Event(kind, button=1, pos=position))

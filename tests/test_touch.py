@@ -3,7 +3,7 @@
 import pygame
 import pytest
 
-from display import window
+from display import frames
 from display.page import Label, Menu, Page, Wheel
 from display.painter import paint
 from display.touch import Part, Spot, Swipe
@@ -110,7 +110,7 @@ def test_the_console_is_drawn_at_1080p_at_most(screen, drawn, monkeypatch):
 def test_a_huge_window_is_drawn_at_1080p_and_filled(monkeypatch):
     sizes = []
     monkeypatch.setattr(
-        window, "paint", lambda surface, *page: sizes.append(surface.get_size()) or paint(surface, *page)
+        frames, "paint", lambda surface, *page: sizes.append(surface.get_size()) or paint(surface, *page)
     )
     screen = Window()
     pygame.display.set_mode((3840, 2160))

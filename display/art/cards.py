@@ -85,21 +85,31 @@ def _blank(width: float, *parts: str) -> str:
 
 
 @cache
-def face(rank: str, suit: str, full: bool) -> str:
-    """A `full` face has all its pips. Any other has one, and leaves the room to a large index."""
-    if not full:
-        figure = placed(_court(rank, suit), 31, 44, 0.82) if rank in _HAIR else _pip(suit, 47, 75, 34)
-        return _blank(70, _pip(suit, 17, 58, 22), figure)
+def small_face(suit: str) -> str:
+    return _blank(70, _pip(suit, 34, 73, 42))
+
+
+@cache
+def plain_face(rank: str, suit: str) -> str:
+    """It leaves the room to a large index."""
     if rank in _HAIR:
-        middle = shape(box(24, 14, 40, 78, 2), "#efdcae", "#b08a44", 0.8) + placed(_court(rank, suit), 24, 33, 0.95)
-        middle += _pip(suit, 56, 23, 11)
+        return _blank(70, _pip(suit, 17, 58, 22), placed(_court(rank, suit), 31, 44, 0.82))
+    return _blank(70, _pip(suit, 32, 71, 42))
+
+
+@cache
+def full_face(rank: str, suit: str) -> str:
+    """The pips are in a frame, so that the one in the corner is not counted with them."""
+    if rank in _HAIR:
+        middle = placed(_court(rank, suit), 24.5, 34, 0.94) + _pip(suit, 44, 20, 17)
     elif rank in _PIPS:
         paired, rows = _PIPS[rank]
-        places = [*((x, row) for row in _SIDES.get(paired, ()) for x in (32, 56)), *((44, row) for row in rows)]
-        middle = "".join(_pip(suit, x, 15 + row * 11.4, 14.5, 180 * (row > 3)) for x, row in places)
+        places = [*((x, row) for row in _SIDES.get(paired, ()) for x in (33, 55)), *((44, row) for row in rows)]
+        middle = "".join(_pip(suit, x, 16 + row * 11, 14, 180 * (row > 3)) for x, row in places)
     else:
-        middle = line(oval(39, 68, 20), "#c79a45", 1) + line(oval(39, 68, 22), "#c79a45", 0.4) + _pip(suit, 39, 68, 28)
-    return _blank(70, _pip(suit, 12.5, 39, 15), middle)
+        middle = _pip(suit, 44, 49, 33)
+    frame = shape(box(24, 5.5, 40, 87, 2), "#f1dfb2", "#b08a44", 0.7)
+    return _blank(70, _pip(suit, 12.5, 38, 15), frame, middle)
 
 
 @cache

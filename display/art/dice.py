@@ -58,14 +58,6 @@ def _dreidel() -> str:
     )
 
 
-@cache
-def awaited(kind: str) -> str:
-    """The outline of a die that has yet to be thrown."""
-    outline = {"d6": box(5, 5, 90, 90, 20), "dreidel": "M46 3H54V20H80V72L50 97L20 72V20H46Z"}.get(kind)
-    outline = outline or polygon(_FACETED[kind][0] if kind in _FACETED else ring(13, 47))
-    return picture(100, 100, shape(outline, "#000", opacity=0.18), line(outline, "#d9b25e", 1.5, 0.55))
-
-
 MEN = (("#fffaf0", "#dcc9a0", "#8d7448"), ("#e0503c", "#a3221e", "#4d0d0c"))  # light, shade and line
 
 
@@ -81,4 +73,13 @@ def man(side: int) -> str:
         shape(oval(50, 46, 46, 42), "url(#top)", edge, 3),
         line(oval(50, 46, 30, 27), edge, 3, 0.6),
         line("M36 46H64M50 33V59" if side else oval(50, 46, 10, 9), edge, 4, 0.7),
+    )
+
+
+@cache
+def man_on_edge(side: int) -> str:
+    """100 wide and 16 high."""
+    light, dark, edge = MEN[side]
+    return picture(
+        100, 16, fade("rim", (0, 0), (100, 0), dark, light, dark), shape(box(1, 1, 98, 14, 6), "url(#rim)", edge, 2)
     )

@@ -101,3 +101,8 @@ def signboard() -> str:
         mirrored(scroll + placed(drawn_charge("rose", "url(#gold)", "#560e15"), 52, 42, 0.3), 400),
         placed(drawn_tankard(), 152, 12, 1.08),
     )
+
+
+def arrow(way: int) -> str:
+    """To the left or the right."""
+    return picture(100, 100, shape(f"M{50 - 26 * way} 12l{58 * way} 38l{-58 * way} 38Z", LIT, IRON, 8))

@@ -2,9 +2,9 @@
 
 from functools import cache, lru_cache
 
-from display.art.heraldry import drawn_charge
+from display.art.heraldry import SHIELD, drawn_charge
 from display.art.svg import box, fade, glow, hexed, line, mirrored, oval, picture, placed, polygon, ring, shape, star
-from display.palette import Colour
+from display.palette import BAIZE, SHADE, Colour
 
 GILT = ("#fff0b4", "#e9b93f", "#a8701c")
 
@@ -80,7 +80,9 @@ def medal(fill: Colour) -> str:
 
 @cache
 def crown() -> str:
-    return picture(100, 100, fade("gold", (20, 0), (80, 100), *GILT), drawn_charge("crown", "url(#gold)", "#b3202a"))
+    outline = "".join(placed(drawn_charge("crown", "#4d2f08", "none"), x, y, 0.94) for x, y in ring(6, 3, 0, 3, 3))
+    gold = placed(drawn_charge("crown", "url(#gold)", "#b3202a"), 3, 3, 0.94)
+    return picture(100, 100, fade("gold", (20, 0), (80, 100), *GILT), outline, gold)
 
 
 @cache
@@ -109,17 +111,18 @@ def rays() -> str:
 
 
 @cache
+def gleam() -> str:
+    return picture(
+        100,
+        100,
+        glow("light", (50, 50), 50, "#ffd068", "#ffd068/.8", "#ffd068/0"),
+        shape(oval(50, 50, 50), "url(#light)"),
+    )
+
+
+@cache
 def spark() -> str:
     return picture(100, 100, shape(star(4, 50, 11), "#fff3c4"), shape(star(4, 26, 8, 45), "#ffd068"))
-
-
-@lru_cache(maxsize=4)
-def bunting(width: int) -> str:
-    """22 high."""
-    count, colours = width // 26, ("#c8282e", "#f2c455", "#2c62b8", "#f6ecd4")
-    step = width / count
-    flags = (shape(f"M{i * step + 2} 1h{step - 4}l{2 - step / 2} 19Z", colours[i % 4]) for i in range(count))
-    return picture(width, 22, *flags, line(f"M0 1H{width}", "#f2c455", 2))
 
 
 @cache
@@ -146,6 +149,24 @@ def pointer() -> str:
 def tick() -> str:
     return picture(
         100, 100, shape(oval(50, 50, 46), "#ffd068", "#4a3218", 6), line("M28 52L44 68L73 33", "#24160c", 12)
+    )
+
+
+@cache
+def empty_shield() -> str:
+    return picture(100, 116, shape(SHIELD, "#160e09", "#c49442", 4), line("M50 32V72M30 52H70", "#ffd068", 9))
+
+
+@lru_cache(maxsize=4)
+def table(width: int, height: int) -> str:
+    radius = min(width, height) // 2
+    return picture(
+        width,
+        height,
+        fade("rim", (0, 0), (width, height), "#4e2f18", "#3a2210"),
+        glow("cloth", (width / 2, height / 2), max(width, height) * 0.7, hexed(BAIZE), hexed(SHADE)),
+        shape(box(1, 1, width - 2, height - 2, radius - 1), "url(#rim)", "#160e09", 2),
+        shape(box(7, 7, width - 14, height - 14, radius - 7), "url(#cloth)", "#c49442", 1.5),
     )
 
 

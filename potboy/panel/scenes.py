@@ -7,6 +7,7 @@ from display.emblems import Emblem
 from display.page import Scene
 from games.actions import Roll
 from games.events import Event, Won
+from games.question import Throw
 from games.words import Text
 from potboy.panel.panel import Panel
 
@@ -32,4 +33,6 @@ def scene(
         tuple(dict.fromkeys(event.player for event in night.last.events if isinstance(event, Won))),
         {name: say(pot_name(name)) for name in pots},
         emblems,
+        night.standing.game,
+        night.question.die if isinstance(night.question, Throw) else "",
     )

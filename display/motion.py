@@ -1,0 +1,146 @@
+"""Acts out what has just happened, over a page that already shows how it ended."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from math import cos, pi, sin
+from random import Random
+
+import pygame
+from pygame import Rect, Vector2
+
+from display import art, lettering
+from display.art import tavern
+from display.canvas import Arrival, Canvas, centred
+from display.emblems import Emblem
+from display.page import Scene
+from display.palette import GOLD
+from display.sprites import rasterised, sprite
+from games.events import Account, Transfer, Won
+
+THROW, FLIGHT, FANFARE = 0.4, 0.6, 2.2  # seconds
+MOST_COINS = 24  # in flight from one input
+TURNS = 8  # pictures of a spinning coin
+Pose = tuple[pygame.Surface, Vector2]
+
+
+@dataclass(frozen=True)
+class _Move:
+    start: float
+    length: float
+    pose: Callable[[float], Pose]  # from 0 to 1
+    stays: bool = False  # in sight once it is over
+
+
+def _eased(part: float) -> float:
+    return 1 - (1 - part) ** 3
+
+
+def _landing(arrival: Arrival, part: float) -> Pose:
+    image, at = arrival.image, Vector2(arrival.origin).lerp(arrival.place.center, _eased(part))
+    if part < 1 and arrival.tumbles:
+        at.y -= abs(sin(2 * pi * part)) * (1 - part) * image.get_height() / 2
+        image = pygame.transform.rotate(image, 400 * (1 - _eased(part)))
+    return image, at
+
+
+@lru_cache(maxsize=2 * TURNS)
+def _coin(size: int, turn: int) -> pygame.Surface:
+    return rasterised(tavern.coin(), (max(size // 6, round(size * abs(cos(pi * turn / TURNS)))), size))
+
+
+def _flying(source: Vector2, target: Vector2, lift: float, size: int, part: float) -> Pose:
+    at = source.lerp(target, part * part * (3 - 2 * part))
+    return _coin(size, int(part * 2 * TURNS) % TURNS), at - (0, lift * sin(pi * part))
+
+
+def _tossed(origin: Vector2, speed: Vector2, fall: float, size: int, sparkles: bool, part: float) -> Pose:
+    image = sprite(tavern.spark(), (size, size)) if sparkles else _coin(size, int(part * 4 * TURNS) % TURNS)
+    return image, origin + speed * part + (0, fall * part * part)
+
+
+def _swelling(image: pygame.Surface, middle: Vector2, part: float) -> Pose:
+    scale = min(_eased(min(1, part / 0.15)), _eased(min(1, (1 - part) / 0.12)))
+    size = [max(1, round(side * scale)) for side in image.get_size()]
+    return image if scale == 1 else pygame.transform.scale(image, size), middle
+
+
+@lru_cache(maxsize=1)
+def _trophy(emblem: Emblem, name: str, side: int, unit: float) -> pygame.Surface:
+    """The winner's arms in a wreath, over their name."""
+    image = pygame.Surface((side * 3 // 2, side), pygame.SRCALPHA)
+    whole, pixels = image.get_rect(), max(round(34 * unit), side // 6)
+    words = lettering.narrowed(lettering.drawable(name), pixels, GOLD, whole.width - round(60 * unit))[0]
+    ribbon = centred(whole, max(side * 2 // 3, words.get_width() + round(60 * unit)), pixels * 5 // 4)
+    ribbon.bottom = side - side // 24
+    for picture, place in (
+        (tavern.rays(), centred(whole, side, side)),
+        (tavern.laurel(), centred(whole, side * 4 // 5, side * 4 // 5).move(0, -side // 16)),
+        (art.emblem(emblem), centred(whole, side * 40 // 100, side * 46 // 100)),
+        (tavern.crown(), centred(whole, side * 30 // 100, side * 22 // 100).move(0, -side * 31 // 100)),
+        (tavern.ribbon(round(ribbon.width / unit), round(ribbon.height / unit)), ribbon),
+    ):
+        image.blit(sprite(picture, place.size), place)
+    image.blit(words, words.get_rect(center=ribbon.center))
+    return image
+
+
+def _payments(canvas: Canvas, scene: Scene, start: float) -> Iterator[_Move]:
+    """Stakes go in before winnings come out. An account that is out of sight is at the cloth's top edge."""
+    transfers, unit = [event for event in scene.events if isinstance(event, Transfer)], canvas.unit
+    paid: set[Account] = set()
+    for transfer in transfers[:MOST_COINS]:
+        if transfer.source in paid:
+            start, paid = start + FLIGHT, set()
+        paid.add(transfer.target)
+        source, target = (
+            Vector2(canvas.accounts.get(account, canvas.pixels(canvas.cloth).midtop))
+            for account in (transfer.source, transfer.target)
+        )
+        count = min(transfer.coins, max(1, MOST_COINS // len(transfers)), 10)
+        for coin in range(count):
+            pose = partial(_flying, source, target, (20 + coin * 7 % 30) * unit, round(34 * unit))
+            yield _Move(start + coin * 0.4 / max(count, 5), FLIGHT, pose)
+
+
+def _fanfare(canvas: Canvas, scene: Scene, name: str, start: float) -> Iterator[_Move]:
+    cloth, chance = canvas.pixels(canvas.cloth), Random(scene.serial)
+    middle, side = Vector2(cloth.center), min(cloth.height, cloth.width * 2 // 3)
+    for number in range(MOST_COINS):
+        speed = Vector2(chance.uniform(-0.55, 0.55) * cloth.width, -chance.uniform(1, 1.8) * cloth.height)
+        fall = cloth.height * 0.65 - speed.y
+        pose = partial(_tossed, middle, speed, fall, round(34 * canvas.unit), number % 3 == 0)
+        yield _Move(start + 0.15 + number * 0.03, 1.2, pose)
+    trophy = _trophy(scene.emblems.get(name) or Emblem.of(name), canvas.fitted(name, 330), side, canvas.unit)
+    yield _Move(start, FANFARE, partial(_swelling, trophy, middle))
+
+
+class Motion:
+    """It keeps to the cloth, so the words and the buttons are never hidden."""
+
+    def __init__(self, canvas: Canvas, scene: Scene) -> None:
+        self._cloth = canvas.pixels(canvas.cloth)
+        self._moves = [
+            _Move(min(0.06 * number, THROW), THROW, partial(_landing, arrival), stays=True)
+            for number, arrival in enumerate(canvas.arrivals)
+        ]
+        self._moves += _payments(canvas, scene, THROW / 2 * bool(self._moves))
+        winners = {event.player for event in scene.events if isinstance(event, Won)} & set(scene.winners)
+        if len(winners) == 1:
+            self._moves += _fanfare(canvas, scene, winners.pop(), max(0, self.length - FLIGHT / 2))
+
+    @property
+    def length(self) -> float:
+        return max((move.start + move.length for move in self._moves), default=0)
+
+    def draw(self, surface: pygame.Surface, t: float) -> list[Rect]:
+        """As it stands `t` seconds in. Returns the pixels that it touched."""
+        touched = []
+        surface.set_clip(self._cloth)
+        for move in self._moves:
+            part = (t - move.start) / move.length
+            if part >= 0 and (part < 1 or move.stays):
+                image, middle = move.pose(min(part, 1))
+                touched.append(surface.blit(image, image.get_rect(center=(round(middle.x), round(middle.y)))))
+        surface.set_clip(None)
+        return touched

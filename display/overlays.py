@@ -1,0 +1,76 @@
+"""What changes many times a second over a page that does not: a hold's progress, and the camera's picture."""
+
+import pygame
+from pygame import Rect
+
+from display import lettering, panels, pieces
+from display.art import cards as card_art
+from display.canvas import EM, Canvas
+from display.page import Glimpse, Hold, Mark
+from display.painter import button_places
+from display.palette import BLACK, BRASS, GOLD, GROUND, PAPER
+from display.sprites import sprite
+from games import cards
+
+TAG = 27  # a tag's height, which a numeral fills
+
+
+def hold(canvas: Canvas, held: Hold) -> Rect:
+    """Gold fills the button from the left, and what it passes turns dark. Returns the pixels that it may touch."""
+    place = canvas.pixels(button_places(canvas.area)[held.button].inflate(-10, -6))
+    done = Rect(place.x, place.y, round(place.width * min(1, held.progress)), place.height)
+    if done.width > 0:
+        under = canvas.surface.subsurface(done).copy()
+        under.blit(under.copy(), (0, 0), special_flags=pygame.BLEND_RGB_MULT)  # which takes the wood to black
+        canvas.surface.fill(GOLD, done)
+        for _ in range(2):
+            canvas.surface.blit(under, done, special_flags=pygame.BLEND_RGB_SUB)
+    return place
+
+
+def _tag(canvas: Canvas, mark: Mark, die: str) -> pygame.Surface:
+    suit = cards.suit(mark.value) if isinstance(mark.value, str) and pieces.is_card(mark.value) else ""
+    words = pieces.index(mark.value, canvas.language) if suit else pieces.numeral(mark.value, die)
+    words += "?" * (not (mark.sure and words))
+    unit = canvas.unit
+    sign = lettering.narrowed(words, round(EM * unit), card_art.ink(suit) if suit else BLACK, round(40 * unit))[0]
+    tag = pygame.Surface((sign.get_width() + round((22 if suit else 6) * unit), round(TAG * unit)))
+    tag.fill(PAPER)
+    tag.blit(sign, (round(2 * unit), (tag.get_height() - sign.get_height()) // 2))
+    if suit:
+        tag.blit(sprite(card_art.suit(suit), (round(18 * unit),) * 2), (sign.get_width() + 3 * unit, 5 * unit))
+    return tag
+
+
+def glimpse(canvas: Canvas, seen: Glimpse) -> Rect | None:
+    """Each piece is ringed, and tagged nearby with what it was taken for, the newest first, while there is room."""
+    if canvas.peephole is None:
+        return None
+    surface, frame, weight = canvas.surface, canvas.pixels(canvas.peephole), max(1, round(2 * canvas.unit))
+    view = Rect((0, 0), seen.picture.size).fit(frame)
+    surface.set_clip(frame)
+    surface.fill(GROUND, frame)
+    surface.blit(pygame.transform.smoothscale(panels.surface(seen.picture), view.size), view)
+    rings = [Rect(0, 0, 2 * mark.radius * view.width, 2 * mark.radius * view.width) for mark in seen.marks]
+    for ring, mark in zip(rings, seen.marks, strict=True):
+        ring.center = round(view.x + mark.x * view.width), round(view.y + mark.y * view.height)
+        pygame.draw.ellipse(surface, GOLD, ring, weight)
+    tags: list[Rect] = []
+    for ring, mark in zip(rings[::-1], seen.marks[::-1], strict=True):
+        tag = _tag(canvas, mark, seen.die)
+        width, height = tag.get_size()
+        grid = (
+            Rect(frame.x + (frame.width - width) * i // 8, frame.y + (frame.height - height) * j // 6, width, height)
+            for i in range(9)
+            for j in range(7)
+        )
+        free = [place for place in grid if place.collidelist(tags) < 0]
+        if free:
+            middle = pygame.Vector2(ring.center)
+            tags.append(min(free, key=lambda at: (len(at.collidelistall(rings)), middle.distance_to(at.center))))
+            way = pygame.Vector2(tags[-1].center) - middle
+            pygame.draw.line(surface, GOLD, middle + way * ring.width / 2 / max(way.length(), 1), middle + way, weight)
+            surface.blit(tag, tags[-1])
+    pygame.draw.rect(surface, BRASS, frame, weight)
+    surface.set_clip(None)
+    return frame
