@@ -32,6 +32,7 @@ class Rulebook:
     length: Text = ""  # of a round
     aim: Text = ""
     deal: Text = ""  # how the cards are got ready
+    has_dealer: bool = True
     rules: tuple[Text, ...] = ()
     terms: tuple[Term, ...] = ()
     example: tuple[Illustration, ...] = ()
@@ -46,7 +47,7 @@ class Rulebook:
             for name, values in house_rules.items()
         }
         rules = tuple(filter(str.strip, text.splitlines()))
-        return cls(title=title, origin=phrase("A house game"), rules=rules, house_rules=sentences)
+        return cls(title=title, origin=phrase("A house game"), has_dealer=False, rules=rules, house_rules=sentences)
 
     def in_force(self, rules: Mapping[str, str]) -> list[Text]:
         return [

@@ -14,6 +14,7 @@ _FOLLOW = Term(term("glossary", "Follow suit"), phrase("To play a card of the su
 _RENEGE = Term(
     term("glossary", "Renege"), phrase("To keep back a card that you were bound to play. The table will name you.")
 )
+_TURNING = phrase("After the deal, the next card is turned up. Its suit is trumps.")
 _LEADING = phrase("The dealer's left leads to the first trick, and each trick's winner leads to the next.")
 _FOLLOWING = phrase(
     "Follow suit if you can, or else play any card. The highest trump wins, or else the highest of the suit led."
@@ -69,6 +70,7 @@ DREIDEL = Rulebook(
     needs=phrase("A dreidel or a d4"),
     length=_minutes(1),
     aim=phrase("Spin gimel, and take the whole pot."),
+    has_dealer=False,
     rules=(
         phrase("Everyone stakes. Spin in turn, to the left."),
         phrase("Nun, or 1: nothing happens."),
@@ -99,6 +101,7 @@ GLUCKHAUS = Rulebook(
     needs=_TWO_DICE,
     length=_minutes(5),
     aim=phrase("Throw the numbers that have coins on them. A 12 takes the whole house."),
+    has_dealer=False,
     rules=(
         phrase("Everyone stakes on the 7. Throw two dice in turn, to the left, and add them up."),
         phrase("On 3, 5, 6, 8, 9, 10 or 11, take the stake from that room, or put one there if it is bare."),
@@ -129,6 +132,7 @@ DUBLETS = Rulebook(
     needs=_TWO_DICE,
     length=_minutes(5),
     aim=phrase("Be first to bear off all 15 of your men, and take the pot."),
+    has_dealer=False,
     rules=(
         phrase("Both stake. Each has two men stacked on points 1 to 3, and three on points 4 to 6."),
         phrase("Throw two dice in turn. Each die plays down one man on its point."),
@@ -207,7 +211,7 @@ ALOUETTE = Rulebook(
     needs=phrase("48 cards, no tens"),
     length=_minutes(5),
     aim=phrase("Take the most tricks, and catch the three of diamonds in one of them."),
-    deal=phrase("Take out the tens. Nine cards each."),
+    deal=phrase("Nine cards each, with the tens taken out."),
     rules=(
         phrase("Everyone stakes on each pot."),
         _LEADING,
@@ -239,9 +243,10 @@ MAW = Rulebook(
     needs=_PACK,
     length=_minutes(4),
     aim=phrase("Take three of the five tricks, and so the pot."),
-    deal=phrase("Five cards each, and the next is turned up for trumps."),
+    deal=phrase("Five cards each."),
     rules=(
         phrase("Everyone stakes."),
+        _TURNING,
         _LEADING,
         phrase("Follow suit if you can. If you cannot, you must play a trump if you have one."),
         phrase("The best trumps are the five, the jack and the ace of hearts. You are never forced to play these."),
@@ -269,9 +274,10 @@ RUFF = Rulebook(
     needs=_PACK,
     length=_minutes(15),
     aim=phrase("Be first to nine points, by taking tricks."),
-    deal=phrase("Twelve cards each, and the next is turned up for trumps."),
+    deal=phrase("Twelve cards each."),
     rules=(
         phrase("Everyone stakes once for the whole game. Aces are high."),
+        _TURNING,
         _LEADING,
         _FOLLOWING,
         phrase("Each trick is a point. The honour adds one for each ace, king, queen and jack of trumps in that hand."),
@@ -303,9 +309,10 @@ BEAST = Rulebook(
     needs=_PACK,
     length=_minutes(7),
     aim=phrase("Win three piles: for most tricks, for the king of trumps, and for the best three of a kind."),
-    deal=phrase("Five cards each, and the next is turned up for trumps."),
+    deal=phrase("Five cards each."),
     rules=(
         phrase("Everyone stakes on all three piles. Kings are high, and aces low."),
+        _TURNING,
         _LEADING,
         _FOLLOWING,
         phrase("When the hand is played out, deal five more each, while the deck lasts. Trumps stay the same."),

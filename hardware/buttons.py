@@ -1,14 +1,15 @@
 """Four buttons and their lamps."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from hardware.pins import PinError
 
 BOUNCE = 0.02  # lgpio swallows any tap shorter than this
 CHATTER = 0.04  # a press this soon after a release is the same press
-HOLD = 0.7
+HOLD, SLOW_HOLD = 0.7, 1.8  # the second where a hold does what a slow press must not
+LINGER = 1.25  # a press that is let go after this is no tap
 STUCK = 10.0
 Tag = TypeVar("Tag")
 
@@ -57,12 +58,14 @@ class Press(Generic[Tag]):
     button: int
     held: bool
     tag: Tag  # whatever was on the screen when the button went down
+    lasted: float = field(default=0.0, compare=False)
 
 
 class Presses(Generic[Tag]):
     """Turns edges into taps, decided on release, and holds, decided while the button is still down."""
 
     def __init__(self) -> None:
+        self.hold = HOLD
         self._down: dict[int, tuple[float, Tag, bool]] = {}  # since when, its tag, and whether it has been told
         self._released: dict[int, float] = {}
 
@@ -73,16 +76,22 @@ class Presses(Generic[Tag]):
             return None
         self._released[button] = t
         since, tag, told = self._down.pop(button, (t, tag, True))
-        return None if told else Press(button, t - since >= HOLD, tag)
+        return None if told else Press(button, t - since >= self.hold, tag, t - since)
 
     def holds(self, t: float, really_down: Callable[[int], bool]) -> list[Press[Tag]]:
         """Presses that have lasted long enough. One whose release was lost is the tap that it really was."""
         due = [
-            (button, since, tag) for button, (since, tag, told) in self._down.items() if not told and t - since >= HOLD
+            (button, since, tag)
+            for button, (since, tag, told) in self._down.items()
+            if not told and t - since >= self.hold
         ]
         for button, since, tag in due:
             self._down[button] = since, tag, True
         return [Press(button, really_down(button), tag) for button, _, tag in due]
+
+    def under_way(self, t: float) -> dict[int, float]:
+        """How long each button that is down has been so, while it has done nothing yet."""
+        return {button: t - since for button, (since, _, told) in self._down.items() if not told}
 
     def stuck(self, t: float, really_down: Callable[[int], bool]) -> list[int]:
         return [button for button, (since, _, _) in self._down.items() if t - since > STUCK and really_down(button)]

@@ -1,10 +1,10 @@
 """What a reading means for the open question. The panel, the audit and a script's photos all ask here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from games.actions import SIDES, Cards, Refused, Roll
 from games.question import Lay, Question, Throw, WrongCount
-from vision.reading import Reading
+from vision.reading import Doubt, Reading
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,12 @@ class Confirm:
 
 @dataclass(frozen=True)
 class Apportion:
-    """Several cards landed together, and the players must say whose is whose."""
+    """Several cards or dice landed together, and the players must say which counts now."""
+
+
+@dataclass(frozen=True)
+class Both:
+    """Two dice landed together, and two throws were due."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +43,28 @@ class NotAwaited:
     """The game awaits a call, or the other sort of piece, or nothing."""
 
 
-Verdict = Accept | Confirm | Apportion | ThrowAgain | NotAwaited
+Verdict = Accept | Confirm | Apportion | Both | ThrowAgain | NotAwaited
+
+
+def together(reading: Reading) -> bool:
+    """Whether several dice came in place of one, and there is no other doubt of any."""
+    sure = [found for found in reading.detections if not found.doubt]
+    return reading.doubt is Doubt.TOO_MANY and reading.request.count == 1 < len(sure) == len(reading.detections)
+
+
+def apart(reading: Reading) -> list[Reading]:
+    """Dice that came `together`, as so many throws."""
+    return [
+        replace(reading, values=(one.value,), doubt=None, detections=(one,), spoilt=False) for one in reading.detections
+    ]
 
 
 def judge(question: Question | None, reading: Reading) -> Verdict:
     answer: Roll | Cards
     if isinstance(question, Throw) and reading.request.kind != "cards":
         answer = Roll(tuple(map(int, reading.values)))
+        if question.count == 1 and together(reading):
+            return Both() if question.pair and len(answer.values) == 2 else Apportion()
         if reading.sure and max(answer.values, default=0) > SIDES[question.die]:
             return ThrowAgain(max(answer.values), SIDES[question.die])
     elif isinstance(question, Lay) and reading.request.kind == "cards":

@@ -5,12 +5,15 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from math import inf
 from typing import Any
 
+from display.page import Hold, Page
 from display.window import UNSEEN, NoScreen, Tap, Window
 from games.words import phrase
 from hardware import system
-from hardware.buttons import Buttons, Press, Presses
+from hardware.buttons import HOLD, LINGER, SLOW_HOLD, Buttons, Press, Presses
 from hardware.pins import PinError
 from potboy.appliance import BUTTONS, Part
 from potboy.inbox import CameraState, Edge, Inbox, Observation
@@ -18,6 +21,8 @@ from potboy.panel import touching
 from potboy.panel.panel import Leaving, Panel
 
 PAUSE = 0.02
+DOUBLE_TAP = 0.5  # seconds for which a button is deaf to taps, once it has moved the game on
+GLANCE = 0.2  # seconds before a hold shows, so that taps do not flicker
 RETRY = 5.0  # seconds between attempts to open the screen
 log = logging.getLogger(__name__)
 
@@ -54,6 +59,7 @@ class Loop:
         self.closable = True  # by closing its window
         self._buttons: Buttons | None = None
         self._presses: Presses[int] = Presses()
+        self._moved_on: dict[int, float] = {}  # when each button last did that
         self._keys: set[int] = set()
         self._stuck: set[int] = set()
         self._tried = self._fed = self._polled = -RETRY * 2
@@ -94,12 +100,13 @@ class Loop:
     def run(self, between: Callable[[], object] = lambda: None) -> None:
         system.notify("READY=1")
         while True:
+            began = time.monotonic()
             self.step()
             between()
             self._ask_to_leave()
             if self.panel.leaving or self._deserted():
                 break
-            time.sleep(PAUSE)
+            time.sleep(max(PAUSE / 4, began + PAUSE - time.monotonic()))
         system.notify("STOPPING=1")
 
     def _ask_to_leave(self) -> None:
@@ -128,6 +135,7 @@ class Loop:
             if not (panel.camera.needs_restart and panel.session.journal.saving and system.may_crash()):
                 system.notify("WATCHDOG=1")
         panel.tick(now)
+        self._presses.hold = SLOW_HOLD if panel.dialog.slow_holds else HOLD
         self._take_touches()
         self._take_messages()
         for hold in self._presses.holds(now, self._is_down):
@@ -165,11 +173,27 @@ class Loop:
             self.panel.leaving = Leaving.QUIT
 
     def _press(self, press: Press[int] | None) -> None:
-        if press:
-            self.panel.press(press.button, press.held, press.tag)
+        """The second tap of a double would answer for the next player, so it does nothing."""
+        if press is None:
+            return
+        panel, now = self.panel, self._clock()
+        screen = panel.screen
+        doubled = not press.held and now - press.lasted - self._moved_on.get(press.button, -inf) < DOUBLE_TAP
+        if not doubled:
+            panel.press(press.button, press.held, press.tag, lingered=press.lasted >= LINGER)
+        if panel.screen != screen and panel.dialog.decides:
+            self._moved_on[press.button] = now
+
+    def page(self) -> Page:
+        """The panel's, with any hold that is under way."""
+        page = self.panel.page()
+        for button, lasted in self._presses.under_way(self._clock()).items():
+            if lasted > GLANCE and page.labels[button].hold:
+                return replace(page, hold=Hold(button, min(1, lasted / self._presses.hold)))
+        return page
 
     def _show(self, now: float) -> None:
-        page = self.panel.page()
+        page = self.page()
         if self._buttons:
             self._buttons.light([label.live for label in page.labels])
         try:

@@ -37,28 +37,30 @@ NAMES = {  # by emblem. Neighbours differ in colour and in sound.
 }
 
 
-def stored(emblem: Emblem) -> str:
-    return f"{emblem.colour} {emblem.charge}"
-
-
-def _parsed(stored: str) -> Emblem | None:
+def parsed(stored: str) -> Emblem:
     colour, _, charge = stored.partition(" ")
-    return Emblem(charge, colour) if colour in COLOURS and charge in CHARGES else None
+    return Emblem(charge, colour)
+
+
+def _own(standing: Standing, name: str) -> Emblem | None:
+    emblem = parsed(standing.emblems.get(name, ""))
+    return emblem if emblem.colour in COLOURS and emblem.charge in CHARGES else None
 
 
 def emblems(standing: Standing, names: Iterable[str] | None = None) -> dict[str, Emblem]:
     """Of those at the table, or of these. Whoever has none is lent one."""
-    own = {name: _parsed(standing.emblems.get(name, "")) for name in (standing.present if names is None else names)}
-    at_table = lent({name: _parsed(standing.emblems.get(name, "")) for name in standing.present})
-    return {name: at_table.get(name) or emblem or Emblem.of(name) for name, emblem in own.items()}
+    here = lent({name: _own(standing, name) for name in standing.present})
+    return (
+        here if names is None else {name: here.get(name) or _own(standing, name) or Emblem.of(name) for name in names}
+    )
 
 
 def strangers(standing: Standing, words: Language) -> Iterator[Join]:
     """Names that nobody has had tonight, with emblems that nobody here has. When all are used, they are numbered."""
     used = set(map(folded, standing.names_used))
     worn = {emblem.charge for emblem in emblems(standing).values()}
-    worn |= {action.emblem.partition(" ")[2] for action in standing.asked if isinstance(action, Join)}
-    free = {emblem: name for emblem, name in NAMES.items() if emblem.partition(" ")[2] not in worn} or NAMES
+    worn |= {parsed(action.emblem).charge for action in standing.asked if isinstance(action, Join)}
+    free = {emblem: name for emblem, name in NAMES.items() if parsed(emblem).charge not in worn} or NAMES
     for lap in count(1):
         for emblem, text in free.items():
             name = words.say(text) + f" {lap}" * (lap > 1)

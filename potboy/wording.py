@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from games import blackjack, cards, events, standing, thirty_one
+from games import blackjack, cards, events, settle, standing, thirty_one
 from games.actions import CALLS, face
 from games.catalogue import GAMES
 from games.events import Event, Mended, PotStays, Said, Why, WhyNot, Won
 from games.game import Game
+from games.night import Night
+from games.standing import Standing
 from games.words import Blank, Coins, Language, Phrase, Text, listed, phrase, plural, term
 from potboy.inbox import CameraState
 from potboy.store import ledger, log
 from potboy.store.ledger import Ledger
 from vision.reading import Doubt, Reading, WatchState
 
+MOST_SPOKEN = 9  # payments
 _DICE = {
     Doubt.UNCLEAR: phrase("The die is hard to read."),
     Doubt.UNREAD: phrase("Something landed that will not read."),
@@ -156,6 +159,18 @@ def paid(payment: events.Payment) -> Phrase:
     return phrase(
         "{payer} has paid {payee} {coins}.", payer=payment.payer, payee=payment.payee, coins=Coins(payment.coins)
     )
+
+
+def closing(closed: Standing) -> list[Phrase]:
+    """The reckoning, as it is spoken."""
+    best, payments = max(closed.purses.values()), settle.payments(standing.balances(closed, closed.purses))
+    leaders = [name for name, coins in closed.purses.items() if coins == best and best > closed.buy_in]
+    lines = [
+        phrase("{player} does best, and is {coins} up.", player=name, coins=Coins(best - closed.buy_in))
+        for name in leaders[:MOST_SPOKEN]
+    ]
+    lines += [due(*payment) for payment in payments[:MOST_SPOKEN]] or [phrase("Nobody owes anything.")]
+    return lines + [phrase("The rest is on the screen.")] * (len(payments) > MOST_SPOKEN)
 
 
 def _answer(event: Event) -> Phrase | None:
@@ -322,6 +337,13 @@ class Wording(Language):
         return " ".join(
             filter(None, (self.deed(event) + "." if _answer(event) else self.event(event) for event in happened))
         )
+
+    def farewells(self, night: Night) -> list[str]:
+        """How those who left with the last input settle up."""
+        now = night.standing
+        left = (one.player for one in night.last.events if isinstance(one, events.Seated))
+        dues = (one for name in left if now.seats[name] == "gone" for one in standing.dues(now, night.purses, name))
+        return [self.say(due(one.payer, one.payee, one.coins)) for one in dues]
 
     def _mend_costs(self, mend: Mended) -> list[str]:
         costs = [

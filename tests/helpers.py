@@ -16,7 +16,7 @@ from games.night import Night
 from potboy import simulated_camera
 from potboy.camera_worker import CameraWorker
 from potboy.inbox import Inbox, Observation
-from potboy.loop import Loop
+from potboy.loop import DOUBLE_TAP, Loop
 from potboy.panel.home import HOMES
 from potboy.panel.mending import Previewing
 from potboy.panel.panel import Panel
@@ -105,6 +105,9 @@ class Said:
     def say(self, news, prompt=""):
         self.lines += [*news, prompt]
 
+    def sound(self, events):
+        """Only words are kept."""
+
     def hush(self):
         self.hushes += 1
 
@@ -162,8 +165,10 @@ class Bench:
 
     def press(self, *buttons, hold=False):
         for button in buttons:
+            if self.panel.dialog.decides:  # as people do, who are not tapping twice
+                self.wait(DOUBLE_TAP)
             self.pin(button).drive_low()
-            self.wait(0.9 if hold else 0.05)
+            self.wait(0.05 if not hold else 2 if self.panel.dialog.slow_holds else 0.9)
             self.pin(button).drive_high()
             self.wait(0.1)
 
@@ -175,8 +180,9 @@ class Bench:
 
     def choose(self, *starts):
         for start in starts:
-            assert any(item.startswith(start) for item in self.page.body.items), self.page.body.items
-            while not self.page.body.items[self.page.body.cursor].startswith(start):
+            dialog = self.panel.dialog
+            assert any(item.startswith(start) for item in dialog.labels()), dialog.labels()
+            while not dialog.labels()[dialog.cursor].startswith(start):
                 self.press(TWIST)
             self.press(STICK)
 

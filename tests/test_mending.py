@@ -144,7 +144,7 @@ def test_the_panel_shows_each_purse_and_what_is_dropped_before_it_mends(tmp_path
         assert bench.night.purses["Bob"] == 4 and "Put right" in bench.page.news
     with Bench(tmp_path / "j.db", camera=False) as bench:
         bench.key("Undo")
-        assert bench.page.news == "The mend is taken back."
+        assert bench.page.news == "The mend is taken back. 1 coin each to play."
     assert json.loads(potboy("ledger", "--journal", tmp_path / "j.db", "--json")[1])["purses"]["Cat"] == 4
 
 

@@ -131,7 +131,7 @@ def test_a_throw_for_the_audit_is_never_booked_in_the_game(die):
         bench.key("Home")
         bench.inbox.put(queued)
         bench.wait(0.1)
-        assert not bench.night.in_round and "not counted" in bench.page.news
+        assert not bench.night.in_round and bench.page.news == "Not counted: 5."
 
 
 def test_readings_from_one_frame_answer_questions_in_turn():
@@ -188,6 +188,7 @@ def test_a_dialog_that_fails_is_logged_and_leads_back_to_the_game(part, caplog, 
         bench.begin("dreidel").see(3)
         bench.loop.window = Window() if part == "painting" else None
         bench.panel.open(dialog := Listing(bench.panel, "Faulty", lambda: [("Choice", fail)]))
+        dialog.own_camera = part in ("request", "see")
         setattr(dialog, part, fail)
         bench.wait(0.1)
         if part in ("see", "choice"):

@@ -31,7 +31,7 @@ def test_the_guilds_game_from_pictures_and_pins_to_the_announcement():
             "8.",
             "Janin has 22, bust.",
             "Freatury wins 4 coins with 21 in 4 throws.",
-            "Thye, throw the d8.",
+            "Another round?",
         ]
 
 
@@ -59,9 +59,10 @@ def first_half_of_a_night(journal):
     bench = Bench(journal)
     bench.choose("New night")
     for name in ("Ann", "Bob"):
-        bench.choose("A new name")
+        bench.key("By name")
         bench.spell(name)
-    bench.choose("Done", "Dreidel", "Stake")
+    bench.key("Play")
+    bench.choose("Dreidel", "Stake")
     bench.press(TWIST, STICK)
     bench.choose("Play")
     bench.throw(1)
@@ -74,8 +75,10 @@ def first_half_of_a_night(journal):
     bench.agree()
     assert bench.night.purses == {"Ann": -6, "Bob": 6} and bench.voice.hushes == 1
     bench.key("Menu")
-    bench.choose("Players", "Someone joins", "A new name")
+    bench.choose("Players")
+    bench.key("By name")
     bench.spell("Cat")
+    bench.key("Back")
     bench.key("Menu")
     bench.choose("Change the game", "Glückhaus", "Play")
     bench.throw(1, 2)
@@ -99,7 +102,12 @@ def test_a_night_of_three_games_with_a_correction_a_newcomer_a_kill_and_the_reck
         bench.key("Menu")
         bench.choose("Close the night")
         bench.key("Yes")
-        assert "Ann pays Bob 8 coins. Ann pays Cat 6 coins." in bench.screen()
+        assert bench.voice.lines[-4:-1] == [
+            "Bob does best, and is 8 coins up.",
+            "Ann pays Bob 8 coins.",
+            "Ann pays Cat 6 coins.",
+        ]
+        assert [(guest.name, guest.coins) for guest in bench.page.body.guests] == [("Bob", 8), ("Cat", 6), ("Ann", -14)]
     assert json.loads(potboy("ledger", "--journal", journal, "--json")[1]) == {
         "purses": {"Ann": -14, "Bob": 8, "Cat": 6},
         "pot": 0,
@@ -148,10 +156,10 @@ def test_an_unsure_reading_waits_for_one_press_and_is_not_replaced_by_the_next_p
         bench.see(4)
         assert not bench.night.in_round and bench.page.prompt == "Is it shin?"
         bench.press(STICK)
-        assert bench.night.last.action == Roll((3,))
+        assert [row.step.action for row in bench.session.recent(2)] == [Roll((4,)), Roll((3,))]
         bench.see(1, sure=False, spoilt=True)
         bench.see(4)
-        assert bench.night.standing.rounds == 1
+        assert bench.night.standing.rounds == 2
 
 
 def test_late_readings_and_presses_never_answer_a_later_question():
@@ -167,7 +175,7 @@ def test_late_readings_and_presses_never_answer_a_later_question():
         late = Observation(Reading(Request("dreidel"), (4,)), bench.camera.order)
         bench.panel.play(Roll((1,)))
         bench.panel.receive(late)
-        assert bench.night.standing.rounds == 0 and "not counted" in bench.page.news
+        assert bench.night.standing.rounds == 0 and bench.page.prompt == "Count gimel as Bob's throw?"
 
 
 def test_dice_still_lying_there_after_an_undo_or_a_restart_are_not_counted_again():

@@ -18,9 +18,10 @@ from potboy.errors import UserError
 from potboy.inbox import Inbox
 from potboy.loop import Loop, stopping_on_signals
 from potboy.panel import phone_controls
+from potboy.panel.asking import Asking
 from potboy.panel.home import HOMES
 from potboy.panel.panel import Leaving, Panel
-from potboy.panel.playing import BUTTONS, Asking, Playing
+from potboy.panel.playing import BUTTONS, Playing
 from potboy.session import Begin, Session
 from potboy.settings import Settings
 from potboy.simulated_camera import PACK, TRUMP, SimulatedCamera
@@ -59,6 +60,8 @@ class Demo:
             # As a player would, it looks at what really lies there before it says yes.
             really = self._answer.values if isinstance(self._answer, Roll | Cards) else ()
             panel.press(0 if set(panel.dialog.body().items) == set(really) and panel.dialog.keys()[0].tap else 3)
+        elif isinstance(panel.dialog, Playing) and panel.result_up:
+            panel.press(0)
         elif isinstance(panel.dialog, Playing) and question:
             self._act(question)
 

@@ -13,7 +13,7 @@ from games.question import Lay, Throw, WrongCount
 from potboy import script
 from potboy.commands import common
 from potboy.errors import UserError
-from potboy.session import Begin, Session
+from potboy.session import Begin, Session, Undo
 from potboy.settings import Settings
 from potboy.store import ledger
 from potboy.store.journal import Journal
@@ -105,7 +105,8 @@ def _play_line(session: Session, line: script.Line, settings: Settings, taught: 
         raise Refused(f"a {question.die} shows numbers, not a dreidel's letters")
     if isinstance(line.input, script.Photo):
         return _play_photo(session, line.input.path, settings, taught)
-    return settings.wording.transcript(session.take(line.input).events)
+    said = settings.wording.transcript(session.take(line.input).events)
+    return said if isinstance(line.input, Undo) else " ".join([said, *settings.wording.farewells(session.night)])
 
 
 def _play_photo(session: Session, path: Path, settings: Settings, taught: Path | None) -> str:

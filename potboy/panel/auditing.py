@@ -19,6 +19,8 @@ from vision.reading import Reading, Request
 class Auditing(Dialog):
     """A die's chart. While it is open, throws count towards the audit and towards no game."""
 
+    own_camera = True
+
     def __init__(self, panel: Panel, die: str) -> None:
         super().__init__(panel)
         self._die, self._question = die, Throw(panel.words.say(phrase("you")), "", die, 1)

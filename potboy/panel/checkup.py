@@ -51,4 +51,4 @@ class Checkup(Pages):
             return phrase("{part} FAILS: {found}", part=part.value, found=finding.text)
 
         failing_first = sorted(self._findings().items(), key=lambda found: found[1] is None or found[1].good)
-        return page.Text(tuple(self.panel.words.say(line(*found)) for found in failing_first), self._page)
+        return page.Text(tuple(self.panel.words.say(line(*found)) for found in failing_first), self.turned)

@@ -231,6 +231,8 @@ STEPS: tuple[type[Step], ...] = (Aim, Area, Focusing, Mirror, Light, DieSize, Di
 
 
 class Guide(Dialog):
+    own_camera = True
+
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
         self._place, self._picture = 0, picture(None)

@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from games.actions import Choose, Open
+from display.page import Sign
 from games.words import listed, phrase
-from potboy.panel import menus
+from potboy import regulars
+from potboy.panel import menus, phoning
+from potboy.panel.choosing import new_night
 from potboy.panel.panel import Dialog, Homes, Key, Panel
-from potboy.panel.party import new_night
 from potboy.panel.playing import Playing
-from potboy.panel.widgets import Item, Listing, Pages
-from potboy.session import Begin
+from potboy.panel.reckoning import Standings
+from potboy.panel.widgets import Item, Listing
 
 
 def home(panel: Panel) -> Dialog:
@@ -36,32 +37,33 @@ HOMES = Homes(home, failsafe)
 class Start(Listing):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel, "Potboy", self._items)
-        self._party = panel.session.journal.note("party")
-        if self._party and self._party["game"] not in panel.session.games:
-            self._party = None
+        again = regulars.same_again(panel.session.journal)
+        self._again = again if again and again.choice.game in panel.session.games else None
         self.prompt = phrase("Welcome. Press a button.")
-        if self._party:
-            self.prompt = phrase("Welcome back, {players}.", players=listed(self._party["players"]))
+        if self._again:
+            self.prompt = phrase("Welcome back, {players}.", players=listed(self._again.opening.players))
 
     def _items(self) -> list[Item]:
-        panel, party = self.panel, self._party
-        again: list[Item] = []
-        if party:
-            same = Begin(
-                Open(tuple(party["players"]), party["buy_in"]), Choose(party["game"], party["stake"], party["rules"])
-            )
-            again = [
-                (phrase("Same again: {game}", game=panel.session.games[party["game"]].title), partial(panel.play, same))
-            ]
-        return [*again, (phrase("New night"), partial(new_night, panel)), *menus.table_items(panel)]
+        panel, again = self.panel, self._again
+        items: list[Item] = [(phrase("New night"), partial(new_night, panel)), *menus.table_items(panel)]
+        if again:
+            name = panel.session.games[again.choice.game].name
+            items.insert(0, (phrase("Same again: {game}", game=name), partial(panel.play, again)))
+        return items
+
+    def body(self) -> Sign:
+        motto = self.panel.words.say(phrase("Dice and cards for all comers"))
+        return Sign(self.labels(), self.cursor, motto=motto, code=phoning.guest_code(self.panel))
 
     def back_key(self) -> Key:
         return super().back_key() if self.panel.session.has_night else Key(why=phrase("this is the first screen"))
 
 
-class Reckoning(Pages):
+class Reckoning(Standings):
+    slow_holds = True
+
     def __init__(self, panel: Panel) -> None:
-        super().__init__(panel, phrase("The reckoning"), menus.reckoning(panel))
+        super().__init__(panel, phrase("The reckoning"))
 
     def keys(self) -> list[Key]:
         panel = self.panel

@@ -3,7 +3,7 @@
 from functools import partial
 
 from display.page import Pieces
-from games.actions import Answer, Call, Cards, Refused, Roll
+from games.actions import Answer, Call, Cards, Pay, Refused, Roll
 from games.round import LABELS
 from games.words import phrase, plural
 from potboy.panel.entry import by_hand
@@ -22,7 +22,11 @@ class Mending(Dialog):
 
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
-        self._rows = [(back, row) for back, row in enumerate(panel.session.recent(REACH), 1) if row.step.player]
+        self._rows = [
+            (back, row)
+            for back, row in enumerate(panel.session.recent(REACH), 1)
+            if isinstance(row.step.action, Answer | Pay)
+        ]
         if not self._rows:
             raise Refused(phrase("nothing has been played yet"))
         self._place = 0
@@ -52,9 +56,12 @@ class Mending(Dialog):
         self.panel.open(Previewing(self.panel, Mend(self._back, answer, insert)))
 
     def keys(self) -> list[Key]:
+        earlier = Key(phrase("Earlier"), partial(self._go, 1), phrase("Later"), partial(self._go, -1))
+        if isinstance(self._rows[self._place][1].step.action, Pay):
+            return [Key(phrase("Strike"), partial(self._preview, None)), earlier, Key(), self.back_key()]
         return [
             Key(phrase("Change"), partial(self._enter, False), phrase("Strike"), partial(self._preview, None)),
-            Key(phrase("Earlier"), partial(self._go, 1), phrase("Later"), partial(self._go, -1)),
+            earlier,
             Key(phrase("Add before"), partial(self._enter, True)),
             self.back_key(),
         ]

@@ -6,29 +6,20 @@ from functools import partial
 from games.actions import SIDES, Close, Refused, Void
 from games.words import Text, phrase
 from hardware import system
-from potboy.panel import league, options, party, phoning
+from potboy import coaching
+from potboy.panel import choosing, league, options, phoning, reckoning, rules, seats
 from potboy.panel.auditing import Auditing
 from potboy.panel.checkup import Checkup
 from potboy.panel.guide import Guide
-from potboy.panel.panel import Dialog, Do, Leaving, Panel
+from potboy.panel.panel import Dialog, Leaving, Panel
 from potboy.panel.teaching import Teaching, taught_menu
-from potboy.panel.widgets import Confirm, Item, Listing, Pages
-from potboy.store.ledger import Ledger
+from potboy.panel.widgets import Confirm, Item, Listing
 from vision.labels import DICE
 
 
 def all_rules(panel: Panel) -> None:
-    items: list[Item] = [(game.title, partial(party.rules, panel, key)) for key, game in panel.session.games.items()]
-    panel.open(Listing(panel, phrase("Rules"), lambda: items))
-
-
-def reckoning(panel: Panel) -> list[str]:
-    session = panel.session
-    return panel.words.reckoning(Ledger.of(session.journal, session.number or 0), session.games)
-
-
-def so_far(panel: Panel) -> None:
-    panel.open(Pages(panel, phrase("So far"), reckoning(panel)))
+    games = list(panel.session.games.values())
+    panel.open(choosing.GameList(panel, phrase("Rules"), games, lambda game: rules.show(panel, game.key)))
 
 
 def dice_menu(panel: Panel) -> None:
@@ -82,6 +73,11 @@ def table_items(panel: Panel) -> list[Item]:
         panel.session.journal.set_note(name, getattr(panel, name))
         panel.hush()
 
+    def next_coach() -> None:
+        modes = list(coaching.MODES)
+        panel.coach = modes[(modes.index(panel.coach) + 1) % len(modes)]
+        panel.session.journal.set_note("coach", panel.coach)
+
     return [
         (phrase("Rules"), partial(all_rules, panel)),
         (phrase("League and past nights"), partial(league.menu, panel)),
@@ -90,23 +86,14 @@ def table_items(panel: Panel) -> list[Item]:
         *phoning.items(panel),
         (phrase("Voice: off") if panel.muted else phrase("Voice: on"), partial(switch, "muted")),
         (phrase("Odds: on") if panel.odds else phrase("Odds: off"), partial(switch, "odds")),
+        (coaching.MODES[panel.coach], next_coach),
         (phrase("Settings"), partial(settings_menu, panel)),
         (phrase("Shut down"), partial(shut_down, panel)),
     ]
 
 
 def night_menu(panel: Panel) -> None:
-    night, games = panel.session.night, panel.session.games
-
-    def between_rounds(action: Do) -> None:
-        if night.in_round:
-            raise Refused(phrase("finish the round first, or void it"))
-        action()
-
-    def terms() -> None:
-        if night.standing.game not in games:
-            raise Refused(phrase("choose another game"))
-        panel.open(party.Terms(panel, games[night.standing.game], None))
+    night = panel.session.night
 
     def void() -> None:
         if night.in_round:
@@ -122,10 +109,16 @@ def night_menu(panel: Panel) -> None:
         panel.open(Confirm(panel, phrase("Close the night?"), text, partial(panel.play, Close())))
 
     items: list[Item] = [
-        (phrase("Purses and results"), partial(so_far, panel)),
-        (phrase("Change the game"), partial(between_rounds, partial(party.choose_game, panel, night.standing.players))),
-        (phrase("Players"), partial(between_rounds, partial(party.seats_menu, panel))),
-        (phrase("Stake and house rules"), partial(between_rounds, terms)),
+        (phrase("Seat a newcomer"), partial(seats.seat_a_stranger, panel)),
+        (phrase("Someone leaves"), partial(seats.someone_leaves, panel)),
+        (phrase("Players"), partial(seats.show, panel)),
+        *[(phrase("Settle with a leaver"), partial(reckoning.settle_with_a_leaver, panel))]
+        * bool(reckoning.unsettled(panel)),
+        (phrase("Purses and results"), partial(reckoning.so_far, panel)),
+        (phrase("Change the game"), partial(choosing.change_game, panel)),
+        *[(phrase("Change who plays"), partial(choosing.change_players, panel))]
+        * ("watching" in night.standing.seats.values()),
+        (phrase("Stake and house rules"), partial(choosing.change_terms, panel)),
         (phrase("Void the round"), void),
         (phrase("Close the night"), close),
     ]

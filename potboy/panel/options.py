@@ -12,7 +12,7 @@ from potboy import device_wording, languages, paths, settings, wording
 from potboy.appliance import Part
 from potboy.errors import UserError
 from potboy.panel.panel import Dialog, Panel
-from potboy.panel.party import Spelling
+from potboy.panel.spelling import Spelling
 from potboy.panel.widgets import Item, Listing, Number
 from potboy.settings import Settings
 

@@ -10,10 +10,13 @@ from typing import Protocol
 
 from display import lettering
 from display.page import Body, Label, Page
+from display.page import Waiting as Shown
 from display.voice import CHIME
-from games.actions import Answer, Cards, Refused, Roll, Seat, Void
+from games.actions import Answer, Call, Cards, Choose, Close, Join, Pay, Refused, Rename, Roll, Seat, Void
+from games.events import CameEarly, Event, Seated
+from games.question import Choice, Lay, Throw
 from games.words import Text, listed, phrase, plural
-from potboy import wording
+from potboy import coaching, regulars, wording
 from potboy.appliance import Appliance
 from potboy.camera_worker import CameraWorker
 from potboy.errors import PotboyError
@@ -21,18 +24,21 @@ from potboy.inbox import Callback, Notice, Observation, Order
 from potboy.session import Begin, Change, Input, Mend, Session, Undo
 from potboy.settings import Settings
 from potboy.store.taught import TaughtStore
+from potboy.waiting import Pending, Qualm, Waiting
 from vision import images
 from vision.reading import Reading, Request
 from vision.rig import Area
 
 NOTICE = 12.0  # seconds for which a message covers the news, unless a press clears it
-REMEMBERED_NAMES = 40
+LASTING = CameEarly | Seated  # told beside a result
 Do = Callable[[], object]
 log = logging.getLogger(__name__)
 
 
 class Speaker(Protocol):
     def say(self, news: list[str], prompt: str = "") -> None: ...
+
+    def sound(self, events: Sequence[Event]) -> None: ...
 
     def hush(self) -> None: ...
 
@@ -58,7 +64,11 @@ class Dialog:
     title: Text = ""
     prompt: Text = ""
     news: Text = ""
-    for_the_game = False  # what the camera sees while this is open answers the game's question
+    for_the_game = False  # what the camera sees while this is open may count unasked
+    decides = False  # one tap here changes the night, so the second tap of a double must not reach it
+    own_camera = False  # what the camera sees is this dialog's, and not the game's
+    slow_holds = False  # a hold here changes the night, so a slow press must not be taken for one
+    about: Pending | None = None  # what it asks about
 
     def __init__(self, panel: "Panel") -> None:
         self.panel = panel
@@ -74,11 +84,19 @@ class Dialog:
         return Page(say(self.title), self.body(), labels, say(self.prompt), say(self.news))
 
     def request(self) -> Request | None:
-        """What the camera should look for. With None it only keeps track."""
+        """What its `own_camera` should look for. With None it only keeps track."""
         return None
 
     def see(self, reading: Reading) -> None:
         self.panel.warn(phrase("That was not counted: finish with this screen first."))
+
+    def not_counted(self, what: Text) -> None:
+        """Something was seen while a result is up."""
+        self.panel.warn(what)
+
+    def attend(self) -> bool:
+        """Deals with one thing that is waiting for it. False when there is none."""
+        return False
 
     def tick(self, now: float) -> None:
         """Called many times a second."""
@@ -114,7 +132,18 @@ class Panel:
         self.area: Area = tuple(session.journal.note("area", (0, 0, 1, 1)))
         self._notice, self._notice_until, self._now, self._taught_trouble = "", 0.0, 0.0, ""
         self._version = session.version
-        self._seeing, self._interruptions = False, 0  # changes to the night that did not come from the camera
+        self.coach = session.journal.note("coach", "first")
+        self.events: tuple[Event, ...] = ()  # of the last change
+        self.waiting = Waiting(session)
+        self.leavers: list[str] = []  # who have yet to be told whom to pay
+        self.result_up = False  # nothing counts until a press starts the next round
+        if session.has_night:
+            self._hold_result(not isinstance(session.night.last.action, Choose))
+            self._note_leavers(session.night.last.events)
+        self._interruptions = 0  # changes to the night after which a reading on its way may no longer fit
+        self._in_play_from: float = inf  # the first of the orders, up to the present one, that were for a round in play
+        self._last_call: tuple[int, Call] | None = None  # and the version that it led to
+        self._coached: set[str] = set()  # lines spoken in this round
         self._purpose: object = None
         self._dialogs: list[Dialog] = []
         session.listeners.append(self._announce)
@@ -144,6 +173,10 @@ class Panel:
         if not self.at_home:
             self._dialogs.pop()
             self.screen += 1
+
+    def back_to(self, dialog: Dialog) -> None:
+        while dialog in self._dialogs[:-1]:
+            self.back()
 
     def go_home(self) -> None:
         try:
@@ -175,8 +208,11 @@ class Panel:
 
     # What the main loop calls
 
-    def press(self, button: int, held: bool = False, screen: int | None = None) -> None:
-        """`screen` is what it was when the button went down: a press meant for an earlier one does nothing."""
+    def press(self, button: int, held: bool = False, screen: int | None = None, lingered: bool = False) -> None:
+        """`screen` is what it was when the button went down: a press meant for an earlier one does nothing.
+
+        Nor does one that `lingered` too long for a tap, since it may be a hold that was thought better of.
+        """
         self._notice = ""
         with self.guard():
             if screen not in (None, self.screen):
@@ -185,6 +221,8 @@ class Panel:
             action = key.hold if held and key.hold else key.tap
             if action is None:
                 raise Refused(key.why)
+            if lingered and key.hold and not held:
+                raise Refused(phrase("tap for {tap}, or hold longer for {hold}", tap=key.label, hold=key.hold_label))
             action()
         self._instruct()
 
@@ -200,13 +238,21 @@ class Panel:
 
     def _see(self, observation: Observation) -> None:
         self._instruct()
-        if observation.order.number != self.camera.order.number:
-            raise Refused(phrase("that was not counted: it came as the table was moving on"))
-        self._seeing = True
-        try:
-            self.dialog.see(observation.reading)
-        finally:
-            self._seeing = False
+        order, pending = observation.order, Pending(observation.reading)
+        current = order.number == self.camera.order.number
+        if self.dialog.own_camera and current:
+            return self.dialog.see(observation.reading)
+        if self.result_up and not self.dialog.own_camera:
+            return self.dialog.not_counted(self.not_counted([pending]))
+        if order.number < self._in_play_from or not order.request.count:
+            return self.warn(self.not_counted([pending]))
+        if not (current and self.dialog.for_the_game):
+            pending = Pending(observation.reading, Qualm.ELSEWHERE if current else Qualm.CHANGED)
+        if self._last_call and order.version < self._last_call[0]:
+            pending = pending.after(self._last_call[1])
+        if self.waiting.add(pending, asking=self.dialog.about is not None) and not pending.of_cards:
+            self.say([phrase("That replaces the last throw.")])
+        return None
 
     def tick(self, now: float) -> None:
         self._now = now
@@ -219,7 +265,7 @@ class Panel:
     def _tend(self, now: float) -> None:
         troubles = [self.words.report(report) for report in self.session.tend(now)]
         if self.session.version != self._version:  # the journal was healed, and the night with it
-            self._interruptions += 1
+            self._interrupt()
             self.go_home()
         if self.taught.trouble != self._taught_trouble:
             self._taught_trouble = self.taught.trouble
@@ -229,14 +275,40 @@ class Panel:
             self.warn(" ".join(troubles), lasting=True)
 
     def _instruct(self) -> None:
-        """Readings in a row answer questions in a row. Anything else between them makes the later one stale."""
+        """Lets the game take what waits, and then tells the camera what to look for.
+
+        Readings in a row answer questions in a row. Anything else between them gives the order a new number.
+        """
         order, request = self.camera.order, None
         with self.guard(showing=True):
-            request = self.dialog.request()
+            while self.dialog.attend():
+                pass
+            self.waiting.note()
+            request = self.dialog.request() if self.dialog.own_camera else self._awaited()
         request = request or Request(order.request.kind, 0)
-        purpose = self.dialog.for_the_game or self.dialog, request.kind, request.count, self._interruptions
+        owner = self.dialog if self.dialog.own_camera else self.result_up or self.session.question is None
+        purpose = owner, request.kind, request.count, self._interruptions
         number, self._purpose = order.number + (purpose != self._purpose), purpose
+        self._in_play_from = inf if owner else min(self._in_play_from, number)
         self.camera.order = Order(number, request, self.area, self.session.version)
+
+    def _awaited(self) -> Request | None:
+        """While a call is open, the next piece may come early, and is taken to be like the last."""
+        question = self.session.question
+        if isinstance(question, Throw):
+            return Request(self.settings.kind(question.die), question.count)
+        if isinstance(question, Lay):
+            return Request("cards", question.count, question.holding, tuple(question.seen))
+        if not isinstance(question, Choice):
+            return None
+        if "show" in question.labels:  # the watcher keeps a hand that is laid early, until it is asked for one
+            return Request("cards", int(self.result_up))
+        for step in reversed(self.session.night.steps):
+            if isinstance(step.action, Roll):
+                return Request(self.settings.kind(step.die), len(step.action.values))
+            if isinstance(step.action, Cards):
+                return Request("cards")
+        return None
 
     def page(self) -> Page:
         for _ in range(2):  # a dialog may fail, and then the home screen too
@@ -250,10 +322,14 @@ class Panel:
             tuple(Label(say(key.label), say(key.hold_label), key.tap is not None) for key in dialog.keys())
         )
         camera = wording.CAMERA[self.camera.state]
+        waiting = tuple(Shown(one.reading.values, one.die) for one in self.waiting.items if one is not dialog.about)
         return replace(
             page,
             news=notice or page.news,
             urgent=bool(notice) or page.urgent,
+            waiting=waiting,
+            waiting_label=say(phrase("Waiting")) if waiting else "",
+            language=self.words,
             camera=say(phrase("Not saving! {camera}", camera=camera) if self.session.journal.fault else camera),
         )
 
@@ -274,38 +350,126 @@ class Panel:
         if self._voice:
             self._voice.hush()
 
-    def play(self, given: Input, reading: Reading | None = None, confirmed: bool = False) -> None:
-        """Gives the session an input, or raises Refused. The players may have `confirmed` or corrected its reading."""
-        picture = images.encode(reading.picture) if reading and reading.picture is not None else None
-        origin = self.session.take(given, picture=picture).origin
-        if reading and isinstance(given, Roll | Cards):
-            self.taught.remember(origin, reading.request.kind, reading)
-            if confirmed:
-                self.taught.learn(origin, given.values)
+    def play(self, given: Input) -> None:
+        """Gives the session an input, or raises Refused."""
+        self.session.take(given)
 
     def undo(self) -> None:
         self.play(Undo())
 
+    def count(self, pending: Pending, answer: Answer, confirmed: bool = False) -> None:
+        """Plays the first thing that waits. The players may have `confirmed` or corrected its reading."""
+        if pending is not self.waiting.first:
+            raise Refused(phrase("the game has moved on"))
+        reading = pending.reading
+        origin = self.waiting.count(answer, None if reading.picture is None else images.encode(reading.picture)).origin
+        self.taught.remember(origin, reading.request.kind, reading)
+        if confirmed and isinstance(answer, Roll | Cards) and not (reading.sure and answer.values == reading.values):
+            self.taught.learn(origin, answer.values)
+
+    def discard(self) -> None:
+        self.news = self.words.say(self.not_counted(self.waiting.items[:1]))
+        self.waiting.discard()
+        self.say([self.news], self.prompt)
+
+    def not_counted(self, dropped: Sequence[Pending]) -> Text:
+        values = [wording.pieces(one.reading.values, one.die) for one in dropped if one.reading.values]
+        return phrase("Not counted: {pieces}.", pieces=tuple(values)) if values else phrase("That was not counted.")
+
+    def start_round(self) -> None:
+        self.result_up, self.news, self.events = False, "", ()
+        self.go_home()
+        self.hush()
+        self.say([*coaching.opening(self.session.night), *self._new_coaching()], self.prompt)
+
+    @property
+    def prompt(self) -> Text:
+        """What the night is waiting for."""
+        night = self.session.night
+        if night.question is None:
+            return "" if night.standing.closed else self.words.sentence(night.waiting)
+        return phrase("Another round?") if self.result_up else night.question.prompt
+
+    @property
+    def coach_line(self) -> Text:
+        night = self.session.night
+        result = bool(night.last.results) and (self.result_up or bool(self.events))
+        if not coaching.is_on(self.coach, night, result):
+            return ""
+        reason = coaching.reason(night) if night.in_round or result else ""
+        return reason or (night.question.hint if night.question and not result and not self.result_up else "")
+
+    def _new_coaching(self) -> list[str]:
+        """A line is spoken once in a round."""
+        if not self.session.night.in_round and not self.result_up:
+            self._coached.clear()
+        line = self.words.in_coin(self.words.say(self.coach_line))
+        fresh = [line] if line and line not in self._coached else []
+        self._coached.add(line)
+        return fresh
+
     # What the session calls, whichever of its clients made the change
 
+    def _interrupt(self) -> None:
+        self._interruptions += 1
+        self.waiting.doubt(Qualm.CHANGED)
+
+    def _hold_result(self, hold: bool) -> None:
+        """A film has nobody to press for the next round."""
+        night = self.session.night
+        runs_on = not self.camera.live or (night.game is not None and night.game.runs_on)
+        self.result_up = hold and not (night.in_round or runs_on)
+
+    def _note_leavers(self, events: Sequence[Event]) -> None:
+        now = self.session.night.standing
+        names = [*self.leavers, *(event.player for event in events if isinstance(event, Seated))]
+        self.leavers = [name for name in dict.fromkeys(names) if now.seats.get(name) == "gone" and not now.closed]
+
+    def _follow(self, change: Change) -> list[Pending]:
+        """Returns what was waiting, and now never can count."""
+        given = change.input
+        self._note_leavers(change.events)
+        if isinstance(given, Answer | Void | Mend | Close):
+            self._hold_result(True)
+        else:  # after an answer is taken back, its round is in play again even if it was the first
+            self._hold_result(self.result_up and not isinstance(given, Begin | Choose))
+        if isinstance(given, Call):
+            self._last_call = self.session.version, given
+            self.waiting.called(given)
+        elif not (self.waiting.counting or isinstance(given, Join | Pay | Rename)):
+            self._interrupt()
+        if self.result_up or isinstance(given, Begin | Choose | Void | Close):
+            self._in_play_from = inf
+            return self.waiting.clear()
+        return []
+
     def _announce(self, change: Change) -> None:
-        given, words, step = change.input, self.words, self.session.night.last
-        self._interruptions += not self._seeing
+        given, words, night = change.input, self.words, self.session.night
+        step, dropped = night.last, self._follow(change)
         if isinstance(given, Void | Undo | Mend):
             self.hush()
-        spoken = shown = words.events(change.events)
+        spoken: list[Text] = list(shown := words.events(change.events))
         if isinstance(given, Answer):
             called, sweep = list(filter(None, [words.called(step.deed)])), step.may_sweep and isinstance(given, Cards)
             spoken = [*[CHIME] * sweep, *called, *spoken]
             if step.results and not step.renege:
-                shown = words.events(event for event in step.events if event in step.results)
+                shown = words.events(
+                    event for event in step.events if event in step.results or isinstance(event, LASTING)
+                )
             # The pieces are drawn, so words are spent on them only when nothing else was said.
             shown = [*(shown or called), *[words.say(phrase("Sweep the cards."))] * (sweep and not step.results)]
-        self.news, self._notice = " ".join(shown), ""
+        elif isinstance(given, Begin | Choose):
+            shown, spoken = [], [*spoken, *coaching.opening(night)]
+        elif isinstance(given, Close):
+            spoken += wording.closing(night.standing)
+        lost = [words.say(self.not_counted(dropped))] if dropped else []
+        self.news, self._notice, self.events = " ".join([*shown, *lost]), "", change.events
         self.go_home()
-        self.say(spoken, self.session.question.prompt if self.session.question else "")
+        if self._voice and not self.muted:
+            self._voice.sound(change.events)
+        self.say([*spoken, *lost, *self._new_coaching()], self.prompt)
         self._learn_from(change)
-        if isinstance(given, Begin | Seat):
+        if isinstance(given, Begin | Join | Seat | Rename):
             self._check_names()
 
     def _check_names(self) -> None:
@@ -327,15 +491,4 @@ class Panel:
         elif isinstance(given, Mend):
             self.taught.learn(change.origin, given.answer.values if isinstance(given.answer, Roll | Cards) else ())
         elif not isinstance(given, Answer):
-            now, journal = self.session.night.standing, self.session.journal
-            journal.set_note("names", list(dict.fromkeys([*now.seats, *journal.note("names", [])]))[:REMEMBERED_NAMES])
-            journal.set_note(
-                "party",
-                {
-                    "players": now.players,
-                    "buy_in": now.buy_in,
-                    "game": now.game,
-                    "stake": now.stake,
-                    "rules": now.rules,
-                },
-            )
+            regulars.remember(self.session.journal, self.session.night.standing)

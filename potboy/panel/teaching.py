@@ -42,6 +42,8 @@ def taught_menu(panel: Panel) -> None:
 
 
 class Teaching(Turning):
+    own_camera = True
+
     def __init__(self, panel: Panel, kind: str) -> None:
         super().__init__(panel)
         self.title, self._kind = phrase("Teach: {kind}", kind=kind), kind

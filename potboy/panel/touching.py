@@ -1,11 +1,12 @@
 """What a touch on the page itself means to each kind of dialog. The buttons can do all of it too."""
 
 from display.touch import Gesture, Part, Spot, Swipe
-from games.question import Choice
-from potboy.panel import menus
+from games.question import Lay, Throw
+from potboy.panel import reckoning
 from potboy.panel.entry import CardEntry, ThrowEntry
 from potboy.panel.panel import Panel
 from potboy.panel.playing import Playing
+from potboy.panel.seats import Bench, Gathering
 from potboy.panel.widgets import Listing, Pages, Turning
 
 CHOOSE, ON, BY_HAND = range(3)  # buttons
@@ -36,6 +37,10 @@ def touch(panel: Panel, gesture: Gesture, screen: int) -> None:
             case Pages() as pages, Spot():
                 pages.turn(1)
             case Playing(), Spot(Part.SEAT):
-                menus.so_far(panel)
-            case Playing(), Spot() if panel.session.question and not isinstance(panel.session.question, Choice):
+                reckoning.so_far(panel)
+            case Gathering() as bench, Spot(Part.ITEM, index) if index == len(bench.standing.seats):
+                panel.press(CHOOSE)
+            case Bench() as bench, Spot(Part.ITEM, index) if index < len(bench.standing.present):
+                bench.seat_menu(bench.standing.present[index])
+            case Playing(), Spot() if isinstance(panel.session.question, Throw | Lay) and not panel.result_up:
                 panel.press(BY_HAND)

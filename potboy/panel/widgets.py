@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from display import page
-from display.page import Menu, Picture, Wheel
+from display.page import Body, Example, Heading, Menu, Paragraph, Picture, Wheel
 from games.words import Text, phrase
 from potboy.panel.panel import Dialog, Do, Key, Panel
 from vision import crops
@@ -60,18 +60,24 @@ class Listing(Turning):
             self.back_key(),
         ]
 
-    def body(self) -> Menu:
-        items = self.items()
-        return Menu(tuple(self.panel.words.say(label) for label, _ in items), self.cursor % len(items))
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.panel.words.say(label) for label, _ in self.items())
+
+    def body(self) -> Body:
+        labels = self.labels()
+        return Menu(labels, self.cursor % len(labels))
 
 
 class Pages(Dialog):
-    def __init__(self, panel: Panel, title: Text, paragraphs: Sequence[Text]) -> None:
+    def __init__(self, panel: Panel, title: Text, paragraphs: Sequence[Text | Paragraph]) -> None:
         super().__init__(panel)
-        self.title, self._paragraphs, self._page = title, tuple(map(panel.words.say, paragraphs)), 0
+        self.title, self.turned = title, 0
+        self.paragraphs = tuple(
+            one if isinstance(one, Heading | Example) else panel.words.say(one) for one in paragraphs
+        )
 
     def turn(self, steps: int) -> None:
-        self._page += steps
+        self.turned += steps
 
     def keys(self) -> list[Key]:
         return [
@@ -81,8 +87,8 @@ class Pages(Dialog):
             self.back_key(),
         ]
 
-    def body(self) -> page.Text:
-        return page.Text(self._paragraphs, self._page)
+    def body(self) -> Body:
+        return page.Text(self.paragraphs, self.turned)
 
 
 class Confirm(Dialog):
