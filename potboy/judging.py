@@ -47,15 +47,16 @@ Verdict = Accept | Confirm | Apportion | Both | ThrowAgain | NotAwaited
 
 
 def together(reading: Reading) -> bool:
-    """Whether several dice came in place of one, and there is no other doubt of any."""
-    sure = [found for found in reading.detections if not found.doubt]
-    return reading.doubt is Doubt.TOO_MANY and reading.request.count == 1 < len(sure) == len(reading.detections)
+    """Whether several dice came in place of one, and each is a fair throw, though it may be hard to read."""
+    fair = [found for found in reading.detections if found.value != "" and found.doubt in (None, Doubt.UNCLEAR)]
+    return reading.doubt is Doubt.TOO_MANY and reading.request.count == 1 < len(fair) == len(reading.detections)
 
 
 def apart(reading: Reading) -> list[Reading]:
     """Dice that came `together`, as so many throws."""
     return [
-        replace(reading, values=(one.value,), doubt=None, detections=(one,), spoilt=False) for one in reading.detections
+        replace(reading, values=(one.value,), doubt=one.doubt, detections=(one,), spoilt=False)
+        for one in reading.detections
     ]
 
 

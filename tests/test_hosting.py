@@ -51,12 +51,18 @@ class Counting(Bench):
     def ledger(self):
         return ENGLISH.reckoning(Ledger.of(self.journal, self.session.number), GAMES)
 
+    def throw(self, *values):
+        """And says yes, if the table asks whether it is what it is."""
+        super().throw(*values)
+        while self.page.title == "Is this right?" and set(self.page.body.items) <= set(values):
+            self.key("Yes")
+
     def see_all(self, *values):
         for value in values:
             self.see(value)
 
-    def see_together(self, *values):
-        found = tuple(Detection(value, 100 * place, 0, 40, 1) for place, value in enumerate(values))
+    def see_together(self, *values, unclear=None):
+        found = tuple(Detection(value, 0, 0, 40, 1, Doubt.UNCLEAR if value == unclear else None) for value in values)
         order = self.camera.order
         self.inbox.put(Observation(Reading(order.request, values, Doubt.TOO_MANY, found, spoilt=True), order))
         self.loop.step()
@@ -198,6 +204,14 @@ def test_two_d13s_together_count_as_the_opening_throws_and_are_asked_about_other
     assert bench.thrown[2:] == [2, 5, 6] and bench.waiting == [(3,)]
     bench.key("Twist")
     assert bench.page.prompt == "Count 3 as the next throw?"
+
+
+def test_of_two_d13s_together_only_the_unclear_one_is_asked_about(bench):
+    bench.begin("blackjack").see_all(8, 1)
+    bench.see_together(10, 8, unclear=8)
+    assert bench.thrown[2:] == [10] and bench.page.prompt == "Is it 8?"
+    bench.key("Yes")
+    assert bench.thrown[2:] == [10, 8]
 
 
 def test_cards_laid_under_a_question_count_in_order(bench):
@@ -401,7 +415,7 @@ def test_an_evening_of_strangers_by_pins_and_film(tmp_path):
         bench.menu("Someone leaves", "Red Fox")
         bench.menu("Seat a newcomer")
         for _ in range(3):
-            bench.throw(10, 8)
+            bench.throw(10, 9)
             bench.key("Stick")
         bench.throw(3)
         assert bench.page.news.startswith("Green Oak wins 4 coins") and "Not counted" in bench.page.prompt
