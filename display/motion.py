@@ -9,17 +9,17 @@ from random import Random
 import pygame
 from pygame import Rect, Vector2
 
-from display import art, lettering
+from display import art, lettering, timeline
 from display.art import tavern
-from display.canvas import Arrival, Canvas, centred
+from display.canvas import Arrival, Canvas, centred, columns
 from display.emblems import Emblem
 from display.page import Scene
 from display.palette import GOLD
 from display.sprites import rasterised, sprite
-from games.events import Account, Transfer, Won
+from display.timeline import FLIGHT, MOST_COINS, THROW
 
-THROW, FLIGHT, FANFARE = 0.4, 0.6, 2.2  # seconds
-MOST_COINS = 24  # in flight from one input
+FANFARE = 2.2  # seconds
+MOST_TROPHIES = 3
 TURNS = 8  # pictures of a spinning coin
 Pose = tuple[pygame.Surface, Vector2]
 
@@ -65,7 +65,7 @@ def _swelling(image: pygame.Surface, middle: Vector2, part: float) -> Pose:
     return image if scale == 1 else pygame.transform.scale(image, size), middle
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=MOST_TROPHIES)
 def _trophy(emblem: Emblem, name: str, side: int, unit: float) -> pygame.Surface:
     """The winner's arms in a wreath, over their name."""
     image = pygame.Surface((side * 3 // 2, side), pygame.SRCALPHA)
@@ -85,34 +85,29 @@ def _trophy(emblem: Emblem, name: str, side: int, unit: float) -> pygame.Surface
     return image
 
 
-def _payments(canvas: Canvas, scene: Scene, start: float) -> Iterator[_Move]:
-    """Stakes go in before winnings come out. An account that is out of sight is at the cloth's top edge."""
-    transfers, unit = [event for event in scene.events if isinstance(event, Transfer)], canvas.unit
-    paid: set[Account] = set()
-    for transfer in transfers[:MOST_COINS]:
-        if transfer.source in paid:
-            start, paid = start + FLIGHT, set()
-        paid.add(transfer.target)
+def _payments(canvas: Canvas, scene: Scene) -> Iterator[_Move]:
+    """An account that is out of sight is at the cloth's top edge."""
+    for number, flight in enumerate(timeline.flights(scene.events)):
         source, target = (
             Vector2(canvas.accounts.get(account, canvas.pixels(canvas.cloth).midtop))
-            for account in (transfer.source, transfer.target)
+            for account in (flight.source, flight.target)
         )
-        count = min(transfer.coins, max(1, MOST_COINS // len(transfers)), 10)
-        for coin in range(count):
-            pose = partial(_flying, source, target, (20 + coin * 7 % 30) * unit, round(34 * unit))
-            yield _Move(start + coin * 0.4 / max(count, 5), FLIGHT, pose)
+        lift = (20 + number * 7 % 30) * canvas.unit
+        yield _Move(flight.start, FLIGHT, partial(_flying, source, target, lift, round(34 * canvas.unit)))
 
 
-def _fanfare(canvas: Canvas, scene: Scene, name: str, start: float) -> Iterator[_Move]:
-    cloth, chance = canvas.pixels(canvas.cloth), Random(scene.serial)
-    middle, side = Vector2(cloth.center), min(cloth.height, cloth.width * 2 // 3)
+def _fanfare(canvas: Canvas, scene: Scene, names: list[str]) -> Iterator[_Move]:
+    cloth, chance, start = canvas.pixels(canvas.cloth), Random(scene.serial), timeline.hailed_at(scene.events)
+    places = columns(cloth, len(names))
     for number in range(MOST_COINS):
         speed = Vector2(chance.uniform(-0.55, 0.55) * cloth.width, -chance.uniform(1, 1.8) * cloth.height)
-        fall = cloth.height * 0.65 - speed.y
-        pose = partial(_tossed, middle, speed, fall, round(34 * canvas.unit), number % 3 == 0)
+        fall, origin = cloth.height * 0.65 - speed.y, Vector2(places[number % len(places)].center)
+        pose = partial(_tossed, origin, speed, fall, round(34 * canvas.unit), number % 3 == 0)
         yield _Move(start + 0.15 + number * 0.03, 1.2, pose)
-    trophy = _trophy(scene.emblems.get(name) or Emblem.of(name), canvas.fitted(name, 330), side, canvas.unit)
-    yield _Move(start, FANFARE, partial(_swelling, trophy, middle))
+    for name, place in zip(names, places, strict=True):
+        side = min(place.height, place.width * 2 // 3)
+        trophy = _trophy(scene.emblems.get(name) or Emblem.of(name), canvas.fitted(name, 330), side, canvas.unit)
+        yield _Move(start, FANFARE, partial(_swelling, trophy, Vector2(place.center)))
 
 
 class Motion:
@@ -124,10 +119,9 @@ class Motion:
             _Move(min(0.06 * number, THROW), THROW, partial(_landing, arrival), stays=True)
             for number, arrival in enumerate(canvas.arrivals)
         ]
-        self._moves += _payments(canvas, scene, THROW / 2 * bool(self._moves))
-        winners = {event.player for event in scene.events if isinstance(event, Won)} & set(scene.winners)
-        if len(winners) == 1:
-            self._moves += _fanfare(canvas, scene, winners.pop(), max(0, self.length - FLIGHT / 2))
+        self._moves += _payments(canvas, scene)
+        if winners := [name for name in timeline.winners(scene.events) if name in scene.winners]:
+            self._moves += _fanfare(canvas, scene, winners[: MOST_TROPHIES - canvas.narrow])
 
     @property
     def length(self) -> float:

@@ -1,7 +1,6 @@
 """Turns a line of text into sound, with espeak-ng or Piper."""
 
 import io
-import math
 import os
 import select
 import shutil
@@ -56,13 +55,6 @@ class Sound:
             file.setparams((1, 2, self.rate, 0, "NONE", ""))
             file.writeframes((self.samples * (volume / 100) ** 2).astype(np.int16).tobytes())
         return data.getvalue()
-
-
-def chime() -> Sound:
-    """Two falling bell notes."""
-    rate, i = 16000, np.arange(3000)
-    notes = [9000 * np.exp(-i / 900) * np.sin(2 * math.pi * pitch * i / rate) for pitch in (1319, 988)]
-    return Sound(np.concatenate(notes).astype(np.int16), rate)
 
 
 def last_line(output: bytes) -> str:

@@ -6,11 +6,11 @@ import subprocess
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from display import speech
+from display import sounds, speech
 from display.speech import LONGEST, Piper, Sound, VoiceError, VoiceFault
 from games.events import Event
 from potboy.errors import PotboyError
@@ -18,6 +18,7 @@ from potboy.errors import PotboyError
 CHIME = "\a"
 BACKLOG = 6  # lines
 PLAYERS = ("aplay", "paplay", "afplay")
+Run = Callable[[list[str], bytes], bytes]
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,27 @@ class _Hushed(PotboyError):
     """The line in hand is no longer wanted."""
 
 
+def _player() -> str | None:
+    return next(filter(shutil.which, PLAYERS), None)
+
+
+def _play(sound: Sound, manner: Manner, run: Run) -> None:
+    if player := _player():
+        device = manner.device() if player == "aplay" else ""
+        with tempfile.NamedTemporaryFile(suffix=".wav") as file:
+            file.write(sound.wav(manner.volume))
+            file.flush()
+            run([player, *["-D", device] * bool(device), file.name], b"")
+
+
 class Voice:
     """`report` hears of each fault once, on the voice's thread. espeak-ng stands in for a Piper that fails."""
 
     def __init__(self, manner: Manner | None = None, report: Callable[[VoiceError], object] = lambda error: None):
         self._manner, self._report = manner or Manner(), report
         self._lines: deque[tuple[str, bool]] = deque(maxlen=BACKLOG)  # each with whether it outlives the next input
+        self._events: Sequence[Event] = ()  # still to be sounded
+        self._prompting = False  # the line in hand is a prompt
         self._changed = threading.Condition()
         self._speaking: subprocess.Popen[bytes] | None = None
         self._hushes, self._closed, self._busy = 0, False, True
@@ -66,21 +82,30 @@ class Voice:
             self._lines.extend([*waiting, *((line, True) for line in news), *[(prompt, False)] * bool(prompt)])
             self._changed.notify_all()
 
-    def sound(self, events: Iterable[Event]) -> None:
-        """Sounds what has happened, ahead of any words."""
+    def sound(self, events: Sequence[Event]) -> None:
+        """Sounds what has happened, ahead of any words that wait. It cuts short the prompt that it answers."""
+        with self._changed:
+            self._events = events
+            if self._prompting:
+                self._interrupt()
+            self._changed.notify_all()
 
     def wait(self) -> None:
         """Returns when all has been said."""
         with self._changed:
-            self._changed.wait_for(lambda: not (self._lines or self._busy) or self._closed)
+            self._changed.wait_for(lambda: not (self._lines or self._events or self._busy) or self._closed)
 
     def hush(self) -> None:
         """Drops everything, even in mid-word."""
         with self._changed:
             self._lines.clear()
-            self._hushes += 1
-            if self._speaking:
-                self._speaking.kill()
+            self._events = ()
+            self._interrupt()
+
+    def _interrupt(self) -> None:
+        self._hushes += 1
+        if self._speaking:
+            self._speaking.kill()
 
     def close(self) -> None:
         with self._changed:
@@ -94,18 +119,24 @@ class Voice:
     def _work(self) -> None:
         while True:
             with self._changed:
-                self._busy = False
+                self._busy = self._prompting = False
                 self._changed.notify_all()
-                self._changed.wait_for(lambda: self._lines or self._closed or self._manner.model != self._loaded)
+                self._changed.wait_for(lambda: self._lines or self._events or self._closed or self._manner.model != self._loaded)
                 if self._closed:
                     break
                 self._busy, manner, hushes = True, self._manner, self._hushes
-                line = self._lines.popleft()[0] if self._lines else ""
+                events, self._events = self._events, ()
+                line, lasting = self._lines.popleft() if self._lines and not events else ("", True)
+                self._prompting = not lasting
             if manner.model != self._loaded:
                 self._load(manner.model)
             try:
                 if manner.engine != "off" and manner.volume:
-                    self._utter(line, manner, partial(self._run, hushes))
+                    run = partial(self._run, hushes)
+                    if sound := sounds.chime() if line == CHIME else sounds.of(events):
+                        _play(sound, manner, run)
+                    else:
+                        self._utter(line, manner, run)
             except _Hushed:
                 pass
             except VoiceError as error:
@@ -132,25 +163,19 @@ class Voice:
         if piper:
             piper.close()
 
-    def _utter(self, line: str, manner: Manner, run: Callable[[list[str], bytes], bytes]) -> None:
+    def _utter(self, line: str, manner: Manner, run: Run) -> None:
         # Text goes by standard input, where it cannot be an option; brackets would be read as phonemes or markup.
         text = re.sub(r"[\[\]<>\x00-\x1f]", " ", line).encode(errors="replace")
-        if line != CHIME and not re.search(r"[^\W_]", line):
+        if not re.search(r"[^\W_]", line):
             return  # Piper would not answer
-        player = next(filter(shutil.which, PLAYERS), None)
-        if player:
-            sound = speech.chime() if line == CHIME else self._synthesise(text, manner.language, run)
-            device = manner.device() if player == "aplay" else ""
-            with tempfile.NamedTemporaryFile(suffix=".wav") as file:
-                file.write(sound.wav(manner.volume))
-                file.flush()
-                run([player, *["-D", device] * bool(device), file.name], b"")
+        if _player():
+            _play(self._synthesise(text, manner.language, run), manner, run)
         elif not shutil.which("espeak-ng"):
             raise VoiceError(VoiceFault.NO_ENGINE)
-        elif line != CHIME:
+        else:
             run([*speech.espeak_command(manner.language), "-a", str(manner.volume)], text)
 
-    def _synthesise(self, text: bytes, language: str, run: Callable[[list[str], bytes], bytes]) -> Sound:
+    def _synthesise(self, text: bytes, language: str, run: Run) -> Sound:
         if self._piper:
             try:
                 return self._piper.speak(text)

@@ -16,6 +16,7 @@ from hardware.source import Focus, Frame, Lens, Source
 from potboy import device_wording
 from potboy.errors import PotboyError
 from potboy.focusing import Focuser
+from potboy.glimpsing import Glimpser
 from potboy.inbox import Callback, CameraState, Inbox, Notice, Observation, Order
 from potboy.settings import V_MEANS, Settings
 from vision import rig
@@ -52,6 +53,7 @@ class CameraWorker:
         self.tap: Callable[[Frame, Order, bool], Frame] | None = None  # sees, and may replace, each frame
         self._source: Source | None = None
         self._watcher: Watcher | None = None
+        self._glimpser = Glimpser()
         self._focuser: Focuser | None = None
         self.reader = Reader(taught)  # one for the whole night, since it learns
         self._pose_file: Path | None = None
@@ -108,7 +110,7 @@ class CameraWorker:
         self._silent_for = 0 if beaten else self._silent_for + 1
         if self._silent_for == HUNG and self.open_source:
             log.error("camera: its thread has not answered for %d seconds", HUNG)
-            self.state, self.frame = CameraState.ABSENT, None
+            self.state, self.frame, self.glimpse = CameraState.ABSENT, None, None
             self._tell(device_wording.HUNG)
 
     @property
@@ -209,12 +211,13 @@ class CameraWorker:
     def _watch(self, frame: Frame, order: Order) -> None:
         before, self._obeyed = self._obeyed, order
         if not self._watcher:
-            self._watcher = Watcher(order.request, self.reader)
+            self._watcher, self._glimpser = Watcher(order.request, self.reader), Glimpser()
         elif order != before:
             self._watcher.expect(order.request)
         self.reader.v_means = V_MEANS[self.settings.v]
         readings = self._watcher.feed(frame.image, frame.t)
         self.state = self._watcher.state
+        self.glimpse = self._glimpser.look(frame.image, frame.t, self.state, self._watcher.taken, order.request.kind)
         for reading in readings:
             self._inbox.put(Observation(reading, order, frame.t))
         if readings and not self.live and self._thread.is_alive():
@@ -247,7 +250,7 @@ class CameraWorker:
 
     def _close(self) -> None:
         source, self._source, self._watcher, self.frame = self._source, None, None, None
-        self._focuser = None
+        self._focuser = self.glimpse = None
         self._save_pose()
         if source:
             source.close()

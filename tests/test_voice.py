@@ -7,8 +7,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from display import sounds
 from display.speech import Sound, VoiceFault
 from display.voice import CHIME, Manner, Voice
+from games.events import Pot, Purse, Thrown, Transfer
 
 SPEAK = """
 import sys, time, wave
@@ -64,6 +66,22 @@ def test_the_voice_takes_text_as_text_never_blocks_and_drops_stale_speech(progra
         dealer.hush()
         dealer.say(["Put right"])
         assert heard.read_text() == "espeak: Put right\n" and not (tmp_path / "x").exists()
+
+
+def test_coins_cut_short_a_stale_prompt_and_are_heard_before_the_words_that_wait(programs, tmp_path):
+    programs("aplay", APLAY.replace("text, file", "text if 'espeak' in text else 'clink', file"))
+    heard = tmp_path / "aplay.log"
+    os.mkfifo(heard)
+    with closing(Voice()) as dealer:
+        dealer.say([], "Long prompt")
+        assert heard.read_text() == "espeak: Long prompt\n"
+        dealer.say(["News"])
+        dealer.sound([Transfer(Purse("Ann"), Pot("dreidel", "pot"), 1)])
+        assert [heard.read_text() for _ in range(2)] == ["clink\n", "espeak: News\n"]
+
+
+def test_a_throw_that_moves_no_coin_makes_no_sound():
+    assert sounds.of([Thrown("Ann", "dreidel", (1,))]) is None
 
 
 def test_each_line_goes_to_the_speaker_that_is_there_at_the_time(programs, tmp_path):

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from display import timeline
 from display.emblems import Emblem
 from display.page import Scene
 from games.actions import Roll
-from games.events import Event, Won
+from games.events import Event
 from games.question import Throw
 from games.words import Text
 from potboy.panel.panel import Panel
@@ -30,7 +31,7 @@ def scene(
         thrown.die,
         events,
         panel.session.version,
-        tuple(dict.fromkeys(event.player for event in night.last.events if isinstance(event, Won))),
+        timeline.winners(night.last.events),
         {name: say(pot_name(name)) for name in pots},
         emblems,
         night.standing.game,
