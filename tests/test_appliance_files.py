@@ -34,11 +34,14 @@ def stand_in(tmp_path, monkeypatch):
 def test_only_a_lasting_crash_brings_up_the_screen_that_says_so(stand_in, tmp_path):
     stand_in("journalctl", r"printf '%s\n' 'ImportError: C:\lib'")
     stand_in("systemctl", 'echo "$@"')
+    stand_in("setfont", "exit 71")
+    (tmp_path / "settings.toml").write_bytes(b"[screen]\r\n# rotation = 90\r\nrotation=270  # on its side\r\n")
 
     def stopped(result):
         env = os.environ | {"SERVICE_RESULT": result, "EXIT_STATUS": "1", "INVOCATION_ID": "0"}
+        env["POTBOY_HOME"] = str(tmp_path)
         return "start potboy-console" in subprocess.check_output(
-            [ROOT / "systemd/stopped.sh", tmp_path], env=env, text=True
+            [ROOT / "systemd/stopped.sh", tmp_path, tmp_path], env=env, text=True
         )
 
     (tmp_path / "crashes").write_text("-700\n-650\n")  # long ago
@@ -46,6 +49,7 @@ def test_only_a_lasting_crash_brings_up_the_screen_that_says_so(stand_in, tmp_pa
     assert [stopped(result) for result in results] == [False] * 5 + [True] * 2
     screen = (tmp_path / "fault.issue").read_text()
     assert "KEEPS STOPPING" in screen and r"ImportError: C:\\lib" in screen
+    assert (tmp_path / "rotate_all").read_text() == "3\n"
 
 
 @pytest.mark.parametrize("may_enter", [True, False])
