@@ -121,7 +121,9 @@ class Voice:
             with self._changed:
                 self._busy = self._prompting = False
                 self._changed.notify_all()
-                self._changed.wait_for(lambda: self._lines or self._events or self._closed or self._manner.model != self._loaded)
+                self._changed.wait_for(
+                    lambda: self._lines or self._events or self._closed or self._manner.model != self._loaded
+                )
                 if self._closed:
                     break
                 self._busy, manner, hushes = True, self._manner, self._hushes
