@@ -58,7 +58,7 @@ class Canvas:
         self.narrow, self.roomy = self.area.width < self.area.height, min(self.area.size) > 600
         self.turns_pages = False  # so it must be drawn again at the next beat
         self.written: list[tuple[str, Rect, int]] = []
-        self.cut: list[str] = []  # what could not be shown whole, other than names
+        self.cut: list[str] = []  # what could not be shown whole at once, other than names
         self.spots: list[tuple[Rect, Gesture]] = []  # in pixels; later ones lie on top
         self.accounts: dict[Account, Point] = {}  # where each one's coins are, in pixels
         self.arrivals: list[Arrival] = []
@@ -93,12 +93,19 @@ class Canvas:
     def text(
         self, text: str, box: Rect, colour: Colour = INK, align: str = "left", size: int = EM, name: bool = False
     ) -> None:
-        """To fit, large type is made smaller, then any type narrower, and only then is it cut."""
+        """To fit, large type is made smaller, and then any type narrower.
+
+        A name that is still too long is cut. Other words are shown a part at a time, so that none is lost.
+        """
         whole = lettering.drawable(text)
         while size > EM and self.width(whole, size) * SNUG > box.width:
             size = max(EM, size - 4)
+        if not name and self.width(whole, size) > box.width / SQUEEZED:
+            self.cut.append(whole)
+            parts = self.wrapped(whole, box.width / SQUEEZED - self.width("…"))
+            part = self.page(len(parts))
+            whole = parts[part] + "…" * (part < len(parts) - 1) if parts else ""
         text = self.fitted(whole, box.width / SQUEEZED, size)
-        self.cut += [whole] * (text != whole and not name)
         if not self.width(text, size):
             return
         room, pixels = self.pixels(box), round(size * self.unit)
@@ -112,7 +119,7 @@ class Canvas:
         self, text: str, box: Rect, colour: Colour = INK, align: str = "centerx", size: int = EM, name: bool = False
     ) -> None:
         """On as few lines as it needs, in the middle of `box`."""
-        size = size if size <= box.height and len(self.wrapped(text, box.width, size)) * size <= box.height else EM
+        size = size if len(self.wrapped(text, box.width / SNUG, size)) * size <= box.height else EM
         room, lines = max(1, (box.height + 4) // size), self.wrapped(text, box.width / SNUG, size)
         lines = lines if len(lines) <= room else self.wrapped(text, box.width / SQUEEZED, size)
         lines = lines if len(lines) <= room else [*lines[: room - 1], " ".join(lines[room - 1 :])]

@@ -4,7 +4,7 @@ from pygame import Rect
 
 from display import money, panels, pieces, prose, seats
 from display.art import inn, tavern
-from display.canvas import EM, LINE, SNUG, Canvas, centred, columns, fit, rows, split
+from display.canvas import EM, LINE, SNUG, SQUEEZED, Canvas, centred, columns, fit, rows, split
 from display.page import Bill, Games, Guest, Page, Piece, Seating, Sign
 from display.palette import BLACK, BRASS, EDGE, FADED, GOLD, GROUND, INK, RED, WINE, WOOD
 from display.touch import Part, Swipe
@@ -25,13 +25,22 @@ HOUSE_GAME = ((5, "?"), "d6")
 MOST_GUESTS = 12  # in view at once
 
 
+def _sky(canvas: Canvas, area: Rect, camera: str, motto: str) -> None:
+    """The motto is an ornament, and gives way to what is said of the camera."""
+    top, below = split(area, top=LINE)
+    beside, corner = split(top, left=-canvas.width(camera) - 16)
+    canvas.text(camera, corner, FADED, "right")
+    place = below if canvas.narrow else beside
+    if len(canvas.wrapped(motto, place.width / SQUEEZED)) * LINE <= place.height:
+        canvas.paragraph(motto, place, GOLD)
+
+
 def sign(canvas: Canvas, area: Rect, page: Page, body: Sign) -> None:
     wall = area.width // 16 if canvas.narrow else area.width // 7
     canvas.art(inn.street(area.width, area.height, wall), area)
     canvas.bar(Rect(0, area.bottom - 2, area.width, 2), BRASS)
     canvas.touchable(area, Part.BODY)
-    top, room = split(area, top=LINE + 2 if canvas.narrow else 0)
-    canvas.text(page.camera, Rect(area.centerx // 2, 2, area.width * 3 // 4 - 10, LINE), FADED, "right")
+    room = split(area, top=2 * LINE + 2 if canvas.narrow else 0)[1]
     plank_height = 84 if canvas.roomy or canvas.narrow else 62
     bar = room.y + (10 if canvas.narrow else LINE - 2)
     board = fit(Rect(wall + 10, bar + 24, area.width - 2 * wall - 20, area.bottom - bar - plank_height - 62), 400, 240)
@@ -43,9 +52,11 @@ def sign(canvas: Canvas, area: Rect, page: Page, body: Sign) -> None:
     canvas.art(inn.bracket(board.right + 20 - wall), Rect(wall, bar, board.right + 20 - wall, 60))
     canvas.art(inn.signboard(), board)
     lower = Rect(board.x + board.w // 12, board.y + board.h * 46 // 100, board.w * 5 // 6, board.h * 48 // 100)
-    name, motto = split(lower, top=lower.height - LINE * bool(body.motto))
+    painted = canvas.width(body.motto) * SNUG <= board.w * 11 // 15  # or else it is written in the sky
+    _sky(canvas, Rect(wall + 12, 2, area.width - wall - 22, 2 * LINE), page.camera, body.motto * (not painted))
+    name, motto = split(lower, top=lower.height - LINE * bool(body.motto and painted))
     canvas.text(page.title, name, GOLD, "centerx", max(EM, name.height * 9 // 10))
-    canvas.text(body.motto, motto.inflate(-board.w // 10, 0), INK, "centerx")
+    canvas.text(body.motto * painted, motto.inflate(-board.w // 10, 0), INK, "centerx")
     canvas.plate(plank, WOOD, GOLD, 3)
     canvas.touchable(plank, Part.ITEM, body.cursor)
     canvas.paragraph(body.items[body.cursor], plank.inflate(-20, -6), INK, size=44 + 8 * canvas.roomy)
@@ -73,7 +84,7 @@ def _bill(canvas: Canvas, area: Rect, bill: Bill) -> None:
         pieces.row(canvas, picture.inflate(0, -4), *PICTURES.get(bill.key, HOUSE_GAME), tallest=220)
     for number, (text, ink) in enumerate(parts):
         place, area = split(area, top=area.height * counts[number] // sum(counts[number:]))
-        canvas.paragraph(text, place, ink)
+        canvas.paragraph(text, place, ink, size=EM + 12 * canvas.roomy)
 
 
 def games(canvas: Canvas, area: Rect, body: Games) -> None:
@@ -92,9 +103,9 @@ def _guest(canvas: Canvas, cell: Rect, guest: Guest | None, words: str, lines: i
     way = 1 if far else -1
     if canvas.narrow:
         label, badge = split(cell, left=-way * min(cell.height, 70))[::way]
-        plate = label = centred(label, label.width, min(label.height, (lines + 1) * LINE + 8))
-        noted = guest and (guest.note or guest.coins is not None) and label.height >= 2 * LINE - 4
-        label, note = split(label, top=label.height - (LINE - 2) * bool(noted))
+        plate = label = centred(label, label.width, min(label.height, (lines + 1) * LINE + 14))
+        noted = guest and (guest.note or guest.coins is not None) and label.height >= 2 * LINE
+        label, note = split(label, top=label.height - (LINE + 2) * bool(noted))
     else:
         rest, label = split(cell, top=-way * (lines * (LINE - 2) + 8))[::way]
         (note, badge), plate = split(rest, top=way * LINE)[::way], label

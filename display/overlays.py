@@ -42,6 +42,10 @@ def _tag(canvas: Canvas, mark: Mark, die: str) -> pygame.Surface:
     return tag
 
 
+def _hidden(tag: Rect, rings: list[Rect]) -> int:
+    return sum(part.width * part.height for part in map(tag.clip, rings))
+
+
 def glimpse(canvas: Canvas, seen: Glimpse) -> Rect | None:
     """Each piece is ringed, and tagged nearby with what it was taken for, the newest first, while there is room."""
     if canvas.peephole is None:
@@ -67,7 +71,7 @@ def glimpse(canvas: Canvas, seen: Glimpse) -> Rect | None:
         free = [place for place in grid if place.collidelist(tags) < 0]
         if free:
             middle = pygame.Vector2(ring.center)
-            tags.append(min(free, key=lambda at: (len(at.collidelistall(rings)), middle.distance_to(at.center))))
+            tags.append(min(free, key=lambda at: (_hidden(at, rings), middle.distance_to(at.center))))
             way = pygame.Vector2(tags[-1].center) - middle
             pygame.draw.line(surface, GOLD, middle + way * ring.width / 2 / max(way.length(), 1), middle + way, weight)
             surface.blit(tag, tags[-1])

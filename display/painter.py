@@ -1,5 +1,7 @@
 """Lays out a page: title, body, words and the four buttons."""
 
+import re
+
 import pygame
 from pygame import Rect
 
@@ -97,11 +99,16 @@ def _header(canvas: Canvas, area: Rect, page: Page) -> Rect:
 
 
 def _lines(canvas: Canvas, text: str, width: int, most: int = 100) -> list[str]:
-    """As few as a little narrowing allows, and of even length."""
+    """As few as a little narrowing allows, broken between sentences if that takes no more, or else evenly."""
     count = len(canvas.wrapped(text, width / SNUG))
     if count > most:
         lines = canvas.wrapped(text, width / SQUEEZED)
         return [*lines[: most - 1], " ".join(lines[most - 1 :])] if len(lines) > most else lines
+    sentences = re.split(r"(?<=[.!?]) ", text)
+    if count > 1 and len(sentences) > 1:
+        apart = [line for sentence in sentences for line in _lines(canvas, sentence, width)]
+        if len(apart) <= count:
+            return apart
     narrower = (canvas.wrapped(text, width * share) for share in (0.6, 0.7, 0.8, 0.9, 1, 1 / SNUG))
     return next(lines for lines in narrower if len(lines) <= count)
 

@@ -5,7 +5,7 @@ from pygame import Rect
 
 from display import pieces, seats
 from display.art import tavern
-from display.canvas import EM, LINE, Canvas, centred, columns, fit, rows, split
+from display.canvas import EM, LINE, SNUG, Canvas, centred, columns, fit, rows, split
 from display.page import Code, Menu, Picture, Pieces, Wheel
 from display.palette import BLACK, BRASS, EDGE, FADED, GOLD, GROUND, INK, PAPER, WINE
 from display.touch import Part
@@ -15,13 +15,26 @@ ITEM = 44
 QUIET = 4  # the margin that a QR code needs, in modules
 
 
+def _in_view(heights: list[int], cursor: int, room: int) -> range:
+    """As many as fit, with the cursor near their middle."""
+    first, end = cursor, min(cursor + 1, len(heights))
+    while end - first < len(heights):
+        earlier = first > 0 and (end == len(heights) or cursor - first < end - cursor)
+        if sum(heights[first - earlier : end + (not earlier)]) > room:
+            break
+        first, end = first - earlier, end + (not earlier)
+    return range(first, end)
+
+
 def listing(canvas: Canvas, area: Rect, body: Menu) -> None:
-    height = ITEM + 12 * canvas.roomy
-    room = max(1, min(len(body.items), (area.height + 8) // height))
-    first = max(0, min(body.cursor - room // 2, len(body.items) - room))
-    area = split(area, top=min(area.height, room * (height + 12)))[0]
-    lines, rail = split(area, left=area.width - 14 * (len(body.items) > room))
-    for index, line in enumerate(rows(lines, room)[: len(body.items)], first):
+    """A long item runs on to further lines."""
+    size, measure = EM + 6 * canvas.roomy, (area.width - 70 - ITEM * bool(body.emblems)) / SNUG
+    heights = [ITEM + 12 * canvas.roomy + LINE * len(canvas.wrapped(item, measure)[1:]) for item in body.items]
+    shown = _in_view(heights, body.cursor, area.height + 8)
+    padding = min(12, (area.height - sum(heights[index] for index in shown)) // max(1, len(shown)))
+    lines, rail = split(area, left=area.width - 14 * (len(shown) < len(heights)))
+    for index in shown:
+        line, lines = split(lines, top=heights[index] + padding)
         canvas.touchable(line, Part.ITEM, index)
         chosen, line = index == body.cursor, line.inflate(0, -4)
         canvas.plate(line, WINE if chosen else GROUND, GOLD if chosen else EDGE, 2 if chosen else 1)
@@ -29,13 +42,16 @@ def listing(canvas: Canvas, area: Rect, body: Menu) -> None:
         if chosen:
             canvas.art(tavern.pointer(), centred(pointer, 38, 23).move(-2, 0))
         if index < len(body.emblems) and (emblem := body.emblems[index]):
-            badge, words = split(words, left=line.height)
+            badge, words = split(words, left=ITEM)
             seats.shield(canvas, badge.inflate(0, -6).move(-4, 0), emblem)
-        canvas.text(body.items[index], words, GOLD if chosen else INK, size=EM + 6 * canvas.roomy)
+        canvas.paragraph(body.items[index], words, GOLD if chosen else INK, "left", size)
     if rail.width:
         step = rail.height / len(body.items)
         canvas.plate(Rect(rail.right - 8, rail.y, 8, rail.height), GROUND)
-        canvas.plate(Rect(rail.right - 8, rail.y + round(first * step), 8, max(8, round(room * step))), BRASS)
+        top, length = rail.y + round(shown.start * step), max(8, round(len(shown) * step))
+        canvas.plate(Rect(rail.right - 8, top, 8, length), BRASS)
+    elif canvas.narrow and lines.height >= 170:
+        canvas.art(tavern.still_life(), fit(split(lines, top=-min(300, lines.height))[1], 2, 3))
 
 
 def beside_a_candle(canvas: Canvas, area: Rect, needed: int) -> Rect:
@@ -119,10 +135,12 @@ def code(canvas: Canvas, area: Rect, body: Code) -> None:
         square, words = split(area, left=min(area.height, area.width // 2))
         words = split(words, left=16)[1]
     qr(canvas, square, body.modules)
-    counts = [len(canvas.wrapped(line, words.width)) for line in body.lines]
+    size = EM + 10 * canvas.roomy
+    counts = [len(canvas.wrapped(line, words.width, size)) for line in body.lines]
+    words = centred(words, words.width, min(words.height, sum(counts) * size + 24 * len(counts)))
     for number, line in enumerate(body.lines):
         place, words = split(words, top=words.height * counts[number] // max(1, sum(counts[number:])))
-        canvas.paragraph(line, place)
+        canvas.paragraph(line, place, size=size)
 
 
 def chart(canvas: Canvas, area: Rect, body: Audit) -> None:

@@ -51,20 +51,23 @@ def _flow(canvas: Canvas, area: Rect, blocks: Sequence[_Block], page: int, ink: 
         canvas.text(f"{page % len(pages) + 1} / {len(pages)}", foot, ink, "right")
     shown = pages[page % len(pages)]
     spare = max(0, area.height - sum(block.height for block in shown) - sum(block.gap for block in shown[1:]))
-    y = area.y + spare // 3 * (len(pages) == 1 and not any(block.grows for block in shown))
+    wanted = sum(block.grows for block in shown)
+    grown = min(spare, wanted)
+    y = area.y + (spare - grown) // 3 * (len(pages) == 1)
     for number, block in enumerate(shown):
-        growth = min(spare, block.grows)
-        place = Rect(area.x, y + block.gap * bool(number), area.width, block.height + growth)
+        height = block.height + block.grows * grown // max(1, wanted)
+        place = Rect(area.x, y + block.gap * bool(number), area.width, height)
         block.draw(place)
-        y, spare = place.bottom, spare - growth
+        y = place.bottom
 
 
 def _example(canvas: Canvas, example: Example, beside: bool, inks: tuple[Colour, Colour], area: Rect) -> None:
     lines = len(canvas.wrapped(example.caption, area.width))
     picture, caption = split(area, left=area.width * 2 // 5) if beside else split(area, top=area.height - lines * LINE)
-    pieces.row(
-        canvas, picture.inflate(-28, -10), example.items, example.die, lit=example.lit, ink=inks[0], light=inks[1]
-    )
+    picture = picture.inflate(-28, -10)
+    unfanned = (picture.width // max(1, len(example.items)) - pieces.GAP) * 10 // 7
+    picture = centred(picture, picture.width, min(picture.height, max(unfanned, pieces.PLAIN)))
+    pieces.row(canvas, picture, example.items, example.die, lit=example.lit, ink=inks[0], light=inks[1])
     canvas.paragraph(example.caption, caption, inks[0], "left" if beside else "centerx")
 
 
@@ -85,7 +88,7 @@ def _blocks(
             beside = not canvas.narrow and len(paragraph.items) <= 5
             lines = len(canvas.wrapped(paragraph.caption, width * 3 // 5 / SNUG if beside else width))
             height = max(100, lines * LINE) if beside else 84 + lines * LINE
-            yield _Block(height, partial(_example, canvas, paragraph, beside, inks), 6, grows=30)
+            yield _Block(height, partial(_example, canvas, paragraph, beside, inks), 6, grows=50)
         else:
             wrapped, leading = canvas.wrapped(paragraph, width), LINE + 4 * canvas.roomy
             for number, words in enumerate(wrapped):  # short paragraphs stay whole
@@ -141,11 +144,30 @@ def _ranks(canvas: Canvas, guests: Sequence[tuple[int, Guest]], across: int, are
         money.purse(canvas, coins, guest.coins or 0)
 
 
+def _handing_over(canvas: Canvas, area: Rect, payment: Payment) -> None:
+    """Two people, and the coins that pass between them."""
+    payer, between, payee = columns(area.inflate(-12, -8), 3)
+    size = 44 if area.height > 170 else EM
+    for place, guest in ((payer, payment.payer), (payee, payment.payee)):
+        badge, label = split(place, top=-size)
+        seats.shield(canvas, badge.inflate(-24, -4), guest.emblem)
+        canvas.text(guest.name, label, INK, "centerx", size, name=True)
+    coins, line = split(between, top=-size - 4)
+    money.heap(canvas, coins.inflate(-8, -4), payment.coins)
+    width = money.purse_width(canvas, payment.coins, size) + 56
+    amount, hand = split(centred(line, min(line.width, width), line.height), left=-56)
+    money.purse(canvas, amount, payment.coins, GOLD, size=size)
+    canvas.art(tavern.pointer(), centred(hand, 48, 29))
+
+
 def _debts(canvas: Canvas, payments: Sequence[Payment], across: int, area: Rect) -> None:
     for cell, payment in zip(columns(area, min(across, len(payments))), payments, strict=True):
         cell = centred(cell, min(cell.width - 6, 760), cell.height - 4)
         canvas.plate(cell, SHADE, EDGE, 1)
-        inside, middle = cell.inflate(-10, 0), money.purse_width(canvas, payment.coins) + 50
+        if cell.height >= 100:
+            _handing_over(canvas, cell, payment)
+            continue
+        inside, middle = cell.inflate(-10, 0), money.purse_width(canvas, payment.coins) + 56
         payer, rest = split(inside, left=(inside.width - middle) // 2)
         amount, payee = split(rest, left=middle)
         amount, hand = split(amount, left=-48)
@@ -158,13 +180,17 @@ def _debts(canvas: Canvas, payments: Sequence[Payment], across: int, area: Rect)
 def ranking(canvas: Canvas, area: Rect, body: Ranking) -> None:
     area, ranks = area.inflate(-8, -4), dict[int | None, int]()
     ranked = [(ranks.setdefault(guest.coins, place), guest) for place, guest in enumerate(body.guests, 1)]
-    blocks = [_Block(PODIUM, partial(_podium, canvas, ranked[:3]), grows=160)] if ranked else []
+    blocks: list[_Block] = []
     across = max(1, area.width // 360)
     for start in range(3, len(ranked), across):
         blocks.append(_Block(ROW, partial(_ranks, canvas, ranked[start : start + across], across)))
     blocks += _blocks(canvas, [Heading(body.settling)] * bool(body.settling), area.width, (INK, GOLD))
     across = max(1, area.width // 560)
     for start in range(0, len(body.payments), across):
-        blocks.append(_Block(DEBT, partial(_debts, canvas, body.payments[start : start + across], across)))
+        draw = partial(_debts, canvas, body.payments[start : start + across], across)
+        blocks.append(_Block(DEBT, draw, grows=0 if ranked else 200))
+    if ranked:  # it takes room from the paragraphs, but not from the coins
+        spare = area.height - sum(block.gap + block.height for block in blocks) - LINE - DEBT * (not body.payments)
+        blocks.insert(0, _Block(min(max(PODIUM, spare), 330), partial(_podium, canvas, ranked[:3]), grows=100))
     blocks += _blocks(canvas, body.paragraphs, area.width, (INK, GOLD))
     _flow(canvas, area, blocks, body.page, INK)

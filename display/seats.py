@@ -14,7 +14,7 @@ from display.touch import Part
 from games.events import Purse
 
 ROW, TWO_LINES, PORTRAIT = 32, 70, 170  # the least heights of a seat in each of its three forms
-LIST = 250  # the least width of a column of them
+LIST, NAMED = 250, 200  # the width of a column of them, and the least at which one has room for its name
 
 
 def shield(canvas: Canvas, area: Rect, emblem: Emblem, crowned: bool = False) -> None:
@@ -60,18 +60,22 @@ def seat(canvas: Canvas, area: Rect, scene: Scene, name: str, active: bool, spar
         label, amount = rows(words, 2)
         canvas.text(name, label, ink, "centerx", 44, name=True)
         purse(canvas, amount, scene, name, "centerx")
-    elif area.height >= TWO_LINES - 4:
+    elif area.height >= TWO_LINES - 4 and area.width >= NAMED:
         badge, words = split(inside, left=min(area.height * 3 // 4, inside.width // 3))
         size = 44 if area.height > 100 else EM
         label, amount = rows(centred(words, words.width - 12, min(area.height - 2, 2 * size + 2)), 2)
         badge = badge.inflate(0, -12)
         canvas.text(name, label, ink, size=size, name=True)
         purse(canvas, amount, scene, name, "left")
+    elif area.width - spare < NAMED:
+        badge, amount = split(inside, left=min(area.height * 3 // 4, inside.width // 3))
+        badge = badge.inflate(0, -4)
+        purse(canvas, amount.inflate(-4, 0), scene, name)
     else:
         badge, words = split(inside, left=min(area.height, 44) * 5 // 6)
         badge = badge.inflate(0, -4)
         label, amount = split(words, left=-min(money.purse_width(canvas, dict(scene.purses)[name]), words.width // 2))
-        canvas.text(name, label.inflate(-16, 0).move(-3, 0), ink, name=True)
+        canvas.text(name, label.inflate(-12, 0).move(-2, 0), ink, name=True)
         purse(canvas, amount.move(-4 * bool(spare), 0), scene, name)
     emblem(canvas, badge, scene, name)
     return rest
@@ -93,12 +97,22 @@ def lines(area: Rect, count: int, tallest: int = 130) -> list[Rect]:
     return rows(centred(area, area.width, min(area.height, tallest * count)), count)
 
 
+def bench(canvas: Canvas, area: Rect, scene: Scene, active: str, order: Sequence[str] = ()) -> list[tuple[Rect, str]]:
+    """Each one's place: in a column, or in two if one would not hold them all."""
+    area = area.inflate(0, 6 * (area.height < ROW * len(scene.purses)))
+    room = max(1, area.height // ROW)
+    sides = [area] if len(scene.purses) <= room else [side.inflate(-2, 0) for side in columns(area, 2)]
+    names = shown(canvas, scene, room * len(sides), active, order)
+    places = (line for side in sides for line in lines(side, -(-len(names) // len(sides))))
+    return list(zip(places, names, strict=False))
+
+
 def around(canvas: Canvas, area: Rect, scene: Scene, least: tuple[int, int]) -> Rect:
     """Seats everyone, and returns the room that is left, which is no smaller than `least`."""
     count = len(scene.purses)
     if canvas.narrow:
-        stage, bench = split(area, top=max(least[1], area.height - -(-count // 2) * 80))
-        sides = [side.inflate(-4, 0) for side in columns(bench, 2)]
+        stage, foot = split(area, top=max(least[1], area.height - -(-count // 2) * 80))
+        sides = [side.inflate(-4, 0) for side in columns(foot, 2)]
     else:
         width = LIST + 40 * canvas.roomy
         first, stage = split(area, left=width)
@@ -106,9 +120,13 @@ def around(canvas: Canvas, area: Rect, scene: Scene, least: tuple[int, int]) -> 
         if (count > 5 or (count == 2 and canvas.roomy)) and stage.width - width >= least[0]:
             stage, second = split(stage, left=-width)
             sides.append(second)
-    names = shown(canvas, scene, len(sides) * max(1, sides[0].height // ROW), scene.turn)
-    down = max(1, -(-len(names) // len(sides)))
-    places = (line for side in sides for line in lines(side, down, 240 if down == 1 else 130))
-    for line, name in zip(places, names, strict=False):
+    if len(sides) == 1:
+        places = bench(canvas, sides[0], scene, scene.turn)
+    else:
+        names = shown(canvas, scene, 2 * max(1, sides[0].height // ROW), scene.turn)
+        down = -(-len(names) // 2)
+        spots = (line for side in sides for line in lines(side, down, 240 if down == 1 else 130))
+        places = list(zip(spots, names, strict=False))
+    for line, name in places:
         seat(canvas, line, scene, name, name == scene.turn)
     return stage.inflate(-12, -4)

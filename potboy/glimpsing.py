@@ -10,7 +10,7 @@ from vision.reading import Detection, WatchState
 
 EVERY = 0.2  # seconds between pictures while something moves
 LONGEST, SHAPE = 280, 1.4  # the picture's greatest side in pixels, and its width over its height
-MARGIN = 2.2  # round a piece, in its sizes
+DIE_MARGIN, INDEX_MARGIN = 1.3, 3  # round a piece, in its sizes
 
 
 def _span(places: list[float], least: float, whole: int) -> slice:
@@ -23,14 +23,23 @@ def glimpse(image: Array, taken: Sequence[Detection], kind: str) -> Glimpse:
     """Close on the pieces, or of the whole table when there are none."""
     down, across = (slice(0, side) for side in image.shape[:2])
     if taken:
-        xs, ys, margin = [one.x for one in taken], [one.y for one in taken], MARGIN * max(one.size for one in taken)
+        xs, ys = [one.x for one in taken], [one.y for one in taken]
+        margin = (INDEX_MARGIN if kind == "cards" else DIE_MARGIN) * max(one.size for one in taken)
         width = max(max(xs) - min(xs) + 2 * margin, (max(ys) - min(ys) + 2 * margin) * SHAPE)
         down, across = _span(ys, width / SHAPE, image.shape[0]), _span(xs, width, image.shape[1])
     part = image[down, across]
     height, width = part.shape[:2]
     small = crops.shrink(part, min(1, LONGEST / max(width, height)))
+    if kind == "cards":  # each has several indices
+        taken = list({one.value: one for one in taken}.values())
     marks = tuple(
-        Mark(one.value, (one.x - across.start) / width, (one.y - down.start) / height, one.size / width, not one.doubt)
+        Mark(
+            one.value,
+            (one.x - across.start) / width,
+            (one.y - down.start) / height,
+            0.8 * one.size / width,
+            not one.doubt,
+        )
         for one in taken
     )
     return Glimpse(Picture(small.tobytes(), (small.shape[1], small.shape[0])), marks, kind)

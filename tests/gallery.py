@@ -135,6 +135,7 @@ def evening(settings):
         yield "live-cards", bench.page
         bench.panel.press(TWIST, held=True)
         yield "mending", bench.page
+        bench.film.sweep()
         seated(bench, "blackjack", 3)
         for text in SPLIT_HAND.split(", ")[:4]:
             bench.panel.play(answer(text))

@@ -4,20 +4,24 @@ from itertools import combinations, product
 from math import hypot
 from random import Random
 
+import gallery
 import numpy as np
 import pygame
 import pytest
 from helpers import POTBOY, Bench, environment
 
 from display import palette, sprites, window
+from display.canvas import Canvas
 from display.frames import still
-from display.page import Label, Page, Pieces, Text
+from display.page import Label, Menu, Page, Pieces, Text
 from display.painter import paint
 from display.window import NoScreen, Touch, Window
 from games.catalogue import GAMES
+from games.events import Purse
 from games.simulation import Players
 from potboy.loop import Loop
 from potboy.panel.widgets import picture
+from potboy.settings import Settings
 
 LONG = (
     "Æthelflæd of Mercia",
@@ -58,6 +62,50 @@ def test_every_game_is_legible_with_a_full_table_of_long_names(key, size):
                 assert_legible(bench.page, size)
 
 
+@pytest.fixture(scope="module")
+def scenes():
+    return dict(gallery.pages(Settings()))
+
+
+def words(page, size=(800, 480), beat=0):
+    return [text for text, _, _ in paint(pygame.Surface(size), page, beat).written]
+
+
+@pytest.mark.parametrize("size", gallery.SIZES.values())
+def test_every_scene_is_legible(scenes, size):
+    for page in scenes.values():
+        assert_legible(page, size)
+
+
+@pytest.mark.parametrize("size", gallery.SIZES.values())
+def test_everyone_at_a_full_table_is_in_sight_at_once(scenes, size):
+    for name, page in scenes.items():
+        if name.endswith("-middle"):
+            accounts = paint(pygame.Surface(size), page).accounts
+            assert all(Purse(player) in accounts for player, _ in page.body.purses), name
+
+
+@pytest.mark.parametrize("size", gallery.SIZES.values())
+def test_a_split_shows_every_throw_and_ruff_its_points(scenes, size):
+    assert "2 3 1 1 4 2 1 3 " in " ".join(words(scenes["blackjack-split"], size))
+    points = scenes["ruff-4-middle"].body.board.points
+    assert {f"{count} pts" for count in points.values() if count > 1} <= set(words(scenes["ruff-4-middle"], size))
+
+
+def test_the_total_in_play_is_three_times_the_size_of_the_type(scenes):
+    written = paint(pygame.Surface((800, 480)), scenes["blackjack-8-middle"]).written
+    assert max(pixels for text, _, pixels in written if text == "22") >= 3 * 34
+
+
+def test_long_words_wrap_or_take_turns_and_are_never_lost():
+    item, label = " ".join(f"item{n}" for n in range(20)), "one two three four five six seven"
+    page = Page("", Menu(("First", item, "Last"), 1), (Label(label, "Hold"),) * 4)
+    assert item in " ".join(words(page))
+    assert set(label.split()) <= set(
+        " ".join(sum((words(page, beat=n) for n in range(3)), [])).replace("…", "").split()
+    )
+
+
 @pytest.mark.parametrize("size", [(800, 480), (480, 800)])
 def test_every_menu_is_legible(size):
     random, seen = Random(1), set()
@@ -93,6 +141,25 @@ def test_all_type_has_seven_to_one_contrast():
     on_paper = product((palette.PAPER, sprites.PARCHMENT), (palette.BLACK, palette.RED))
     for light, dark in [*product(inks, grounds), *on_paper, (palette.GOLD, palette.BLACK)]:
         assert (luminance(light) + 0.05) / (luminance(dark) + 0.05) >= 7
+
+
+@pytest.mark.parametrize("size", [(800, 480), (480, 800)])
+def test_all_type_has_that_contrast_on_what_is_really_behind_it(scenes, size, monkeypatch):
+    write, faint = Canvas.text, set()
+
+    def checked(canvas, text, box, colour=palette.INK, *more, **options):
+        ground, count = canvas.surface.copy(), len(canvas.written)
+        write(canvas, text, box, colour, *more, **options)
+        for _, place, _ in canvas.written[count:]:
+            behind = np.median(pygame.surfarray.array3d(ground.subsurface(place)).reshape(-1, 3), 0)
+            dark, light = sorted(map(luminance, (colour, behind)))
+            if (light + 0.05) / (dark + 0.05) < 7:
+                faint.add(text)
+
+    monkeypatch.setattr(Canvas, "text", checked)
+    for page in scenes.values():
+        paint(pygame.Surface(size), page)
+    assert not faint
 
 
 def test_a_red_picture_is_red_on_the_screen():

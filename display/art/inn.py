@@ -35,10 +35,10 @@ def _roofs(width: int, height: int, chance: Random, tallest: int, colour: str) -
 
 @lru_cache(maxsize=2)
 def street(width: int, height: int, wall: int) -> str:
-    """Roofs under the moon, and at the left the inn's own `wall`. The top 50 are left dark, for words."""
+    """Roofs under the moon, and at the left the inn's own `wall`. The top 70 are left dark, for words."""
     chance = Random(4)
     stars = (
-        shape(star(4, size, size / 3.5, 0, chance.uniform(0, width), chance.uniform(56, height * 0.6)), "#e8e4ff")
+        shape(star(4, size, size / 3.5, 0, chance.uniform(0, width), chance.uniform(80, height * 0.6)), "#e8e4ff")
         for size in (chance.uniform(1.5, 4.5) for _ in range(width * height // 4000))
     )
     storey, lamp = height * 0.42, (wall + 34, height * 0.56)
@@ -57,7 +57,12 @@ def street(width: int, height: int, wall: int) -> str:
         glow("lamp", lamp, 130, "#ffd068/.65", "#ff9a30/.2", "#ff9a30/0"),
         shape(box(0, 0, width, height), "url(#sky)"),
         *stars,
-        placed(shape("M58 6A44 44 0 1 0 92 66A35 35 0 0 1 58 6Z", "#fbf0c8"), width - 84, 66, 0.6),
+        placed(
+            shape("M58 6A44 44 0 1 0 92 66A35 35 0 0 1 58 6Z", "#fbf0c8"),
+            width - 84,
+            112 if width < height else 66,
+            0.6,
+        ),
         _roofs(width, height, chance, height // 3, "#1a1630"),
         _roofs(width, height, chance, height // 6, "#0c0a16"),
         shape(box(0, 0, wall, height), "url(#plaster)"),

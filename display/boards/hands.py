@@ -43,6 +43,21 @@ def _chit(canvas: Canvas, area: Rect, hand: _Hand, die: str) -> None:
         canvas.art(board_art.stroke(), place)
 
 
+def _backs(canvas: Canvas, area: Rect, hand: _Hand) -> None:
+    """Cards that are all face down, fanned, and ticked once their player has stuck."""
+    width, height = pieces.size(FACE_DOWN, min(area.height - 4, 66, area.width))
+    step = min(width + 2, (area.width - width) / max(1, len(hand.items) - 1))
+    last = Rect(area.right - width, area.centery - height // 2, width, height)
+    for behind in reversed(range(len(hand.items))):
+        pieces.draw(canvas, last.move(-round(behind * step), 0), FACE_DOWN)
+    if hand.remark:
+        canvas.art(tavern.tick(), centred(last, width + 2, width + 2))
+
+
+def _best(hands: Sequence[_Hand]) -> _Hand:
+    return max(hands, key=lambda hand: (not hand.over, hand.total or 0))
+
+
 def _bench(
     canvas: Canvas, area: Rect, scene: Scene, hands: dict[str, list[_Hand]], active: str, die: str, least: int
 ) -> Rect:
@@ -51,13 +66,17 @@ def _bench(
         stage, bench = split(area, top=max(least, area.height - len(scene.purses) * 62))
     else:
         bench, stage = split(area, left=area.width * 46 // 100 if canvas.roomy else 310)
-    names = seats.shown(canvas, scene, max(1, bench.height // seats.ROW), active, list(scene.board.places))
-    for line, name in zip(seats.lines(bench, len(names)), names, strict=True):
+    for line, name in seats.bench(canvas, bench, scene, active, list(scene.board.places)):
         own = [hand for hand in hands.get(name, []) if hand.items]
         tiled = any(hand.total is None and hand.items[-1] != FACE_DOWN and not die for hand in own)
-        chits = (62 if tiled or line.height >= seats.TWO_LINES else CHIT) * max(1, len(own))
+        wide = (tiled and line.height <= pieces.STANDING) or (line.height >= seats.TWO_LINES and line.width > 250)
+        own = own if line.width >= seats.LIST else [_best(own)] if own else []
+        chits = (62 if wide else CHIT) * max(1, len(own))
         spare = seats.seat(canvas, line, scene, name, name == active, max(chits, line.width - 270))
         dice, right = split(spare, left=-chits)
+        if len(own) == 1 and set(own[0].items) == {FACE_DOWN}:
+            _backs(canvas, spare, own[0])
+            continue
         for cell, hand in zip(columns(right, len(own)), own, strict=True):
             _chit(canvas, cell, hand, die)
         if len(own) == 1 and dice.width > 100:
