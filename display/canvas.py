@@ -97,7 +97,8 @@ class Canvas:
 
         A name that is still too long is cut. Other words are shown a part at a time, so that none is lost.
         """
-        whole = lettering.drawable(text)
+        if not (whole := lettering.drawable(text)):
+            return
         while size > EM and self.width(whole, size) * SNUG > box.width:
             size = max(EM, size - 4)
         if not name and self.width(whole, size) > box.width / SQUEEZED:

@@ -82,10 +82,13 @@ def pots(canvas: Canvas, area: Rect, scene: Scene) -> Rect:
     names, width = filled(scene), min(area.height * 8 // 5, 130)
     for name in scene.pots:
         canvas.accounts[Pot(scene.game, name)] = canvas.pixels(split(area, left=-width)[1]).center
-    for place, name in enumerate(reversed(names)):
-        words = scene.pot_names.get(name, name) * (len(scene.pots) > 1 and names != ["pot"])
-        area, own = split(area, left=-min(area.width // (len(names) - place), canvas.width(words) + width + 50))
-        label, own = split(own, left=min(canvas.width(words) + 16, own.width - 72) * bool(words))
-        canvas.text(words, label.inflate(-12, 0).move(2, 0), INK, "right")
+    labels = [scene.pot_names.get(name, name) * (len(scene.pots) > 1 and names != ["pot"]) for name in names]
+    for words, name in zip(reversed(labels), reversed(names), strict=True):
+        earlier = labels[: names.index(name) + 1]  # with which it shares what is left, as each one needs
+        share = area.width * (canvas.width(words) + 60) // sum(canvas.width(label) + 60 for label in earlier)
+        area, own = split(area, left=-min(share, canvas.width(words) + width + 50))
+        least = tally_width(canvas, scene.pots[name]) + 14
+        label, own = split(own, left=min(canvas.width(words) + 10, own.width - least) * bool(words))
+        canvas.text(words, label.inflate(-6, 0).move(1, 0), INK, "right")
         pot(canvas, own.inflate(0, -4), scene, name)
     return area

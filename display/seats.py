@@ -97,13 +97,17 @@ def lines(area: Rect, count: int, tallest: int = 130) -> list[Rect]:
     return rows(centred(area, area.width, min(area.height, tallest * count)), count)
 
 
-def bench(canvas: Canvas, area: Rect, scene: Scene, active: str, order: Sequence[str] = ()) -> list[tuple[Rect, str]]:
-    """Each one's place: in a column, or in two if one would not hold them all."""
-    area = area.inflate(0, 6 * (area.height < ROW * len(scene.purses)))
-    room = max(1, area.height // ROW)
-    sides = [area] if len(scene.purses) <= room else [side.inflate(-2, 0) for side in columns(area, 2)]
+def bench(
+    canvas: Canvas, sides: Sequence[Rect], scene: Scene, active: str, order: Sequence[str] = ()
+) -> list[tuple[Rect, str]]:
+    """Each one's place, down the `sides`. Those are halved if they would not hold everyone."""
+    sides = [side.inflate(0, 6 * (side.height * len(sides) < ROW * len(scene.purses))) for side in sides]
+    room = max(1, sides[0].height // ROW)
+    if len(scene.purses) > room * len(sides):
+        sides = [half.inflate(-2, 0) for side in sides for half in columns(side, 2)]
     names = shown(canvas, scene, room * len(sides), active, order)
-    places = (line for side in sides for line in lines(side, -(-len(names) // len(sides))))
+    down = -(-len(names) // len(sides))
+    places = (line for side in sides for line in lines(side, down, 240 if down == 1 else 130))
     return list(zip(places, names, strict=False))
 
 
@@ -120,13 +124,6 @@ def around(canvas: Canvas, area: Rect, scene: Scene, least: tuple[int, int]) -> 
         if (count > 5 or (count == 2 and canvas.roomy)) and stage.width - width >= least[0]:
             stage, second = split(stage, left=-width)
             sides.append(second)
-    if len(sides) == 1:
-        places = bench(canvas, sides[0], scene, scene.turn)
-    else:
-        names = shown(canvas, scene, 2 * max(1, sides[0].height // ROW), scene.turn)
-        down = -(-len(names) // 2)
-        spots = (line for side in sides for line in lines(side, down, 240 if down == 1 else 130))
-        places = list(zip(spots, names, strict=False))
-    for line, name in places:
+    for line, name in bench(canvas, sides, scene, scene.turn):
         seat(canvas, line, scene, name, name == scene.turn)
     return stage.inflate(-12, -4)

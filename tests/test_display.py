@@ -47,7 +47,7 @@ def assert_legible(page, size):
         assert points >= 18 and surface.get_rect().contains(place), (text, page)
     for (a, here, _), (b, there, _) in combinations(drawn.written, 2):
         assert min(here.clip(there).size) <= 3 * drawn.unit, (a, b, page)
-    assert not drawn.cut, page
+    assert not drawn.cut, page.title
 
 
 @pytest.mark.parametrize("size", [(800, 480), (1920, 1080), (480, 800)])

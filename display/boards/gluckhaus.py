@@ -26,7 +26,7 @@ def _room(canvas: Canvas, area: Rect, scene: Scene, total: int) -> None:
 
 
 def draw(canvas: Canvas, area: Rect, scene: Scene, board: GluckhausBoard) -> None:
-    stage = seats.around(canvas, area, scene, (560, 268))
+    stage = seats.around(canvas, area, scene, (560, 256))
     house, dice = split(stage, left=-(120 if canvas.roomy else 70))
     house = centred(house, min(house.width - 6, house.height * 9 // 5), min(house.height, house.width))
     canvas.art(board_art.house(house.width, house.height), house)

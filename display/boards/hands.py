@@ -66,7 +66,7 @@ def _bench(
         stage, bench = split(area, top=max(least, area.height - len(scene.purses) * 62))
     else:
         bench, stage = split(area, left=area.width * 46 // 100 if canvas.roomy else 310)
-    for line, name in seats.bench(canvas, bench, scene, active, list(scene.board.places)):
+    for line, name in seats.bench(canvas, [bench], scene, active, list(scene.board.places)):
         own = [hand for hand in hands.get(name, []) if hand.items]
         tiled = any(hand.total is None and hand.items[-1] != FACE_DOWN and not die for hand in own)
         wide = (tiled and line.height <= pieces.STANDING) or (line.height >= seats.TWO_LINES and line.width > 250)
