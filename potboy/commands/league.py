@@ -6,14 +6,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 
 from games.game import Game
-from games.words import Text, phrase
+from games.words import Language, Text, term
 from potboy import league_wording, paths
 from potboy.commands import common
 from potboy.commands.ledger import print_csv
 from potboy.store.journal import Journal
-from potboy.store.league import League, Player, Score
+from potboy.store.league import League, Player, Score, uncollected
+
+COLUMNS = term("league", "Winnings"), term("league", "Nights"), term("league", "Rounds won"), term("league", "Best pot")
 
 
+@uncollected()
 def run(args: Namespace) -> int:
     with closing(Journal(args.journal or paths.journal(), write=False)) as journal:
         league = League.of(journal)
@@ -24,7 +27,8 @@ def run(args: Namespace) -> int:
     else:
         games = common.all_games()
         words = common.load_settings(args, games).wording
-        print("\n".join(map(words.say, _lines(league, games, args.detail))))
+        lines = _lines(league, games, words, args.detail) if league.nights else [words.say(league_wording.EMPTY)]
+        print("\n".join(lines).rstrip())
     return 0
 
 
@@ -50,21 +54,18 @@ def rows(league: League) -> Iterator[tuple[object, ...]]:
             yield player.name, game, *score, player.stranger_of or ""
 
 
-def _lines(league: League, games: Mapping[str, Game], detail: bool) -> Iterator[Text]:
-    def table(lines: list[tuple[Player, Score]]) -> Iterator[Text]:
-        for number, (player, score) in enumerate(lines, 1):
-            place = league_wording.place(number, player, score.winnings)
-            yield phrase("{what}. {record}", what=place, record=league_wording.record(score))
-
-    if not league.nights:
-        yield league_wording.EMPTY
-        return
-    yield league_wording.after(len(league.nights))
-    yield from table([(player, player.score()) for player in league.players])
-    for game, lines in league.tables().items():
-        yield from ("", league_wording.game_name(games, game))
-        yield from table(lines)
-    if detail:
+def _lines(league: League, games: Mapping[str, Game], words: Language, detail: bool) -> Iterator[str]:
+    heads = [words.say(head) for head in COLUMNS]
+    row = "".join(f"{{:>{len(head) + 2}}}" for head in heads) + "   {}"
+    names = {player: words.say(league_wording.name(player)) for player in league.players}
+    tables: list[tuple[Text, list[tuple[Player, Score]]]] = [
+        (league_wording.after(len(league.nights)), [(player, player.score()) for player in league.players]),
+        *((league_wording.game_name(games, game), lines) for game, lines in league.tables().items()),
+    ]
+    for title, lines in tables:
+        yield from (words.say(title), row.format(*heads, "").rstrip())
+        for player, (winnings, *figures) in lines:
+            yield row.format(league_wording.signed(winnings), *figures, names[player])
         yield ""
-        for night in league.nights:
-            yield phrase("{what}. {record}", what=league_wording.night(night), record=league_wording.outcome(night))
+    for night in league.nights if detail else ():
+        yield f"{words.sentence(league_wording.night(night))} {words.say(league_wording.outcome(night))}"

@@ -17,7 +17,7 @@ from potboy.sheets.styles import MEDIUM, RED, SMALL, paragraph
 
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 BORDER, MARGIN = 26, 50  # points from the paper's edge
-INDENT, LISTED = 50, 22  # of the contents, and their type
+CONTENTS_HEAD, INDENT, LISTED = 210, 50, 20  # the room above the contents, their margin and their type
 _ONE_AT_A_TIME = Lock()  # ReportLab's fonts are shared by all its documents
 
 
@@ -31,35 +31,33 @@ def pdf(games: Sequence[Game], settings: Settings, language: str = "", paper: st
         sheets = [rules.sheet(game, settings.rules.get(game.key, {}), words, room) for game in games]
         sheets += [list(boards.BOARDS[game.key](words)) for game in games if game.key in boards.BOARDS]
         if len(games) > 1:
-            sheets.insert(0, list(_contents(title, [sheet[0] for sheet in sheets], words, room[0])))
+            sheets.insert(0, list(_contents(title, [sheet[0] for sheet in sheets], words, room)))
+        for number, sheet in enumerate(sheets):
+            sheet[0].anchor = f"sheet{number}"
         story = [block for sheet in sheets for block in (PageBreak(), *sheet)][1:]
         _Document(file, size, title, words.code).build(story)
     return file.getvalue()
 
 
-def _anchor(title: Title) -> str:
-    return f"sheet{title.number}"
+def _contents(name: str, titles: list[Title], language: Language, room: drawing.Point) -> Iterator[Flowable]:
+    line = min(2 * LISTED, (room[1] - CONTENTS_HEAD) / len(titles))
 
-
-def _contents(name: str, titles: list[Title], language: Language, across: float) -> Iterator[Flowable]:
     def entry(title: Title) -> Flowable:
         def paint(canvas: Canvas, across: float, up: float) -> None:
             text.drawOn(canvas, INDENT, up - height)
-            canvas.linkRect("", _anchor(title), (0, 0, across, up), relative=1)
+            canvas.linkRect("", title.anchor, (0, 0, across, up), relative=1)
             drawing.rule(canvas, INDENT, across - INDENT, up - height - 4)
             canvas.translate(across - INDENT, up - LISTED)
-            canvas.doForm(_anchor(title))  # its page's number, which is drawn once it is known
+            canvas.doForm(title.anchor)  # its page's number, which is drawn once it is known
 
         text = paragraph(title.words, styles.sized(styles.BODY, LISTED))
-        height = text.wrap(across - 3 * INDENT, 0)[1]
-        return Drawn(paint, height + 10)
+        height = text.wrap(room[0] - 3 * INDENT, 0)[1]
+        return Drawn(paint, max(line, height + 5))
 
     yield Title(name)
     yield Pieces((5, "AH", "JS", "KD", 3), "d6", language, scale=1.4)
     yield Heading(language.say(phrase("Contents")))
-    for number, title in enumerate(titles, 1):
-        title.number = number
-        yield entry(title)
+    yield from map(entry, titles)
 
 
 class _Document(BaseDocTemplate):
@@ -83,7 +81,7 @@ class _Document(BaseDocTemplate):
 
     def afterFlowable(self, flowable: Flowable) -> None:
         if isinstance(flowable, Title):
-            canvas, anchor, self._sheet = self.canv, _anchor(flowable), flowable.words
+            canvas, anchor, self._sheet = self.canv, flowable.anchor, flowable.words
             canvas.bookmarkPage(anchor)
             canvas.addOutlineEntry(flowable.words, anchor)
             canvas.beginForm(anchor, -3 * MEDIUM, -SMALL, 0, MEDIUM)

@@ -45,7 +45,7 @@ class Heading(Flowable):
 
     def draw(self) -> None:
         self._text.drawOn(self.canv, 0, 0)
-        room = (self.width - max(self._text.getActualLineWidths0())) / 2 - 14
+        room = (self.width - max(self._text.getActualLineWidths0(), default=0)) / 2 - 14
         if room > 30:
             self._flank(room)
 
@@ -60,7 +60,7 @@ class Title(Heading):
     """It begins a sheet, and names it in the PDF's outline. A long one is set smaller."""
 
     spaceBefore, spaceAfter = 0, 6
-    number = 0  # its place in the contents
+    anchor = ""  # what links to it are called
 
     def __init__(self, words: str) -> None:
         super().__init__(words, TITLE)

@@ -1,6 +1,8 @@
 """Every night's players, added up. Each night is tallied once, into a note in the journal, as it is left."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +13,18 @@ from potboy.store.rows import NOTES, Row
 from potboy.store.tally import Entry, Tally
 
 NOTE = "tally"
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Searching so many new objects for cycles, of which they have none, would double the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Score(NamedTuple):
@@ -50,6 +64,7 @@ class League:
     players: list[Player]  # best winnings first
 
     @classmethod
+    @uncollected()
     def of(cls, journal: Journal) -> "League":
         noted: dict[int, Tally] = {row.data["night"]: row.data for row in journal.scan(NOTES, NOTE)}
         tallies = (
@@ -59,6 +74,7 @@ class League:
         nights = [night for night in tallies if night["entries"]]
         return cls(nights, sorted(_players(nights), key=lambda player: (-player.winnings, player.name.casefold())))
 
+    @uncollected()
     def tables(self) -> dict[str, list[tuple[Player, Score]]]:
         """For each game, all who have played it, best winnings at it first. The game with most players comes first."""
         tables: dict[str, list[tuple[Player, Score]]] = {}
