@@ -12,7 +12,7 @@ from pathlib import Path
 from display.voice import Manner
 from games.words import Text, listed, phrase
 from hardware import speakers
-from potboy import paths, simulated_camera, wording
+from potboy import device_wording, paths, simulated_camera, wording
 from potboy.errors import PotboyError, UserError
 from potboy.settings import Settings
 from vision import rig
@@ -52,16 +52,17 @@ def _piper_model(settings: Settings) -> str:
 
 
 def picture(frame: Array) -> Text:
-    return phrase("{across}x{down}. {die}", across=frame.shape[1], down=frame.shape[0], die=rig.die_size(frame).text)
+    die = device_wording.die_size(rig.die_size(frame))
+    return phrase("{across}x{down}. {die}", across=frame.shape[1], down=frame.shape[0], die=die)
 
 
 def light(frame: Array | None) -> Text:
     if frame is None:
         return phrase("not checked, with no camera")
-    check = rig.light(frame)
-    if not check.good:
-        raise UserError(check.text)
-    return check.text
+    found = rig.light(frame)
+    if found is not rig.Light.GOOD:
+        raise UserError(device_wording.LIGHT[found])
+    return device_wording.LIGHT[found]
 
 
 def buttons(settings: Settings) -> Text:

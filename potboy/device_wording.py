@@ -3,6 +3,7 @@
 from display.speech import VoiceError, VoiceFault
 from games.words import Text, phrase
 from hardware.source import CameraError, CameraFault, Focus
+from vision.rig import LEAST_DIE, Light
 
 TEST_LINE = phrase("Good evening. This is Potboy, and I keep the game.")
 HUNG = phrase("The camera has stopped answering.")
@@ -20,6 +21,19 @@ FOCUS = {
     Focus.LOCKED: phrase("The focus is set."),
     Focus.FAILED: phrase("It could not focus. Lay a card in the middle, add light, and press Focus."),
 }
+LIGHT = {
+    Light.GOOD: phrase("The light is good."),
+    Light.DARK: phrase("Too dark: bring a lamp nearer."),
+    Light.GLARING: phrase("Too much glare: move the lamp aside."),
+}
+
+
+def die_size(span: int | None) -> Text:
+    if span is None:
+        return phrase("No die is in view.")
+    if span >= LEAST_DIE:
+        return phrase("A die is {span} pixels across, which is enough.", span=span)
+    return phrase("A die is {span} pixels across, and needs {least}: lower the camera.", span=span, least=LEAST_DIE)
 
 
 def camera_fault(error: Exception) -> Text:

@@ -1,6 +1,6 @@
 """Checks of the camera's view: light, focus, the size of a die, a mirror, and whether it has been knocked."""
 
-from dataclasses import dataclass
+from enum import Enum, auto
 
 import cv2
 import numpy as np
@@ -16,10 +16,10 @@ KNOCK = 0.04  # of the picture's width
 Area = tuple[float, float, float, float]  # left, top, right and bottom, from 0 to 1
 
 
-@dataclass(frozen=True)
-class Check:
-    good: bool
-    text: str
+class Light(Enum):
+    GOOD = auto()
+    DARK = auto()
+    GLARING = auto()
 
 
 def playing_area(frame: Array, area: Area) -> Array:
@@ -27,13 +27,11 @@ def playing_area(frame: Array, area: Area) -> Array:
     return frame[int(area[1] * h) : max(int(area[3] * h), 1), int(area[0] * w) : max(int(area[2] * w), 1)]
 
 
-def light(frame: Array) -> Check:
+def light(frame: Array) -> Light:
     bright = frame[::8, ::8].max(2)
     if np.percentile(bright, 99) < LEAST_LIGHT:
-        return Check(False, "Too dark: bring a lamp nearer.")
-    if (bright > 252).mean() > MOST_GLARE:
-        return Check(False, "Too much glare: move the lamp aside.")
-    return Check(True, "The light is good.")
+        return Light.DARK
+    return Light.GLARING if (bright > 252).mean() > MOST_GLARE else Light.GOOD
 
 
 def sharpness(frame: Array) -> int:
@@ -43,13 +41,10 @@ def sharpness(frame: Array) -> int:
     return round(100 * float(np.percentile(edges, 99.9)) / (float(np.percentile(grey[::8, ::8], 99)) + 10))
 
 
-def die_size(frame: Array) -> Check:
+def die_size(frame: Array) -> int | None:
+    """In pixels across, if one is in view."""
     found = [one for one in dice.sight_dice(frame) if dice.likelihood(one, []) > 0.5]
-    if not found:
-        return Check(False, "No die is in view.")
-    span = round(found[0].spot.size)
-    advice = "which is enough." if span >= LEAST_DIE else f"and needs {LEAST_DIE}: lower the camera."
-    return Check(span >= LEAST_DIE, f"A die is {span} pixels across, {advice}")
+    return round(found[0].spot.size) if found else None
 
 
 def mirrored(frame: Array) -> bool | None:

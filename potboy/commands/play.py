@@ -27,7 +27,7 @@ def run(args: Namespace) -> int:
     opening, choice = common.opening(args), common.choice(args, game, settings)
     Night.open(games, opening).apply(choice)  # refuses bad terms before any file is touched
     if args.script is None:
-        return _at_table(args, opening, choice)
+        return _at_table(args, opening, choice, settings.wording)
     if args.camera:
         raise UserError("--camera and --script cannot be used together")
     if args.script != "-" and not Path(args.script).exists():
@@ -50,7 +50,7 @@ def run(args: Namespace) -> int:
             _tell_of_the_journal(session)
             if not args.json:
                 common.announce(said)
-        _report(session.night, args.json)
+        _report(session.night, args.json, settings.wording)
     return 0
 
 
@@ -59,7 +59,7 @@ def _tell_of_the_journal(session: Session) -> None:
         common.complain(ENGLISH.report(report))
 
 
-def _at_table(args: Namespace, opening: Open, choice: Choose) -> int:
+def _at_table(args: Namespace, opening: Open, choice: Choose, language: words.Language) -> int:
     from potboy.commands import table
     from potboy.panel.panel import Panel
 
@@ -71,7 +71,7 @@ def _at_table(args: Namespace, opening: Open, choice: Choose) -> int:
         panel.go_home()
 
     table.run(args, prepare)
-    _report(sessions[0].night, args.json)
+    _report(sessions[0].night, args.json, language)
     return 0
 
 
@@ -124,18 +124,23 @@ def _play_photo(session: Session, path: Path, settings: Settings, taught: Path |
         values = tuple(card for card in values if card not in question.seen or card in question.holding) or values
     verdict = judge(question, Reading(Request(kind, question.count), values))
     if isinstance(verdict, ThrowAgain):
-        return f"{verdict.value} is over {verdict.sides}: throw again."
+        again = words.phrase("{value} is over {sides}: throw again.", value=verdict.value, sides=verdict.sides)
+        return settings.wording.say(again)
     if isinstance(verdict, Accept):
         return settings.wording.transcript(session.take(verdict.answer).events)
     why = verdict.refusal if isinstance(verdict, Confirm) else f"the game awaits 1 card from {question.player}"
     raise Refused(f"{path} shows {words.listed(values)}, but {why}")
 
 
-def _report(night: Night, as_json: bool) -> None:
+def _report(night: Night, as_json: bool, language: words.Language) -> None:
     if as_json:
         print(json.dumps(ledger.summary(night.last, night.standing)))
         return
     purses = ", ".join(f"{name} {coins}" for name, coins in night.purses.items())
-    print(f"Purses: {purses}. Pot: {standing.total(night.pots)}. Rounds finished: {night.standing.rounds}.")
+    pot, rounds = standing.total(night.pots), night.standing.rounds
+    totals = words.phrase(
+        "Purses: {purses}. Pot: {pot}. Rounds finished: {rounds}.", purses=purses, pot=pot, rounds=rounds
+    )
+    print(language.say(totals))
     if night.in_round and night.question:
-        print(f"Next: {night.question.prompt}")
+        print(language.say(words.phrase("Next: {prompt}", prompt=night.question.prompt)))

@@ -136,14 +136,14 @@ class Light(Step):
     name, prompt = phrase("Light"), phrase("Light the table as it will be tonight.")
 
     def look(self, area: Array) -> None:
-        self.news = rig.light(area).text
+        self.news = device_wording.LIGHT[rig.light(area)]
 
 
 class DieSize(Step):
     name, prompt, every = phrase("Size of a die"), phrase("Lay one die in the playing area."), STUDY
 
     def look(self, area: Array) -> None:
-        self.study(partial(rig.die_size, area), lambda check: setattr(self, "news", check.text))
+        self.study(partial(rig.die_size, area), lambda span: setattr(self, "news", device_wording.die_size(span)))
 
 
 class Direction(Step):

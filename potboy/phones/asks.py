@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from display.emblems import Emblem
 from games import standing
 from games.actions import Choose, Join, Open, Refused, Rename
 from games.words import Text, phrase, plural
+from potboy import tavern
 from potboy.phones import limits
 from potboy.phones.view import Ask, Outcome
 from potboy.session import Begin, Change, Session
@@ -64,7 +66,12 @@ class Asks:
     def grant(self, name: str) -> None:
         if name not in self.names:
             raise Refused(phrase("{name} is no longer asking", name=name))
-        self._session.take(Join(name))
+        self.seat(name)
+
+    def seat(self, name: str) -> None:
+        """With an emblem that nobody here has, unless they had one earlier tonight."""
+        emblem = Emblem.of(name, tavern.emblems(self._session.night.standing).values())
+        self._session.take(Join(name) if self.returns(name) else Join(name, f"{emblem.colour} {emblem.charge}"))
 
     def begin(self, choice: Choose) -> None:
         """A new night, for all who are asking."""

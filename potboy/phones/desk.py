@@ -11,7 +11,7 @@ from games.events import Event, Mended
 from games.night import Step
 from games.question import Question
 from games.words import Text, phrase
-from potboy import tavern
+from potboy import device_wording, tavern
 from potboy.phones.asks import Asks
 from potboy.phones.controls import Area, Controls, Option, Sight
 from potboy.phones.line import Later
@@ -82,6 +82,9 @@ class Desk:
         """For the night that is yet to begin."""
         self.asks.note(mark, name)
 
+    def seat(self, name: str) -> None:
+        self.asks.seat(name)
+
     def grant(self, name: str) -> None:
         self.asks.grant(name)
 
@@ -147,7 +150,8 @@ class Desk:
             if sight.frame is None:
                 return b"", (sight.note,)
             small = crops.shrink(sight.frame, min(1, WIDEST / max(sight.frame.shape)))
-            return images.encode(small, quality=75), (sight.note, rig.light(rig.playing_area(small, sight.area)).text)
+            light = device_wording.LIGHT[rig.light(rig.playing_area(small, sight.area))]
+            return images.encode(small, quality=75), (sight.note, light)
 
         return Later(work)
 

@@ -6,7 +6,7 @@ import zlib
 from aiohttp import web
 
 from games import standing
-from games.actions import Join, Pay, Refused, Rename, Reorder, Seat
+from games.actions import Pay, Refused, Rename, Reorder, Seat
 from games.events import Payment, SeatAsked
 from games.words import Text, phrase
 from potboy import tavern
@@ -81,7 +81,7 @@ async def _act(visit: Visit) -> web.Response:
         case _ if tonight is None:
             raise Refused(phrase("no night is open"))
         case "add":
-            await ask(Desk.take, Join(name))
+            await ask(Desk.seat, name)
         case "grant":
             await ask(Desk.grant, player)
         case "stranger":
