@@ -49,6 +49,16 @@ def refused(potboy):
 
 
 @pytest.fixture
+def tavern(monkeypatch, tmp_path):
+    """Ann and Bob are at Dreidel, with phones on."""
+    from phone_helpers import ServerThread, Tavern
+
+    ServerThread.install(monkeypatch)
+    with Tavern(journal=tmp_path / "journal.db") as tavern:
+        yield tavern.begin("dreidel", "Ann", "Bob")
+
+
+@pytest.fixture
 def ram(tmp_path):
     """A folder in memory, where there is one, for tests that sync thousands of times."""
     with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else tmp_path) as folder:

@@ -80,6 +80,7 @@ class Tavern:
         self.phones.resume()
         if on and not self.phones.on:
             self.phones.switch_on()
+        self.phones.tend()
         self.bench = bench
 
     def _run(self):
@@ -104,12 +105,18 @@ class Tavern:
 
     def begin(self, game, *players):
         self.do(lambda bench: bench.begin(game, *filter(None, [players])))
-        return self
+        return self.play()
 
-    def play(self, *inputs):
+    def take(self, *inputs):
         for given in inputs:
             self.do(lambda bench, given=given: bench.session.take(answer(given) if isinstance(given, str) else given))
         self.do(lambda bench: bench.loop.step())
+        return self
+
+    def play(self, *inputs):
+        """Returns once the server knows of them, as it does by the time that the table has answered an errand."""
+        if self.take(*inputs).phones.on:
+            self.keeper().get("settings")
         return self
 
     @property

@@ -3,12 +3,13 @@
 
 const SILENCE = 12000; // ms without a sign of life, after which the line is taken for dead
 const RETRY = 2000;
-const shown = {};
 let source, timer, fetching, stale;
 
+// A part that has not changed is left alone, with whatever is being typed or tapped in it.
 function show(id, html) {
   const part = document.getElementById(id);
-  if (part && shown[id] !== html) part.innerHTML = shown[id] = html;
+  const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
+  if (part && part.innerHTML !== fresh.innerHTML) part.replaceChildren(fresh.content);
 }
 
 // The keeper's lists are fetched afresh, but never from under a finger.

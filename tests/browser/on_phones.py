@@ -1,0 +1,201 @@
+"""The pages in Chromium. pytest collects this only when it is named, as .ci/run does.
+
+With POTBOY_SCREENSHOTS=FOLDER, every page that is checked is saved there.
+"""
+
+import os
+import zipfile
+from pathlib import Path
+from random import Random
+
+import pytest
+from chromium import launched
+from helpers import NAMES
+from phone_helpers import Tavern, until
+
+from games.actions import Choose, Close, Join, Open, Seat
+from games.catalogue import GAMES
+from games.simulation import Players
+from potboy.phones.links import Role
+from potboy.session import Begin
+
+SHOTS = os.environ.get("POTBOY_SCREENSHOTS")
+LONG = "Wolfeschlegelsteinhausenbergerdorff Jnr"
+
+
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module")
+def guest(downloads):
+    with launched(downloads) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def keeper(downloads):
+    with launched(downloads) as browser:
+        yield browser
+
+
+@pytest.fixture
+def tavern(tmp_path, guest, keeper):
+    with Tavern(journal=tmp_path / "journal.db") as tavern:
+        yield tavern
+        for browser in (guest, keeper):
+            browser.open("about:blank").complaints()
+
+
+def look(browser, name):
+    """It fits, and the browser has no complaint: one would follow a script's fault, or a fetch from outside."""
+    if SHOTS:
+        browser.photograph(Path(SHOTS) / f"{name}.png")
+    assert (browser.overflow(), browser.complaints()) == ([], []), name
+
+
+def purses(browser):
+    script = "return [...document.querySelectorAll('.seats li')].map(li => li.querySelector('.purse').innerText)"
+    names = browser.run("return [...document.querySelectorAll('.seats bdi')].map(one => one.innerText)")
+    return dict(zip(names, (int(coins.replace("−", "-")) for coins in browser.run(script)), strict=True))
+
+
+def test_a_guest_joins_and_watches_a_pot_won_and_the_keeper_mends_the_throw(tavern, guest, keeper):
+    tavern.begin("dreidel", "Ann", "Bob")
+    guest.open(tavern.url(Role.GUEST))
+    keeper.open(tavern.url(Role.KEEPER)).tap("Seats")
+    assert guest.run("return [innerWidth, document.documentElement.scrollWidth]") == [360, 360]
+    look(guest, "guest-arrives")
+
+    guest.find("#name").send_keys("Meg <b>")
+    tavern.do(lambda bench: bench.throw(1))  # what is being typed outlasts a change
+    guest.sees("Ann: nun")
+    guest.tap("Ask for a seat")
+    guest.sees("You have asked for a seat, as Meg <b>.")
+    look(guest, "guest-asks")
+    keeper.sees("Meg <b>", "#askers")
+    look(keeper, "keeper-seats")
+    assert tavern.purses == {"Ann": -1, "Bob": -1}
+
+    keeper.tap("Give a seat")
+    guest.sees("You are at the table, Meg <b>.")
+    guest.run("window.sameVisit = true")
+    tavern.do(lambda bench: [bench.throw(1), bench.throw(3)])
+    guest.sees("It is your turn, Meg <b>.")
+    look(guest, "guest-turn")
+    tavern.do(lambda bench: bench.throw(4))
+    guest.sees("Meg <b> wins 5 coins with gimel.", ".ribbon")
+    assert purses(guest) == tavern.purses == {"Ann": -3, "Bob": -1, "Meg <b>": 4}
+    assert guest.text(".winner bdi") == "Meg <b>"
+    look(guest, "guest-wins")
+
+    keeper.tap("Mend")
+    look(keeper, "keeper-mend")
+    keeper.tap("Meg <b>: gimel")
+    assert keeper.find(".photo img").get_property("naturalWidth") > 50
+    keeper.tap("heh", leaves=False)
+    look(keeper, "keeper-mend-throw")
+    keeper.tap("See what that changes")
+    keeper.sees("Meg <b>: 4 becomes 2.")
+    look(keeper, "keeper-mend-preview")
+    assert tavern.purses["Meg <b>"] == 4
+    keeper.tap("Yes")
+    guest.sees("Put right.")
+    assert purses(guest) == purses(keeper) == tavern.purses == {"Ann": -3, "Bob": -1, "Meg <b>": 2}
+    assert guest.run("return window.sameVisit") and not guest.text(".ribbon")
+    look(keeper, "keeper-table")
+
+
+def test_a_phone_catches_up_after_a_sleep_or_a_failed_server_and_is_told_of_a_void_link(tavern, guest):
+    tavern.begin("dreidel", "Ann", "Bob")
+    guest.open(tavern.url(Role.GUEST))
+    until(lambda: guest.run("return document.body.dataset.line") == "live")
+    page = guest.driver.current_window_handle
+    guest.driver.switch_to.new_window("tab")
+    tavern.play("4")
+    guest.driver.close()
+    guest.driver.switch_to.window(page)
+    guest.sees("Ann wins 2 coins")
+
+    tavern.phones.line.process.kill()
+    guest.sees("Out of touch")
+    tavern.play("4")
+    guest.sees("Bob wins 2 coins")
+    assert "Out of touch" not in guest.text()
+
+    tavern.do(lambda _: tavern.phones.renew())
+    guest.sees("Scan the code at the table again")
+    guest.complaints()
+    look(guest, "guest-void")
+
+
+def test_the_keeper_aims_the_camera_sets_the_table_and_takes_a_backup(tavern, keeper, downloads):
+    keeper.open(tavern.url(Role.KEEPER))
+    look(keeper, "no-night")
+    keeper.tap("Seats")
+    for name in ("Ann", "Bob"):
+        keeper.find("input[name=name]").send_keys(name)
+        keeper.tap("Add")
+    look(keeper, "keeper-new-night")
+    keeper.find("select[name=game]").send_keys("Dreidel")
+    keeper.tap("Begin")
+    keeper.tap("Bob", leaves=False)
+    look(keeper, "keeper-player")
+    keeper.find("details[open] input[name=name]").send_keys("by")
+    keeper.tap("Rename")
+    assert tavern.standing.players == ("Ann", "Bobby")
+
+    keeper.tap("Camera")
+    before = keeper.find("#picture").get_property("src")
+    tavern.do(lambda bench: bench.throw(5))
+    until(lambda: keeper.find("#picture").get_property("src") != before)
+    assert keeper.find("#picture").size["width"] == 360
+    keeper.find("input[name=left]").send_keys("\ue014" * 2)  # the right arrow
+    assert keeper.find("#outline").get_attribute("x") == "10"
+    keeper.tap("Save")
+    assert tavern.do(lambda bench: bench.panel.area) == (0.1, 0, 1, 1)
+    look(keeper, "keeper-camera")
+
+    keeper.tap("Settings")
+    keeper.find("input[name=new-coins]").send_keys("bob")
+    keeper.tap("Save")
+    assert tavern.do(lambda bench: bench.panel.settings.coins) == "bob"
+    look(keeper, "keeper-settings")
+
+    keeper.tap("Files")
+    look(keeper, "keeper-files")
+    keeper.find("a[href='backup.zip']").click()
+    until((downloads / "potboy-backup.zip").exists)
+    assert zipfile.ZipFile(downloads / "potboy-backup.zip").namelist() == ["journal.db", "settings.toml"]
+
+
+def test_every_game_fits_with_a_full_table_and_so_do_its_rules_and_its_mend(tavern, guest, keeper):
+    players = Players(Random(3))
+
+    def play(bench, key):
+        names = (*NAMES[:2], LONG, *NAMES[3:])[: GAMES[key].seats[1]]
+        bench.session.take(Begin(Open(names), Choose(key)))
+        for _ in range(4 * len(names) + 1):
+            bench.session.take(players.answer(bench.night))
+        return bench.panel.words.transcript(bench.night.last.events)
+
+    for key in GAMES:
+        said = tavern.do(lambda bench, key=key: play(bench, key))
+        guest.open(tavern.url(Role.GUEST)).sees(said)
+        look(guest, f"game-{key}")
+        guest.tap(GAMES[key].title)
+        look(guest, f"rules-{key}")
+        if key in ("blackjack", "gluckhaus", "maw"):
+            keeper.open(tavern.url(Role.KEEPER) + "mend")
+            keeper.open(keeper.find(".links a").get_property("href"))
+            look(keeper, f"mend-{key}")
+    guest.tap("All the games")
+    look(guest, "rules")
+
+    tavern.play(Begin(Open((LONG, "Bob", "Cat")), Choose("dreidel")), "3", "4", Seat("Bob", "gone"), Join("Dan"))
+    for language in ("de", "fr"):
+        for page in ("", "seats", "mend", "camera", "settings", "downloads", "rules"):
+            look(keeper.open(f"{tavern.url(Role.KEEPER)}{page}?language={language}"), f"{language}-{page or 'table'}")
+    tavern.play(Close())
+    look(guest.open(tavern.url(Role.GUEST)), "reckoning")
