@@ -42,8 +42,8 @@ def _tag(canvas: Canvas, mark: Mark, die: str) -> pygame.Surface:
     return tag
 
 
-def _hidden(tag: Rect, rings: list[Rect]) -> int:
-    return sum(part.width * part.height for part in map(tag.clip, rings))
+def _hidden(tag: Rect, lying: list[Rect]) -> int:
+    return sum(part.width * part.height for part in map(tag.clip, lying))
 
 
 def glimpse(canvas: Canvas, seen: Glimpse) -> Rect | None:
@@ -59,6 +59,8 @@ def glimpse(canvas: Canvas, seen: Glimpse) -> Rect | None:
     for ring, mark in zip(rings, seen.marks, strict=True):
         ring.center = round(view.x + mark.x * view.width), round(view.y + mark.y * view.height)
         pygame.draw.ellipse(surface, GOLD, ring, weight)
+    reaches = (ring.width * 2 * isinstance(mark.value, str) for ring, mark in zip(rings, seen.marks, strict=True))
+    lying = [ring.inflate(reach, reach) for ring, reach in zip(rings, reaches, strict=True)]  # a card, round its index
     tags: list[Rect] = []
     for ring, mark in zip(rings[::-1], seen.marks[::-1], strict=True):
         tag = _tag(canvas, mark, seen.die)
@@ -71,7 +73,7 @@ def glimpse(canvas: Canvas, seen: Glimpse) -> Rect | None:
         free = [place for place in grid if place.collidelist(tags) < 0]
         if free:
             middle = pygame.Vector2(ring.center)
-            tags.append(min(free, key=lambda at: (_hidden(at, rings), middle.distance_to(at.center))))
+            tags.append(min(free, key=lambda at: (_hidden(at, lying), middle.distance_to(at.center))))
             way = pygame.Vector2(tags[-1].center) - middle
             pygame.draw.line(surface, GOLD, middle + way * ring.width / 2 / max(way.length(), 1), middle + way, weight)
             surface.blit(tag, tags[-1])

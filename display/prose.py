@@ -185,7 +185,7 @@ def ranking(canvas: Canvas, area: Rect, body: Ranking) -> None:
     for start in range(3, len(ranked), across):
         blocks.append(_Block(ROW, partial(_ranks, canvas, ranked[start : start + across], across)))
     blocks += _blocks(canvas, [Heading(body.settling)] * bool(body.settling), area.width, (INK, GOLD))
-    across = max(1, area.width // 560)
+    across = max(1, area.width // 560) if ranked or len(body.payments) > 2 else 1
     for start in range(0, len(body.payments), across):
         draw = partial(_debts, canvas, body.payments[start : start + across], across)
         blocks.append(_Block(DEBT, draw, grows=0 if ranked else 200))
