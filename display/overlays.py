@@ -12,7 +12,7 @@ from display.palette import BLACK, BRASS, GOLD, GROUND, PAPER
 from display.sprites import sprite
 from games import cards
 
-TAG = 27  # a tag's height, which a numeral fills
+TAG = 29  # a tag's height, which a numeral fills
 
 
 def hold(canvas: Canvas, held: Hold) -> Rect:
@@ -33,21 +33,42 @@ def _tag(canvas: Canvas, mark: Mark, die: str) -> pygame.Surface:
     words = pieces.index(mark.value, canvas.language) if suit else pieces.numeral(mark.value, die)
     words += "?" * (not (mark.sure and words))
     unit = canvas.unit
-    sign = lettering.narrowed(words, round(EM * unit), card_art.ink(suit) if suit else BLACK, round(40 * unit))[0]
+    sign = lettering.narrowed(
+        words, round(EM * unit), card_art.ink(suit) if suit else BLACK, round(32 * unit if mark.sure else 44 * unit)
+    )[0]
     tag = pygame.Surface((sign.get_width() + round((22 if suit else 6) * unit), round(TAG * unit)))
     tag.fill(PAPER)
-    tag.blit(sign, (round(2 * unit), (tag.get_height() - sign.get_height()) // 2))
+    tag.blit(sign, (round(2 * unit), (tag.get_height() - sign.get_height()) // 2 - round(unit)))
     if suit:
         tag.blit(sprite(card_art.suit(suit), (round(18 * unit),) * 2), (sign.get_width() + 3 * unit, 5 * unit))
     return tag
 
 
-def _hidden(tag: Rect, lying: list[Rect]) -> int:
-    return sum(part.width * part.height for part in map(tag.clip, lying))
+def _lined_up(frame: Rect, tags: list[tuple[pygame.Surface, Rect]]) -> list[Rect]:
+    """Along the frame's top, in order, each as near its ring as the others allow."""
+    places, left, owed = [], frame.x, sum(tag.get_width() + 1 for tag, _ in tags)
+    for tag, ring in tags:
+        x = max(left, min(ring.centerx - tag.get_width() // 2, frame.right - owed))
+        places.append(tag.get_rect(x=x, y=frame.y))
+        left, owed = places[-1].right + 1, owed - tag.get_width() - 1
+    return places
+
+
+def _tagged(frame: Rect, tags: list[tuple[pygame.Surface, Rect]]) -> list[tuple[pygame.Surface, Rect, Rect]]:
+    """From left to right, above and below by turns, so that no lines cross. The oldest go if there is no room."""
+    across = sorted(tags, key=lambda tag: tag[1].centerx)
+    lines = across[::2], across[1::2]
+    if any(sum(tag.get_width() + 1 for tag, _ in line) > frame.width for line in lines):
+        return _tagged(frame, tags[1:])
+    return [
+        (tag, ring, place.move(0, below * (frame.height - place.height)))
+        for below, line in enumerate(lines)
+        for (tag, ring), place in zip(line, _lined_up(frame, line), strict=True)
+    ]
 
 
 def glimpse(canvas: Canvas, seen: Glimpse) -> Rect | None:
-    """Each piece is ringed, and tagged nearby with what it was taken for, the newest first, while there is room."""
+    """Each piece is ringed, and tagged with what it was taken for."""
     if canvas.peephole is None:
         return None
     surface, frame, weight = canvas.surface, canvas.pixels(canvas.peephole), max(1, round(2 * canvas.unit))
@@ -59,24 +80,12 @@ def glimpse(canvas: Canvas, seen: Glimpse) -> Rect | None:
     for ring, mark in zip(rings, seen.marks, strict=True):
         ring.center = round(view.x + mark.x * view.width), round(view.y + mark.y * view.height)
         pygame.draw.ellipse(surface, GOLD, ring, weight)
-    reaches = (ring.width * 2 * isinstance(mark.value, str) for ring, mark in zip(rings, seen.marks, strict=True))
-    lying = [ring.inflate(reach, reach) for ring, reach in zip(rings, reaches, strict=True)]  # a card, round its index
-    tags: list[Rect] = []
-    for ring, mark in zip(rings[::-1], seen.marks[::-1], strict=True):
-        tag = _tag(canvas, mark, seen.die)
-        width, height = tag.get_size()
-        grid = (
-            Rect(frame.x + (frame.width - width) * i // 8, frame.y + (frame.height - height) * j // 6, width, height)
-            for i in range(9)
-            for j in range(7)
-        )
-        free = [place for place in grid if place.collidelist(tags) < 0]
-        if free:
-            middle = pygame.Vector2(ring.center)
-            tags.append(min(free, key=lambda at: (_hidden(at, lying), middle.distance_to(at.center))))
-            way = pygame.Vector2(tags[-1].center) - middle
-            pygame.draw.line(surface, GOLD, middle + way * ring.width / 2 / max(way.length(), 1), middle + way, weight)
-            surface.blit(tag, tags[-1])
+    tags = [(_tag(canvas, mark, seen.die), ring) for ring, mark in zip(rings, seen.marks, strict=True)]
+    for tag, ring, place in _tagged(frame.inflate(-2 * weight, -2 * weight), tags):
+        middle = pygame.Vector2(ring.center)
+        way = pygame.Vector2(place.center) - middle
+        pygame.draw.line(surface, GOLD, middle + way * ring.width / 2 / max(way.length(), 1), middle + way, weight)
+        surface.blit(tag, place)
     pygame.draw.rect(surface, BRASS, frame, weight)
     surface.set_clip(None)
     return frame

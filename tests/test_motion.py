@@ -7,11 +7,12 @@ import pygame
 import pytest
 from helpers import Bench, answer
 
-from display import sounds, timeline
+from display import overlays, sounds, timeline
 from display.frames import Frames, still
 from display.page import Hold
 from display.painter import button_places
 from display.palette import GOLD
+from games.actions import Seat
 from games.events import Pot, Purse
 from potboy.glimpsing import Glimpser, glimpse
 from vision.reading import Detection, Doubt, WatchState
@@ -79,6 +80,15 @@ def test_the_winner_is_lit_and_not_the_next_player(spins):
     assert not spins[2].urgent
 
 
+def test_a_winner_who_has_asked_to_leave_is_still_shown_with_the_result():
+    with Bench(camera=False) as bench:
+        bench.begin("one-and-thirty")
+        for given in (answer("twist"), Seat("Bob", "gone"), answer("show"), answer("KS QH AD 10C")):
+            bench.panel.play(given)
+        scene = bench.page.body
+    assert scene.winners == ("Bob",) and [name for name, _ in scene.purses] == ["Ann", "Bob", "Cat"]
+
+
 def test_a_hold_fills_its_button_and_leaves_no_trace(spins):
     frames, place, filled = Frames(SIZE), button_places(pygame.Rect((0, 0), SIZE))[0], []
     frames.advance(spins[0], 0)
@@ -101,6 +111,15 @@ def test_the_live_picture_names_each_die_that_was_counted():
     for mark in seen.marks:  # which are on the dice, and those are lighter than the table
         x, y = round(mark.x * width), round(mark.y * height)
         assert image[y - 6 : y + 6, x - 6 : x + 6].max() > np.median(image) + 50
+
+
+def test_four_cards_are_each_tagged_in_the_live_picture(spins, monkeypatch):
+    tagged, tag_them = [], overlays._tagged
+    monkeypatch.setattr(overlays, "_tagged", lambda *given: tagged.append(tag_them(*given)) or tagged[-1])
+    cards = [Detection(card, 100 + 70 * n, 200, 30, 1) for n, card in enumerate(("10D", "10D", "QH", "10S", "KC"))]
+    still(replace(spins[0], glimpse=glimpse(np.zeros((480, 640, 3), np.uint8), cards, "cards")), SIZE)
+    places = [place for _, _, place in tagged[-1]]
+    assert len(places) == 4 and all(len(place.collidelistall(places)) == 1 for place in places)
 
 
 def test_a_piece_at_the_edge_stays_in_the_live_picture():

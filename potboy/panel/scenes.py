@@ -7,9 +7,10 @@ from display import timeline
 from display.emblems import Emblem
 from display.page import Scene
 from games.actions import Roll
-from games.events import Event
+from games.events import Event, Seated
 from games.question import Throw
 from games.words import Text
+from potboy import tavern
 from potboy.panel.panel import Panel
 
 
@@ -22,9 +23,12 @@ def scene(
     thrown = night.last if night.last.die or not night.in_round else thrown
     places = {name: replace(place, note=say(place.note)) for name, place in night.board.places.items()}
     pots = dict(night.pots.get(night.standing.game, {}))
+    # Whoever got up at the end of a round stays in sight with its result.
+    moved = {event.player for event in night.last.events if isinstance(event, Seated) and night.last.results}
+    names = [name for name, state in night.standing.seats.items() if state == "in" or name in moved]
     return Scene(
         replace(night.board, places=places),
-        tuple((name, night.purses[name]) for name in night.standing.players),
+        tuple((name, night.purses[name]) for name in names),
         pots,
         night.question.player if night.question and not night.last.results else "",
         thrown.action.values if isinstance(thrown.action, Roll) else (),
@@ -33,7 +37,7 @@ def scene(
         panel.session.version,
         timeline.winners(night.last.events),
         {name: say(pot_name(name)) for name in pots},
-        emblems,
+        {**tavern.emblems(night.standing, names), **emblems},
         night.standing.game,
         night.question.die if isinstance(night.question, Throw) else "",
     )
