@@ -5,7 +5,7 @@ import re
 import struct
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cv2
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff")
 MOST_PIXELS = 36_000_000  # in a video's frame, so 8K fits
 TEXT_CODECS = (b"ansi", b"bint", b"xbin", b"idf\0")  # FFmpeg will show a text file as a film of a terminal
 LOOK_AHEAD = 100  # frames tried after one that fails, to tell damage from the end
+TS_PACKETS = ((0, 188), (4, 192))  # where the sync byte is, and the length: as broadcast, and from a camcorder
 _OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 Loader = Callable[[Path], NDArray[Any]]
 
@@ -45,18 +46,39 @@ def _stated_size(path: Path) -> tuple[float, float]:
     return size
 
 
+def _matroska_end(file: BinaryIO, size: int) -> int:
+    """Where its segment ends. One that was written as it was filmed has no length, so its last element says."""
+    end = 0
+    while end < size:
+        file.seek(end)
+        head = file.read(16).ljust(17, b"\x80")
+        name = 9 - head[0].bit_length()  # the leading zeros of a name, or of a length, give its own length
+        digits = 9 - head[name].bit_length()
+        if name > 4 or digits > 8:  # a trailer, or damage
+            return end
+        unknown = 2 ** (7 * digits) - 1
+        length = int.from_bytes(head[name : name + digits]) & unknown
+        end += name + digits + length * (length != unknown)
+        if head[:4] == b"\x18\x53\x80\x67" and length != unknown:
+            break
+    return end
+
+
 def _cut_short(path: Path) -> bool:
-    """Whether an MP4, AVI or Matroska file is shorter than it says it is.
+    """Whether an MP4, AVI, Matroska or MPEG-TS file is shorter than it says it is, or ends within a packet.
 
     FFmpeg ends such a film as it ends a whole one, and its count of frames is too high for any trimmed film as well.
     """
     size = path.stat().st_size
     with path.open("rb") as file:
-        start = file.read(64)
+        start = file.read(1024)
         if start[:4] == b"RIFF":
             return size < 8 + int.from_bytes(start[4:8], "little") < 2**32 - 1
-        if start[:4] == b"\x1a\x45\xdf\xa3" and (segment := start.partition(b"\x18\x53\x80\x67\x01")[2][:7]):
-            return segment != b"\xff" * 7 and size < start.index(segment) + 7 + int.from_bytes(segment)
+        if start[:4] == b"\x1a\x45\xdf\xa3":
+            return _matroska_end(file, size) > size
+        for first, packet in TS_PACKETS:
+            if set(start[first::packet]) == {0x47}:
+                return size % packet > 0
         end = 0
         while start[4:8] == b"ftyp" and end + 16 <= size:
             file.seek(end)

@@ -75,6 +75,20 @@ def test_a_film_cut_anywhere_is_an_error_and_a_whole_one_is_not(tmp_path, name, 
     assert frames_in(tmp_path / name) == 60
 
 
+@pytest.mark.parametrize("name", ["a.ts", "a.m2ts", "streamed.mkv"])
+def test_a_film_that_states_no_length_is_cut_short_if_its_last_packet_is(tmp_path, name):
+    whole = film(tmp_path / name).read_bytes()
+    if name == "streamed.mkv":
+        length = whole.index(b"\x18\x53\x80\x67\x01") + 5
+        whole = whole[:length] + b"\xff" * 7 + whole[length + 7 :]
+        (tmp_path / name).write_bytes(whole)
+    assert frames_in(tmp_path / name) == 60
+    for kept in (0.3, 0.5, 0.9):
+        (tmp_path / name).write_bytes(whole[: int(len(whole) * kept) | 1])
+        with pytest.raises(CameraError, match="cut short"):
+            frames_in(tmp_path / name)
+
+
 @pytest.mark.parametrize(
     ("name", "cause"), [("notes.txt", "not a video"), ("notes.nfo", "not a video"), ("a.avi", "cut short after")]
 )
