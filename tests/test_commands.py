@@ -1,6 +1,8 @@
 import json
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 from helpers import FIXTURES, POTBOY, STICK, Bench, environment
@@ -144,3 +146,19 @@ def test_what_format_2_stored_opens_whole(potboy, tmp_path):
         assert bench.journal.picture(bench.session.recent(2)[1].origin)
         assert all(row.step.deed for night in (1, 2) for row in bench.journal.scan(night) if row.is_step)
     assert json.loads(potboy("replay", stored / "recording", "--json")[1])["purses"] == {"Ann": 1, "Bob": -1}
+    with closing(sqlite3.connect(stored / "journal.db")) as db:  # which an older Potboy then leaves alone
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
+
+
+def test_what_format_3_stored_opens_whole(potboy, tmp_path):
+    stored = shutil.copytree(FIXTURES / "formats" / "3", tmp_path / "3")
+    for night, line in enumerate((stored / "ledger.jsonl").read_text().splitlines(), 1):
+        out = potboy("ledger", "--journal", stored / "journal.db", "--json", "--detail", "--night", night)[1]
+        assert json.loads(out) == json.loads(line)
+    with Bench(stored / "journal.db", camera=False) as bench:
+        assert [one.items for one in bench.page.waiting] == [(6,)] and bench.panel.coach == "always"
+        kinds = {type(row.step.action).__name__ for row in bench.journal.scan(1)}
+        assert kinds >= {"Join", "Rename", "Reorder", "Pay", "EarlyRoll"}
+        assert bench.journal.tail(1)[-1].standing.emblems["Zoë"] == "blue bell"
+    purses = json.loads(potboy("replay", stored / "recording", "--json")[1])["purses"]
+    assert purses == {"Red Fox": -3, "Zoë": 4, "Gold Key": -2, "Green Oak": -2}

@@ -13,7 +13,7 @@ from potboy.session import Input
 from vision.labels import KINDS
 from vision.reading import Request, Value
 
-FORMAT, VERSION = "potboy-recording", 2
+FORMAT, VERSION = "potboy-recording", 3
 LOG, JOURNAL, SETTINGS, TAUGHT = "log.jsonl", "journal.db", "settings.toml", "taught.zip"
 
 

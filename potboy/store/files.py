@@ -17,7 +17,8 @@ from potboy.errors import UserError
 from potboy.store import rows
 from potboy.store.rows import Row
 
-APPLICATION, VERSION = 0x506F7462, 2
+APPLICATION, VERSION = 0x506F7462, 3
+SAME_TABLES = (2, VERSION)  # formats that differ only in the kinds of step that a row may hold
 TABLES = (
     "CREATE TABLE log (id INTEGER PRIMARY KEY, night INTEGER NOT NULL, note TEXT NOT NULL, "
     "after INTEGER NOT NULL, origin INTEGER NOT NULL, throw TEXT NOT NULL, line BLOB NOT NULL)",
@@ -154,6 +155,8 @@ def for_writing(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA synchronous = FULL")
         if not version(db, path):
             _create(db)
+        if db.execute("PRAGMA user_version").fetchone()[0] != VERSION:
+            db.execute(f"PRAGMA user_version = {VERSION}")
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA wal_autocheckpoint = 250")
     except BaseException:
@@ -163,7 +166,7 @@ def for_writing(path: Path) -> sqlite3.Connection:
 
 
 def version(db: sqlite3.Connection, path: Path) -> int:
-    """The journal's format, or 0 for an empty database."""
+    """The format that the journal is read as, or 0 for an empty database."""
     application, number = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
     tables = tuple(sql for (sql,) in db.execute("SELECT sql FROM sqlite_master"))
     if not (application or number or tables):
@@ -174,8 +177,8 @@ def version(db: sqlite3.Connection, path: Path) -> int:
                 "{path}: made by a newer Potboy (format {number}); upgrade to open it", path=str(path), number=number
             )
         )
-    if application == APPLICATION and (number == 1 or (number, tables) == (VERSION, TABLES)):
-        return int(number)
+    if application == APPLICATION and number in (SAME_TABLES if tables == TABLES else (1,)):
+        return VERSION if tables == TABLES else 1
     if application == APPLICATION or tables == TABLES:
         raise Damaged(path)
     raise Foreign(phrase("{path}: not a Potboy journal", path=str(path)))
