@@ -3,15 +3,18 @@
 import logging
 from collections import Counter
 from contextlib import nullcontext
+from functools import cache
 from random import Random
 
 from helpers import BURN, NAMES, Bench, full_disk
 
-from games import standing
-from games.actions import Call, Choose, Open
+from games import cards, standing
+from games.actions import SIDES, Call, Choose, Open
 from games.catalogue import GAMES
 from games.night import Night
 from games.player import random_answer
+from potboy import checks
+from potboy.loop import Loop
 from potboy.session import Begin, Mend, Undo
 from potboy.store.log import Recovered, SavingAgain
 
@@ -37,6 +40,10 @@ def mash(bench, random, met):
         if panel.at_home and bench.night.question and random.random() < 0.3:
             if not isinstance(thrown := random_answer(bench.night.question, random), Call):
                 bench.see(*thrown.values, sure=random.random() < 0.8)
+        elif random.random() < 0.01:  # out of turn, or under some other screen
+            request = bench.camera.order.request
+            faces = cards.DECK if request.kind == "cards" else range(1, SIDES[request.kind] + 1)
+            bench.see(*random.choices(faces, k=request.count), sure=random.random() < 0.8)
         panel.press(random.choices(range(4), (5, 3, 3, 1))[0], random.random() < (0.3 if panel.at_home else 0.07))
         panel.leaving, page, night = None, bench.page, bench.night
         met[page.title] += 1
@@ -46,7 +53,7 @@ def mash(bench, random, met):
     for _ in range(40):  # no dead end: the last button alone leads back to the first screen
         if not panel.at_home:
             panel.press(BURN, held=True)
-    assert panel.at_home
+    assert panel.at_home, bench.page.title
 
 
 def damage(path, random):
@@ -58,7 +65,9 @@ def damage(path, random):
     path.write_bytes(data)
 
 
-def test_mashing_the_buttons_100000_times_breaks_nothing_and_loses_nothing(ram, caplog):
+def test_mashing_the_buttons_100000_times_breaks_nothing_and_loses_nothing(ram, caplog, monkeypatch):
+    monkeypatch.setattr(checks, "reader", cache(checks.reader))  # its answer is the same every time
+    monkeypatch.setattr(Loop, "connect_buttons", lambda *_: "")  # no pin is used, and gpiozero is slow to close
     caplog.set_level(logging.ERROR)
     random, met, left = Random(5), Counter(), None
     for spell in range(SPELLS):
@@ -86,5 +95,6 @@ def test_mashing_the_buttons_100000_times_breaks_nothing_and_loses_nothing(ram, 
         if spoil:
             damage(path, random)
     met[Recovered] = len(list(ram.glob("*.damaged")))  # some are told of before the count begins
-    titles = {"The reckoning", "Mend", "A new name", "Players", *(game.title for game in GAMES.values())}
+    titles = {"The reckoning", "Mend", "A new name", "Players", "Does it count?", "Who is leaving?"}
+    titles |= {*(game.title for game in GAMES.values())}
     assert titles <= set(met) and min(met[kind] for kind in (Undo, Mend, Recovered, SavingAgain)) >= 10, met
