@@ -135,7 +135,7 @@ class _Turn:
         if self.player == self.table.dealer:
             return phrase("The dealer plays last. The others throw.")
         if hand:
-            return phrase("The {ace} is worth 1 or 11. Others stop at 10.", ace=self.ace)
+            return phrase("The {ace} counts 1 or 11. A 12 or 13 counts 10.", ace=self.ace)
         return phrase("Two throws open a hand. Aim for 21.")
 
     def _barred(self, hand: list[int]) -> dict[str, Phrase]:

@@ -16,7 +16,7 @@ _WITH_SECOND_STAKES = {
     Why.ELDER_HAND: Why.ELDER_THIRTY_ONE,
     Why.OTHERS_OUT: Why.OTHERS_OUT_AND_THIRTY_ONE,
 }
-_CALLS = phrase("Aim for 31. Show only if you have it, or are over.")
+_CALLS = phrase("Aim for 31. Show only at 31 or over.")
 _SHOWING = phrase("Lay the hand face up, with every corner in view.")
 
 

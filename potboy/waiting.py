@@ -7,6 +7,7 @@ is being asked about is simply the first. They are noted in the journal, so a po
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import takewhile
 
 from games.actions import Answer, Call, Cards, EarlyRoll, Refused, Roll
 from games.words import phrase
@@ -22,7 +23,7 @@ NOTE = "waiting"
 class Qualm(Enum):
     """Why even a sure reading is put to the players."""
 
-    OTHER_CALL = auto()  # it came before a call that asked for no throw
+    OTHER_CALL = auto()  # it came before a call that did not ask for it
     ELSEWHERE = auto()  # another screen was open
     CHANGED = auto()  # the game has been put back, or answered by hand
     RESTART = auto()
@@ -33,7 +34,7 @@ class Qualm(Enum):
 class Pending:
     reading: Reading
     qualm: Qualm | None = None
-    early: bool = False  # thrown before a call
+    early: bool = False  # it came before a call
 
     @property
     def of_cards(self) -> bool:
@@ -43,10 +44,13 @@ class Pending:
     def die(self) -> str:
         return "" if self.of_cards else self.reading.request.kind
 
+    @property
+    def is_one_card(self) -> bool:
+        return self.of_cards and self.reading.request.count == 1
+
     def after(self, call: Call) -> "Pending":
-        if self.of_cards:
-            return self
-        return replace(self, early=True, qualm=self.qualm or (None if call.name == "twist" else Qualm.OTHER_CALL))
+        asks_for_it = call.name == "twist" or (call.name == "show" and self.of_cards)
+        return replace(self, early=True, qualm=self.qualm or (None if asks_for_it else Qualm.OTHER_CALL))
 
     def gives_way_to(self, later: Reading, asked: bool) -> bool:
         """A spoilt throw may be thrown again, and a hand put straight. Anything else may be the next player's."""
@@ -85,6 +89,27 @@ class Waiting:
     def split(self, parts: Sequence[Pending]) -> None:
         """Takes the first for so many."""
         self.items[:1] = parts
+
+    def gather(self, count: int, holding: tuple[str, ...]) -> None:
+        """Takes the first cards, which came one by one, for a hand."""
+        first = self.items[0]
+        run = [one.reading for one in takewhile(lambda one: one.is_one_card and one.qualm is first.qualm, self.items)]
+        read = [reading for reading in run if reading.values] or run
+        hand = Reading(
+            Request("cards", count, holding),
+            tuple(dict.fromkeys([*holding, *(value for reading in read for value in reading.values)])),
+            next((reading.doubt for reading in read if reading.doubt), None),
+            tuple(found for reading in read for found in reading.detections),
+            picture=read[-1].picture,
+        )
+        self.items[: len(run)] = [replace(first, reading=hand)]
+
+    @property
+    def laid_early(self) -> tuple[str, ...]:
+        """The start of a hand, to which its owner may still be adding."""
+        first = self.first
+        begun = first and first.of_cards and first.early and not first.qualm and first.reading.request.count > 1
+        return tuple(map(str, first.reading.values)) if first and begun else ()
 
     def discard(self) -> None:
         del self.items[:1]

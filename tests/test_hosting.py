@@ -140,6 +140,10 @@ def test_a_leaver_is_told_whom_to_pay_and_one_press_records_it(bench):
     bench.spent()
     bench.key("Paid")
     assert bench.spent() == 1 and bench.ledger[:2] == ["Cat pays Bob 1 coin.", "Ann has paid Bob 3 coins."]
+    bench.menu("Purses")
+    bench.key("Results")
+    assert bench.page.body.paragraphs == ("Ann has paid Bob 3 coins.", "Round 1, Dreidel: Bob wins 5 coins with gimel.")
+    bench.key("Home")
     bench.key("Mend")
     bench.key("Strike")
     bench.agree()
@@ -220,6 +224,37 @@ def test_cards_laid_under_a_question_count_in_order(bench):
     assert bench.waiting == [("3D",), ("9C",)] and not bench.thrown
     bench.key("Yes")
     assert bench.thrown == ["KS", "3D", "9C"] and bench.night.question.player == "Ann"
+
+
+@pytest.mark.parametrize("early", [1, 3, 4])
+def test_a_hand_laid_before_show_waits_in_view_and_counts_whole(early):
+    hand = ["2S", "9H", "KD", "4C"]
+    with Counting() as bench:
+        bench.begin("one-and-thirty").key("Have it")
+        for card in hand[:early]:
+            bench.lay(card)
+        assert bench.waiting == [(card,) for card in hand[:early]]
+        bench.key("Show")
+        for card in hand[early:]:
+            bench.lay(card)
+        bench.wait(1)
+        assert sorted(bench.thrown) == sorted(hand) and bench.page.prompt.startswith("Cat: stick")
+
+
+def test_a_hand_laid_before_stick_is_never_taken_for_the_next_players(bench):
+    bench.begin("one-and-thirty").see_all("2S", "9H", "KD")
+    bench.key("Stick")
+    bench.see_all("AS", "AH", "AD")
+    bench.key("Show")
+    assert bench.page.prompt == "Count this as Cat's hand?" and bench.page.body.items == ("2S", "9H", "KD")
+    bench.key("Discard")
+    assert bench.thrown == ["AS", "AH", "AD"]
+
+
+def test_a_bone_ace_hand_laid_early_holds_its_face_up_card(bench):
+    bench.begin("bone-ace", NAMES[:2]).see_all("AH", "5C", "KS", "KD")
+    bench.key("Show")
+    assert bench.thrown[2:] == ["AH", "KS", "KD"]
 
 
 def test_the_next_players_hand_does_not_replace_a_question_about_this_one(bench):

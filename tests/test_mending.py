@@ -137,6 +137,7 @@ def test_the_panel_shows_each_purse_and_what_is_dropped_before_it_mends(tmp_path
             "No change for Ann.",
             "Dropped: Cat: gimel.",
         )
+        assert bench.page.prompt == "Change “Bob: nun” to gimel?"
         bench.press(STICK)  # a double tap says no
         assert bench.night.purses["Cat"] == 4
         bench.press(STICK)

@@ -14,7 +14,7 @@ from games.actions import Choose, Close, Open, Roll, Seat, Void
 from games.catalogue import GAMES
 from potboy import keep_alive
 from potboy.session import Begin, Mend, Session, Undo
-from potboy.store import backups, files, recovery, rows
+from potboy.store import backups, files, league, recovery, rows
 from potboy.store.journal import Journal, examine
 from potboy.store.ledger import Ledger
 from potboy.store.log import Recovered, UsingSpare
@@ -93,9 +93,10 @@ def test_a_thousand_flips_and_truncations_lose_only_what_is_nowhere_and_say_so(r
                 assert not journal.tail(night) or Ledger.of(journal, night).last in [
                     r.step for r in written.values() if r.is_step
                 ]
+            size = journal.size + 1
             session.take(Begin(Open(("New", "Night")), Choose("dreidel")))
             assert journal.saving, (trial, reports)
-        *kept, _, last = all_rows(journal.path).values()
+        *kept, _, last = (row for row in all_rows(journal.path).values() if row.note != league.NOTE or row.id < size)
         assert last.party == "dreidel\nNew\nNight" and all(row == written[row.id] or row.night == LOST for row in kept)
         missing = written.keys() - {row.id for row in kept if row.night != LOST}
         somewhere = {n for n, row in written.items() if row.line in damaged or (with_backup and n in backed_up)}
@@ -156,7 +157,7 @@ def test_a_spoilt_step_costs_one_entry_and_later_nights_are_saved(path, potboy, 
         assert "damaged" in bench.page.news and bench.night.purses == purses and bench.night.question
         bench.begin("dreidel").see(4)
     with started(path) as bench:
-        assert bench.night.purses["Ann"] == 2 and not bench.page.news
+        assert bench.night.purses["Ann"] == 2 and not bench.page.urgent
     first = ledger(potboy, path, "--night", 1)
     assert first["purses"] == purses and "1 entry of this night was lost" in first["corrections"][-1]
     assert files.beside(path, ".damaged").read_bytes() == damaged
@@ -274,7 +275,12 @@ def test_a_night_that_is_closed_on_a_full_disk_is_written_when_there_is_room(pat
             bench.panel.play(Mend(1, Roll((2,))))
             bench.panel.play(Close())
             bench.wait(7)
-            assert "Not saving" in bench.page.camera and "Bob pays Ann 5 coins" in bench.screen()
+            (due,) = bench.page.body.payments
+            assert "Not saving" in bench.page.camera and (due.payer.name, due.payee.name, due.coins) == (
+                "Bob",
+                "Ann",
+                5,
+            )
         bench.wait(4)
         assert "saving again" in bench.page.news and "Not saving" not in bench.page.camera
         bench.journal.settle()
@@ -315,6 +321,7 @@ def assert_resumes_and_catches_up(path, purses, failing, potboy):
         bench.wait(7)
     with bench:
         bench.wait(4)
+        bench.journal.settle()  # the check that had to wait for room
         assert bench.journal.saving
     assert ledger(potboy, path)["closed"] and ledger(potboy, path)["purses"] == bench.night.purses
 

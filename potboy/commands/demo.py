@@ -12,13 +12,14 @@ from games.actions import Answer, Call, Cards, Choose, Open, Roll
 from games.question import Choice, Lay, Question, Throw
 from games.simulation import Players
 from games.tricks import TrickBoard
+from games.words import phrase
 from potboy.camera_worker import CameraWorker
 from potboy.commands import common
 from potboy.errors import UserError
 from potboy.inbox import Inbox
 from potboy.loop import Loop, stopping_on_signals
 from potboy.panel import phone_controls
-from potboy.panel.asking import Asking
+from potboy.panel.asking import Asking, Querying
 from potboy.panel.home import HOMES
 from potboy.panel.panel import Leaving, Panel
 from potboy.panel.playing import BUTTONS, Playing
@@ -60,6 +61,8 @@ class Demo:
             # As a player would, it looks at what really lies there before it says yes.
             really = self._answer.values if isinstance(self._answer, Roll | Cards) else ()
             panel.press(0 if set(panel.dialog.body().items) == set(really) and panel.dialog.keys()[0].tap else 3)
+        elif isinstance(panel.dialog, Querying) and (self.auto or self.typed):
+            panel.discard()
         elif isinstance(panel.dialog, Playing) and panel.result_up:
             panel.press(0)
         elif isinstance(panel.dialog, Playing) and question:
@@ -94,12 +97,12 @@ class Demo:
             film.lay(answer.values, trump=isinstance(night.asking_board, TrickBoard) and night.asking_board.turning_up)
 
     def _ask(self, question: Choice) -> None:
-        print(f"{question.prompt} [{'/'.join(question.labels)}/quit] ", end="", flush=True)
+        print(f"{self._panel.words.say(question.prompt)} [{'/'.join(question.labels)}/quit] ", end="", flush=True)
         phones = self._panel.appliance.phones
         line = phones.meanwhile(sys.stdin.readline, self._panel.receive) if phones else sys.stdin.readline()
         calls = [call for call in (*question.labels, "quit") if line.strip() and call.startswith(line.strip().lower())]
         if not line:
-            print("\nNobody is typing, so the demo makes the calls.")
+            print("\n" + self._panel.words.say(phrase("Nobody is typing, so the demo makes the calls.")))
             self.auto = True
         elif calls == ["quit"]:
             self._panel.leaving = Leaving.QUIT
@@ -129,12 +132,16 @@ def run(args: Namespace) -> int:
             phones.listen(args.phones)
             phone_controls.start(panel, phones, CODE_SHOWN if watched and not args.auto else 0.1)
         if watched:
-            print("Keys 1 to 4, or clicks on the labels, are the four buttons. Esc ends the demo.")
+            print(
+                panel.words.say(
+                    phrase("Keys 1 to 4, or clicks on the labels, are the four buttons. Esc ends the demo.")
+                )
+            )
             film.live = True
             with stopping_on_signals(panel):
                 _watched(loop, demo)
         else:
-            print("There is no display, so the demo plays in this terminal.")
+            print(panel.words.say(phrase("There is no display, so the demo plays in this terminal.")))
             panel.muted = demo.typed = True
             _unwatched(loop, demo, one_round=not sys.stdin or not sys.stdin.isatty())
     finally:

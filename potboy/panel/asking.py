@@ -6,7 +6,7 @@ from functools import partial
 
 from display.page import Pieces
 from games.actions import Answer, Cards, Refused, Roll
-from games.question import Question, Throw, WrongCount
+from games.question import Lay, Question, Throw, WrongCount
 from games.words import Text, phrase
 from potboy import wording
 from potboy.judging import Accept, Apportion, Both, Confirm, NotAwaited, ThrowAgain, apart, judge
@@ -16,7 +16,7 @@ from potboy.panel.widgets import Turning, picture
 from potboy.waiting import Pending, Qualm
 
 _QUALMS = {
-    Qualm.OTHER_CALL: phrase("This was thrown before the call."),
+    Qualm.OTHER_CALL: phrase("This came before the call."),
     Qualm.ELSEWHERE: phrase("This came while another screen was open."),
     Qualm.CHANGED: phrase("This came before the last change."),
     Qualm.RESTART: phrase("This was waiting when the table stopped."),
@@ -26,6 +26,8 @@ _QUALMS = {
 
 def offer(panel: Panel, question: Question, pending: Pending) -> None:
     """Counts the first thing that waits, or drops it with a word, or asks about it."""
+    if isinstance(question, Lay) and question.count > 1 and pending.is_one_card:
+        return panel.waiting.gather(question.count, question.holding)
     reading = pending.reading
     verdict = judge(question, reading)
     if (
@@ -96,13 +98,13 @@ class Asking(Querying):
         if self._verdict.answer is None:
             return self.question.prompt
         if self._recount or (len(values) > 1 and not self._die and qualm):
-            return phrase("Count this hand?")
+            return phrase("Count this as {player}'s hand?", player=player)
         if len(values) > 2 and not self._die:
             return phrase("Is this the hand?")
         guess = wording.pieces(values, self._die)
         if not qualm:
             return phrase("Is it {guess}?", guess=guess)
-        if qualm in (Qualm.OTHER_CALL, Qualm.SPARE):
+        if self._die and qualm in (Qualm.OTHER_CALL, Qualm.SPARE):
             return phrase("Count {guess} as the next throw?", guess=guess)
         if self._die:
             return phrase("Count {guess} as {player}'s throw?", guess=guess, player=player)

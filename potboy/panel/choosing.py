@@ -13,8 +13,8 @@ from games.standing import Standing
 from games.words import Coins, Text, phrase
 from potboy import coaching
 from potboy.panel import rules, seats
-from potboy.panel.panel import Key, Panel
-from potboy.panel.widgets import AMOUNTS, Item, Listing, Number
+from potboy.panel.panel import Panel
+from potboy.panel.widgets import AMOUNTS, NEXT, PREVIOUS, Item, Listing, Number
 from potboy.session import Begin
 
 WHICH = {2: phrase("Which two?"), 4: phrase("Which four?")}
@@ -98,6 +98,8 @@ class GameList(Listing):
 class Casting(Listing):
     """More are seated than the game takes. It asks for the players, or for those who watch if they are fewer."""
 
+    ways = NEXT, PREVIOUS
+
     def __init__(self, panel: Panel, game: Game, now: Standing, done: Callable[[tuple[str, ...]], object]) -> None:
         names, room = now.willing, game.seats[1]
         super().__init__(panel, WHICH.get(room, game.name), lambda: [(one, partial(self._tick, one)) for one in names])
@@ -105,8 +107,10 @@ class Casting(Listing):
         self._ticked: list[str] = []
         self._by_watchers = len(names) - room < room
         self._wanted = len(names) - room if self._by_watchers else room
-        self.prompt = phrase("Choose who watches.") if self._by_watchers else phrase("Choose who plays.")
-        self.news = phrase("The rest come back for the next game.") if not self._by_watchers else ""
+        self.prompt, self.news = phrase("Choose who plays."), phrase("The rest come back for the next game.")
+        if self._by_watchers:
+            self.title, self.prompt = phrase("Who watches?"), phrase("Choose who watches until the next game.")
+            self.news = phrase("{game} has room for {seats}.", game=game.name, seats=room)
 
     def _tick(self, name: str) -> None:
         self._ticked = [one for one in self._ticked if one != name] if name in self._ticked else [*self._ticked, name]
@@ -114,10 +118,6 @@ class Casting(Listing):
         if len(self._ticked) == self._wanted:
             ticked, self._ticked = self._ticked, []
             self._done(tuple(one.name for one in self._guests if (one.name in ticked) != self._by_watchers))
-
-    def keys(self) -> list[Key]:
-        choose, _, _, back = super().keys()
-        return [choose, *self.turning_keys(), back]
 
     def body(self) -> Seating:
         return Seating(

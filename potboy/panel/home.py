@@ -10,7 +10,7 @@ from potboy.panel.choosing import new_night
 from potboy.panel.panel import Dialog, Homes, Key, Panel
 from potboy.panel.playing import Playing
 from potboy.panel.reckoning import Standings
-from potboy.panel.widgets import Item, Listing
+from potboy.panel.widgets import NEXT, PREVIOUS, Item, Listing
 
 
 def home(panel: Panel) -> Dialog:
@@ -35,11 +35,13 @@ HOMES = Homes(home, failsafe)
 
 
 class Start(Listing):
+    ways = NEXT, PREVIOUS
+
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel, "Potboy", self._items)
         again = regulars.same_again(panel.session.journal)
         self._again = again if again and again.choice.game in panel.session.games else None
-        self.prompt = phrase("Welcome. Press a button.")
+        self.prompt = phrase("Dice and cards. Press a button to play.")
         if self._again:
             self.prompt = phrase("Welcome back, {players}.", players=listed(self._again.opening.players))
 
@@ -52,7 +54,7 @@ class Start(Listing):
         return items
 
     def body(self) -> Sign:
-        motto = self.panel.words.say(phrase("Dice and cards for all comers"))
+        motto = self.panel.words.say(phrase("All comers welcome"))
         return Sign(self.labels(), self.cursor, motto=motto, code=phoning.guest_code(self.panel))
 
     def back_key(self) -> Key:

@@ -4,8 +4,10 @@ from functools import partial
 
 from display.page import Pieces
 from games.actions import Answer, Call, Cards, Pay, Refused, Roll
+from games.question import Throw
 from games.round import LABELS
-from games.words import phrase, plural
+from games.words import Text, phrase, plural
+from potboy import wording
 from potboy.panel.entry import by_hand
 from potboy.panel.panel import Dialog, Key, Panel
 from potboy.panel.widgets import Pages, picture
@@ -49,11 +51,22 @@ class Mending(Dialog):
         question = self.panel.session.night_before(self._back).question
         if question is None:
             raise Refused(phrase("that round can no longer be played again"))
+        die = question.die if isinstance(question, Throw) else ""
         guess = ((), None) if insert else (self._values, self._body.picture)
-        by_hand(self.panel, question, partial(self._preview, insert=insert), *guess)
+        by_hand(self.panel, question, partial(self._preview, insert=insert, die=die), *guess)
 
-    def _preview(self, answer: Answer | None, insert: bool = False) -> None:
-        self.panel.open(Previewing(self.panel, Mend(self._back, answer, insert)))
+    def _preview(self, answer: Answer | None, insert: bool = False, die: str = "") -> None:
+        was = self.prompt
+        if answer is None:
+            query = phrase("Strike out “{was}”?", was=was)
+        else:
+            new = LABELS[answer.name] if isinstance(answer, Call) else wording.pieces(answer.values, die)
+            query = (
+                phrase("Add {new} before “{was}”?", new=new, was=was)
+                if insert
+                else phrase("Change “{was}” to {new}?", new=new, was=was)
+            )
+        self.panel.open(Previewing(self.panel, Mend(self._back, answer, insert), query))
 
     def keys(self) -> list[Key]:
         earlier = Key(phrase("Earlier"), partial(self._go, 1), phrase("Later"), partial(self._go, -1))
@@ -73,9 +86,9 @@ class Mending(Dialog):
 class Previewing(Pages):
     """What a mend would do to each purse, and what it would drop. Yes is out of a double tap's way."""
 
-    def __init__(self, panel: Panel, mend: Mend) -> None:
+    def __init__(self, panel: Panel, mend: Mend, query: Text) -> None:
         super().__init__(panel, phrase("Mend it so?"), panel.words.mend_preview(panel.session.preview(mend)))
-        self._mend = mend
+        self._mend, self.prompt = mend, query
 
     def keys(self) -> list[Key]:
         return [

@@ -67,7 +67,7 @@ class Dialog:
     for_the_game = False  # what the camera sees while this is open may count unasked
     decides = False  # one tap here changes the night, so the second tap of a double must not reach it
     own_camera = False  # what the camera sees is this dialog's, and not the game's
-    slow_holds = False  # a hold here changes the night, so a slow press must not be taken for one
+    slow_holds = False  # a hold here undoes something, so a slow press must not be taken for one
     about: Pending | None = None  # what it asks about
 
     def __init__(self, panel: "Panel") -> None:
@@ -298,11 +298,11 @@ class Panel:
         if isinstance(question, Throw):
             return Request(self.settings.kind(question.die), question.count)
         if isinstance(question, Lay):
-            return Request("cards", question.count, question.holding, tuple(question.seen))
+            return Request("cards", question.count, self.waiting.laid_early or question.holding, tuple(question.seen))
         if not isinstance(question, Choice):
             return None
-        if "show" in question.labels:  # the watcher keeps a hand that is laid early, until it is asked for one
-            return Request("cards", int(self.result_up))
+        if "show" in question.labels:
+            return Request("cards")
         for step in reversed(self.session.night.steps):
             if isinstance(step.action, Roll):
                 return Request(self.settings.kind(step.die), len(step.action.values))
@@ -388,6 +388,8 @@ class Panel:
         night = self.session.night
         if night.question is None:
             return "" if night.standing.closed else self.words.sentence(night.waiting)
+        if self.result_up and self.leavers and night.last.results:
+            return phrase("{player}, settle up before you go.", player=self.leavers[0])
         return phrase("Another round?") if self.result_up else night.question.prompt
 
     @property

@@ -51,7 +51,7 @@ class Playing(Dialog):
 
     def not_counted(self, what: Text) -> None:
         """It is told in place of the prompt, so that the result stays up."""
-        self.prompt = phrase("{what} Press Next round first.", what=what)
+        self.prompt = phrase("{what} Press {button} first.", what=what, button=self._go_on().label or phrase("Players"))
         self.panel.say([], self.prompt)
 
     def attend(self) -> bool:

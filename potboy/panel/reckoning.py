@@ -26,16 +26,26 @@ def _payments(guests: Mapping[str, Guest], payments: Iterable[tuple[str, str, in
 
 class Standings(Pages):
     def __init__(self, panel: Panel, title: Text) -> None:
-        session, words = panel.session, panel.words
-        book, guests = Ledger.of(session.journal, session.number or 0), _guests(panel)
+        night, words = panel.session.night, panel.words
+        book, guests = Ledger(night.last, night.standing), _guests(panel)
         payments = _payments(guests, book.payments)
         square = [] if payments else [phrase("Nobody owes anything.")]
-        super().__init__(panel, title, [*square, *words.footnotes(book), *words.history(book, session.games)])
+        super().__init__(panel, title, [*square, *words.footnotes(book)])
         ranked = tuple(sorted(guests.values(), key=lambda guest: -(guest.coins or 0)))
         self._ranking = Ranking(ranked, payments, words.say(phrase("Who pays whom")), self.paragraphs)
 
     def body(self) -> Ranking:
         return replace(self._ranking, page=self.turned)
+
+    def _results(self) -> None:
+        session, words = self.panel.session, self.panel.words
+        book = Ledger.of(session.journal, session.number or 0)
+        lines: list[Text] = [*map(wording.paid, book.handed), *words.history(book, session.games)]
+        self.panel.open(Pages(self.panel, phrase("Results"), lines or [phrase("No round has been finished yet.")]))
+
+    def keys(self) -> list[Key]:
+        done, on, back, leave = super().keys()
+        return [done, replace(on, hold_label=back.label, hold=back.tap), Key(phrase("Results"), self._results), leave]
 
 
 def so_far(panel: Panel) -> None:

@@ -13,7 +13,7 @@ from games.words import Text, phrase, term
 from potboy import regulars, tavern
 from potboy.panel.panel import Dialog, Key, Panel
 from potboy.panel.spelling import Spelling
-from potboy.panel.widgets import Item, Listing, Turning
+from potboy.panel.widgets import NEXT, PREVIOUS, Item, Listing, Turning
 
 Move = Join | Seat | Rename | Reorder
 RECENT_LEAVERS = 10  # who are offered their purse back by name
@@ -125,11 +125,12 @@ class Gathering(Bench):
     """The seats of a night that has not begun. `done` is given its opening."""
 
     title = phrase("Who is playing?")
+    slow_holds = True  # Home would empty the bench
 
     def __init__(self, panel: Panel, done: Callable[[Open], object]) -> None:
         super().__init__(panel)
         self._done, self._standing = done, Standing()
-        self.prompt = phrase("Each press Sit down once, going clockwise.")
+        self.prompt = phrase("Press Sit down for each player, clockwise.")
 
     @property
     def standing(self) -> Standing:
@@ -180,13 +181,11 @@ class Gathering(Bench):
 
 
 class Picking(Listing):
+    ways = NEXT, PREVIOUS
+
     def __init__(self, bench: Bench, title: Text, done: Callable[[str], object]) -> None:
         self._guests = tuple(one for one in bench.guests() if not one.away)
         super().__init__(bench.panel, title, lambda: [(one.name, partial(done, one.name)) for one in self._guests])
-
-    def keys(self) -> list[Key]:
-        choose, _, _, back = super().keys()
-        return [choose, *self.turning_keys(), back]
 
     def body(self) -> Seating:
         return Seating(self._guests, self.cursor)

@@ -45,6 +45,8 @@ class Turning(Dialog):
 class Listing(Turning):
     """`items` is asked afresh each time, so labels follow what they change."""
 
+    ways: tuple[Text, Text] = phrase("Down"), phrase("Up")
+
     def __init__(self, panel: Panel, title: Text, items: Callable[[], list[Item]], prompt: Text = "") -> None:
         super().__init__(panel)
         self.title, self.items, self.prompt = title, items, prompt
@@ -56,7 +58,7 @@ class Listing(Turning):
         items = self.items()
         return [
             Key(phrase("Choose"), items[self.cursor % len(items)][1]),
-            *self.turning_keys(phrase("Down"), phrase("Up")),
+            *self.turning_keys(*self.ways),
             self.back_key(),
         ]
 

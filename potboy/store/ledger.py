@@ -1,6 +1,6 @@
 """The reckoning. It is worked from stored figures alone, so no later change to a rule can alter it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from games import settle, standing
 from games.actions import EarlyRoll, Pay, Void
@@ -57,11 +57,13 @@ Correction = Early | Corrected | Voided | TakenBack | MendUndone | Lost
 
 @dataclass(frozen=True)
 class Ledger:
+    """The last step and its standing are enough to settle up. Only the rest needs the whole night read."""
+
     last: Step
     state: Standing
-    results: list[Result]
-    corrections: list[Correction]
-    handed: list[Payment]  # real coins, on the way
+    results: list[Result] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
+    handed: list[Payment] = field(default_factory=list)  # real coins, on the way
 
     @classmethod
     def of(cls, journal: Journal, night: int) -> "Ledger":

@@ -1,0 +1,77 @@
+"""A night of 500 visitors: what a newcomer, a throw and the reckoning then cost at the table."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+from display.window import screenshot
+from games import settle, standing
+from games.actions import Choose, Close, Open, Pay, Roll, Seat
+from games.catalogue import GAMES
+from potboy import tavern
+from potboy.camera_worker import CameraWorker
+from potboy.inbox import Inbox
+from potboy.panel.home import HOMES
+from potboy.panel.panel import Panel
+from potboy.session import Begin, Session
+from potboy.settings import Settings
+from potboy.store.journal import Journal
+from potboy.store.taught import TaughtStore
+
+VISITORS, THROWS = 500, 6  # throws for each visitor
+LIMIT = 1000  # milliseconds in which to settle up
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    """Of this thread's processor time. Closing also starts a backup, in another."""
+    started = time.thread_time()
+    work()
+    return (time.thread_time() - started) * 1000
+
+
+def night(folder: Path, leavers_pay: bool) -> float:
+    """Returns what closing took, until its page was drawn."""
+    chance, taught, path = Random(0), TaughtStore(None), folder / f"{leavers_pay}.db"
+    session = Session(GAMES, Journal())
+    session.take(Begin(Open(("Ann", "Bob", "Cat", "Dan")), Choose("dreidel")))
+    words = Settings().wording
+    for _ in range(VISITORS - 5):
+        session.take(tavern.stranger(session.night.standing, words))
+        for _ in range(THROWS):
+            session.take(Roll((chance.randint(1, 4),)))
+        session.take(Seat(leaver := chance.choice(session.night.standing.players), "gone"))
+        if leavers_pay and (dues := standing.dues(session.night.standing, session.night.purses, leaver)):
+            session.take(Pay(dues))
+    session.journal.copy_to(path)
+    with closing(Journal(path)) as journal:
+        session = Session.resuming(GAMES, journal)
+        panel = Panel(session, CameraWorker(None, taught.taught, Inbox()), taught, Settings(), HOMES)
+        screenshot(panel.page(), folder / "page.png")
+
+        def shown(work: Callable[[], object]) -> float:
+            return milliseconds(work) + milliseconds(lambda: screenshot(panel.page(), folder / "page.png"))
+
+        joining = shown(lambda: panel.play(tavern.stranger(session.night.standing, words)))
+        throwing = shown(lambda: panel.play(Roll((3,))))
+        closing_up = shown(lambda: panel.play(Close()))
+        now = session.night.standing
+        owed = standing.balances(now, now.purses)
+        print(
+            f"{len(now.purses)} purses, {sum(map(bool, owed.values()))} unsettled, "
+            f"{len(settle.payments(owed))} payments, {path.stat().st_size / 1e6:.0f} MB: "
+            f"a newcomer {joining:.0f} ms, a throw {throwing:.0f} ms, the reckoning {closing_up:.0f} ms"
+        )
+    return closing_up
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        times = [night(Path(scratch), leavers_pay) for leavers_pay in (False, True)]
+    gains = {str(coins): coins for coins in range(-8, 9) if coins}
+    times.append(milliseconds(lambda: settle.payments(gains)))
+    print(f"The fewest payments for {len(gains)} unsettled purses: {times[-1]:.0f} ms")
+    sys.exit(max(times) > LIMIT)
