@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from games.data import Record
 from games.events import Payment
-from games.words import Phrase, Text, phrase
+from games.words import Phrase, Text, phrase, term
 from potboy.errors import PotboyError
 
 SIDES = {"d4": 4, "d6": 6, "d8": 8, "d12": 12, "d13": 13, "d20": 20, "dreidel": 4}
@@ -125,6 +125,11 @@ Answer = Roll | Cards | Call
 Personal = Join | Seat | Rename | Reorder | Pay  # these may come during a round
 Arrangement = Personal | Open | Choose | PassDeal | Void | Close
 Action = Answer | Arrangement
+
+
+def kind_name(kind: str) -> Text:
+    """A die that goes by its sides is called the same in every language."""
+    return {"dreidel": term("a kind of piece", "dreidel"), "cards": term("a kind of piece", "cards")}.get(kind, kind)
 
 
 def face(die: str, value: int) -> Phrase | int:

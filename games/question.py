@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from games import cards
-from games.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Roll
+from games.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Roll, kind_name
 from games.words import Phrase, Text, listed, phrase, plural
 
 
@@ -31,7 +31,7 @@ class Throw(Question):
 
     @property
     def dice(self) -> Phrase:
-        return plural("a {die}", "{count} {die}", self.count, die=self.die)
+        return plural("a {die}", "{count} {die}", self.count, die=kind_name(self.die))
 
     def check(self, answer: Answer) -> None:
         if not isinstance(answer, Roll):
@@ -52,7 +52,9 @@ class Throw(Question):
 
 def check_face(die: str, value: int) -> None:
     if type(value) is not int or not 1 <= value <= SIDES[die]:
-        raise Refused(phrase("a {die} has no {value}: it shows 1 to {sides}", die=die, value=value, sides=SIDES[die]))
+        raise Refused(
+            phrase("a {die} has no {value}: it shows 1 to {sides}", die=kind_name(die), value=value, sides=SIDES[die])
+        )
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
 from games import cards
-from games.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Roll
+from games.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Roll, kind_name
 from games.board import Board, Place
 from games.events import Account, Called, Event, Laid, Pot, Purse, Said, Thrown, Transfer
 from games.question import Choice, Lay, Question, Throw
@@ -159,7 +159,7 @@ class Round:
         if die not in SIDES or not 1 <= count <= 10:
             raise ValueError(f"a throw is 1 to 10 of one of {', '.join(SIDES)}, not {count} of {die!r}")
         prompt = prompt or plural(
-            "{player}, throw the {die}.", "{player}, throw {count} dice.", count, player=player, die=die
+            "{player}, throw the {die}.", "{player}, throw {count} dice.", count, player=player, die=kind_name(die)
         )
         answer = yield from self._ask(Throw(player, as_text(prompt), die, count, pair, hint=as_text(hint)), odds)
         assert isinstance(answer, Roll)

@@ -70,6 +70,9 @@ class Language:
         if isinstance(text, Phrase):
             return self._template(text).format_map({name: self.say(value) for name, value in text.values.items()})
         if isinstance(text, Coins):
+            if not self.coin and text.count == 1:
+                # Translators: spell the number out if a voice would give the digit the wrong gender.
+                return self.say(phrase("1 coin"))
             if not self.coin:
                 return self.say(plural("{count} coin", "{count} coins", text.count))
             return self.say(plural("{count} {one}", "{count} {several}", text.count, **self._money()))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from games import blackjack, cards, events, settle, standing, thirty_one
-from games.actions import CALLS, face
+from games.actions import CALLS, face, kind_name
 from games.catalogue import GAMES
 from games.events import Event, Mended, PotStays, Said, Why, WhyNot, Won
 from games.game import Game
@@ -138,7 +138,7 @@ def doubt(reading: Reading) -> Text:
     if reading.doubt is None:
         return "" if reading.values else phrase("No card is in view.") if of_cards else phrase("No die is in view.")
     blank = (_CARDS if of_cards else _DICE)[reading.doubt]
-    return _filled(blank, kind=request.kind, seen=len(reading.values), count=request.count)
+    return _filled(blank, kind=kind_name(request.kind), seen=len(reading.values), count=request.count)
 
 
 def cause(error: BaseException) -> Text:

@@ -69,8 +69,8 @@ def test_a_translation_keeps_its_blanks(code):
     ("code", "coins", "names", "letters"),
     [
         ("en", "0 coins, 1 coin, 2 coins", "ace of hearts, queen of spades, jack of clubs", "A, J, Q, K, 10"),
-        ("de", "0 Münzen, 1 Münze, 2 Münzen", "Herz-Ass, Pik-Dame, Kreuz-Bube", "A, B, D, K, 10"),
-        ("fr", "0 pièce, 1 pièce, 2 pièces", "l’as de cœur, la dame de pique, le valet de trèfle", "A, V, D, R, 10"),
+        ("de", "0 Münzen, eine Münze, 2 Münzen", "Herz-Ass, Pik-Dame, Kreuz-Bube", "A, B, D, K, 10"),
+        ("fr", "0 pièce, une pièce, 2 pièces", "l’as de cœur, la dame de pique, le valet de trèfle", "A, V, D, R, 10"),
     ],
 )
 def test_each_language_has_its_own_plurals_and_cards(code, coins, names, letters):

@@ -5,7 +5,7 @@ from functools import partial
 
 from display.page import Pieces
 from games import fairness
-from games.actions import Answer, Refused, Roll, face, faces
+from games.actions import Answer, Refused, Roll, face, faces, kind_name
 from games.question import Throw
 from games.words import listed, phrase, plural
 from potboy import judging, wording
@@ -31,7 +31,9 @@ class Auditing(Dialog):
 
     def _update(self) -> None:
         self._audit = fairness.audit(self._counts, faces(self._die))
-        self.title = plural("{die}: {count} throw", "{die}: {count} throws", sum(self._counts), die=self._die)
+        self.title = plural(
+            "{die}: {count} throw", "{die}: {count} throws", sum(self._counts), die=kind_name(self._die)
+        )
         self.news, self._guess = self._audit.verdict, None
         self.prompt = phrase("Throw to test it. Fair lies between the lines.")
         if self._added:
@@ -86,7 +88,7 @@ class Auditing(Dialog):
         panel, guess = self.panel, self._guess.values if self._guess else ()
         changed = Confirm(
             panel,
-            phrase("A new {die}?", die=self._die),
+            phrase("A new {die}?", die=kind_name(self._die)),
             phrase("Its audit starts again from no throws."),
             self._changed,
         )

@@ -17,8 +17,9 @@ class Checkup(Pages):
         super().__init__(panel, phrase("Check the table"), [])
         options.test_sound(panel)
         camera, frame, journal = panel.camera, panel.camera.frame, panel.session.journal
+        file = panel.appliance.settings_file
         self._found: dict[Part, Finding] = {
-            Part.SETTINGS: Finding(True, str(panel.appliance.settings_file or phrase("the defaults"))),
+            Part.SETTINGS: Finding(True, str(file) if file else phrase("the defaults")),
             Part.GAMES: Finding(True, plural("{count} game", "{count} games", len(panel.session.games))),
             Part.LIGHT: checks.finding(partial(checks.light, frame)),
             Part.BUTTONS: Finding(True, checks.buttons(panel.settings)),

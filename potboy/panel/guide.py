@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from display.page import Label, Page, Pieces
-from games.actions import SIDES
+from games.actions import SIDES, kind_name
 from games.words import Text, listed, phrase, plural
 from hardware.source import Focus
 from potboy import device_wording, wording
@@ -224,7 +224,7 @@ class Trial(Step):
         self._die, self.values, self.news = (self._die + 1) % len(SIDES), (), ""
 
     def keys(self) -> Sequence[Key]:
-        return Key(phrase("Die: {kind}", kind=self.kind), self._next_die), Key()
+        return Key(phrase("Die: {kind}", kind=kind_name(self.kind)), self._next_die), Key()
 
 
 STEPS: tuple[type[Step], ...] = (Aim, Area, Focusing, Mirror, Light, DieSize, Direction, Sound, Buttons, Trial)

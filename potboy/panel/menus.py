@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from games.actions import SIDES, Close, Refused, Void
+from games.actions import SIDES, Close, Refused, Void, kind_name
 from games.words import Text, phrase
 from hardware import system
 from potboy import coaching
@@ -27,7 +27,7 @@ def dice_menu(panel: Panel) -> None:
         def chosen(kind: str) -> None:
             panel.open(dialog(panel, kind))
 
-        panel.open(Listing(panel, title, lambda: [(kind, partial(chosen, kind)) for kind in kinds]))
+        panel.open(Listing(panel, title, lambda: [(kind_name(kind), partial(chosen, kind)) for kind in kinds]))
 
     items: list[Item] = [
         (phrase("Audit or test a die"), partial(pick, phrase("Which die?"), list(SIDES), Auditing)),

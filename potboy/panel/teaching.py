@@ -6,7 +6,7 @@ from functools import partial
 
 from display.page import Pieces
 from games import cards
-from games.actions import Refused
+from games.actions import Refused, kind_name
 from games.words import phrase, plural
 from potboy.panel.panel import Key, Panel
 from potboy.panel.widgets import Confirm, Item, Listing, Turning, picture
@@ -25,14 +25,16 @@ def taught_menu(panel: Panel) -> None:
         panel.back()
 
     def ask(kind: str) -> None:
-        title = phrase("Forget {kind}?", kind=kind)
+        title = phrase("Forget {kind}?", kind=kind_name(kind))
         panel.open(Confirm(panel, title, phrase("Its taught pictures are deleted."), partial(forget, kind)))
 
     def items() -> list[Item]:
         counts = Counter(sample.kind for sample in panel.taught.taught.samples)
         return [
             (
-                plural("Forget {kind}: {count} picture", "Forget {kind}: {count} pictures", count, kind=kind),
+                plural(
+                    "Forget {kind}: {count} picture", "Forget {kind}: {count} pictures", count, kind=kind_name(kind)
+                ),
                 partial(ask, kind),
             )
             for kind, count in counts.items()
@@ -46,7 +48,7 @@ class Teaching(Turning):
 
     def __init__(self, panel: Panel, kind: str) -> None:
         super().__init__(panel)
-        self.title, self._kind = phrase("Teach: {kind}", kind=kind), kind
+        self.title, self._kind = phrase("Teach: {kind}", kind=kind_name(kind)), kind
         self._values: tuple[Value, ...] = cards.DECK if kind == "cards" else tuple(range(1, DICE[kind] + 1))
         self._taken: list[list[Sample]] = []
         self._shown, self._picture = -9.0, picture(None)
