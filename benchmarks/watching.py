@@ -58,11 +58,13 @@ def watch(frames: Iterable[Frame], request: Request, pace: str, yardstick: float
 def judge(events: list[Event], reports: list[Report]) -> Iterator[tuple[str, Event | None, Report | None]]:
     """One of OUTCOMES for each event, and for each report that no event accounts for."""
     left = list(reports)
-    for event, end in zip(events, [*(later.t for later in events[1:]), math.inf], strict=False):
+    for event, later in zip(events, [*events[1:], Event(math.inf, [])], strict=False):
+        end = later.t
         timely = [report for report in left if event.t - event.early <= report.t < min(end, event.t + LATE)]
         same = [report for report in timely if Counter(report.values) == Counter(event.values)]
         others = [report for report in timely if event.t - event.early + 2 * SOON <= report.t < end - SOON]
-        report = min(same or others, key=lambda report: report.doubt is not None, default=None)
+        before_the_next = [report for report in same if report.t < end - later.early]
+        report = min(before_the_next or same or others, key=lambda report: report.doubt is not None, default=None)
         if report:
             left.remove(report)
         yield "lost" if not report else "asked" if report.doubt else "right" if same else "wrong", event, report

@@ -168,6 +168,32 @@ def test_the_very_same_look_after_what_only_seemed_a_bare_table_is_asked_about()
     assert table.said[1:] == [((4,), Doubt.SAME_AGAIN)]
 
 
+def test_a_die_that_a_hand_of_the_tables_colour_leaves_just_as_it_was_is_the_same_die():
+    table = Table()
+    (die,) = table.thrown(4)
+    table.lose(die, Sight.SEEMS_BARE, seconds=2)
+    table.put(4, die.x, like=[die], attended=True)
+    table.wait(1)
+    assert table.said == [((4,), None)]
+
+
+def test_one_misreading_under_a_finger_does_not_change_what_a_counted_die_shows():
+    table = Table()
+    (die,) = table.thrown(2)
+    table.tracker.add(table.t, Sighting(Detection(1, die.x, die.y, SIZE, 0.99), 0.0))
+    table.decider.decide(table.t)
+    assert [track.detection.value for track in table.tracker.tracks] == [2]
+
+
+def test_another_face_that_an_arm_uncovers_where_a_die_lay_is_asked_about():
+    table = Table()
+    (die,) = table.thrown(4)
+    table.lose(die, Sight.COVERED, seconds=1)
+    table.put(2, die.x + 10, attended=True)
+    table.wait(1)
+    assert table.said[1:] == [((2,), Doubt.TIPPED)]
+
+
 def test_a_die_shaken_over_the_tray_counts_though_its_place_was_never_bare():
     table = Table()
     (die,) = table.thrown(4)

@@ -27,7 +27,8 @@ def same_die(old: Track, new: Track) -> bool:
         return False
     if apart < SAME_PLACE and old.seen >= new.arrival.since:
         return True  # the one had not gone when the other was there
-    if (alike or new.arrival.attended) and apart < SHIVER and old.bare_since is None:
+    signs = alike + new.arrival.attended + (old.bare_since is None)  # that it was only covered
+    if apart < SHIVER and old.sight is not Sight.BARE and signs > 1:
         return True  # no throw lands just so
     if _gone_before(old, new, new.arrival.landed) or (
         new.arrival.landed and (old.covered or old.bare_since is not None)
@@ -44,7 +45,8 @@ def origin(new: Track, missing: list[Track]) -> Origin:
     """`missing` are counted dice that are out of sight or astray, and that the new one is not known to be."""
     for old in missing:
         alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
-        again, cast = same_face(old.detection, new.detection), new.arrival.landed and old.covered
+        uncovered = new.arrival.attended and apart < SAME_PLACE
+        again, cast = same_face(old.detection, new.detection), new.arrival.landed and old.covered and not uncovered
         if _gone_before(old, new, new.arrival.landed and not new.arrival.attended):
             if again and alike and apart < NUDGE and old.sight is Sight.SEEMS_BARE:
                 return Origin.MOVED_OR_THROWN  # what looked like bare table may have been a hand or a sleeve

@@ -201,10 +201,10 @@ class Tracker:
 
     def merge(self, new: Track, old: Track) -> None:
         """They are one piece, which was out of sight for a while."""
-        new.counted, new.arrival, new.free = old.counted, old.arrival, new.free or old.free
-        new.moved = new.still_since if new.widths_from(old) > SHIVER else old.moved
         if old.clear and not new.clear:
             new.looks = old.looks
+        new.counted, new.arrival, new.free = old.counted, old.arrival, new.free or old.free
+        new.moved = new.still_since if new.widths_from(old) > SHIVER else old.moved
         self.forget([old])
 
     def forget(self, tracks: Iterable[Track]) -> None:

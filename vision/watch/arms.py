@@ -31,7 +31,7 @@ def _relit(colours: Array, like: Array) -> Array:
 
 
 class Arms:
-    """Tells them from the table, which is what most of the older pictures show at each place."""
+    """Tells them from the table, which is what most of the calmer old pictures show at each place."""
 
     def __init__(self, history: History) -> None:
         self._history, self._made = history, -math.inf
@@ -81,11 +81,9 @@ class Arms:
         now, pictures = self._history.pictures[-1], self._history.pictures
         if now.t - self._made > REFRESH:
             older = [one for one in pictures if one.t < now.t - RECENT] or pictures[:1]
-            places = np.unique(np.linspace(0, len(older) - 1, MOST_PICTURES).round().astype(int))
+            calmest = sorted(older[::-1], key=lambda one: cv2.countNonZero(one.strange))[:MOST_PICTURES]
             light = _colours(now)
-            aligned = (
-                shifted(_colours(older[i]), (now.origin - older[i].origin) * now.zoom / 4, light) for i in places
-            )
+            aligned = (shifted(_colours(one), (now.origin - one.origin) * now.zoom / 4, light) for one in calmest)
             stack = np.sort([_relit(one, light) for one in aligned], axis=0, kind="stable")
             self._table, self._origin, self._made = stack[len(stack) // 2], now.origin, now.t
         return self._table

@@ -181,7 +181,7 @@ class Changes:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(self._strange, AROUND, iterations=2))
         for label, (x, y, w, h, _) in enumerate(stats[1:].tolist(), 1):
             box, part = self._box(x, y, w, h), np.s_[y : y + h, x : x + w]
-            own, at_edge = labels[part] == label, min(x, y) == 0 or x + w == done.shape[1] or y + h == len(done)
+            own, at_edge = labels[part] == label, min(x, y) == 0 or x + w == labels.shape[1] or y + h == len(labels)
             arm = at_edge and box.length * self._zoom > max(done.shape) / 5
             restless = np.count_nonzero(self._quiet[part][own] < (FURNITURE if arm else QUIET))
             if restless > 0.1 * own.sum() or any(box.overlaps(other) for other in self._due):

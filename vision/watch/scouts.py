@@ -260,7 +260,7 @@ class DiceScout(Scout):
         places = [corner + np.array([spot.x, spot.y]) / picture.zoom for spot in spots if spot.heat > self.FIRM]
         return any(
             not any(math.dist(place, (track.x, track.y)) < span / 2 for track in self._tracker.tracks)
-            and not self._follower.arms.reach(picture, *place.tolist(), span)
+            and not self._follower.arms.reach(picture, place[0], place[1], span)
             for place in places
         )
 
