@@ -293,6 +293,24 @@ def test_a_short_throw_is_told_once_and_the_missing_die_completes_it():
     assert table.said == [((1,), Doubt.TOO_FEW), ((1, 6), None)] and table.readings[0].spoilt
 
 
+def test_a_die_that_has_gone_makes_no_pair_with_one_that_comes_after():
+    table = Table(count=2)
+    first, other = table.put(5, 100), table.put(1, 300, doubt=Doubt.UNCLEAR)
+    for _ in range(5):
+        table.see(other, 30)
+    table.glimpses = {first.number: Glimpse(Sight.BARE), other.number: Glimpse(Sight.ALTERED)}
+    table.wait(0.2)
+    table.put(3, 700)
+    table.wait(4)
+    assert table.said == [((5,), Doubt.TOO_FEW), ((3,), Doubt.TOO_FEW)]
+
+
+def test_a_slow_drift_is_rest_however_many_frames_are_dropped():
+    table = Table(rate=4)
+    table.see(table.put(4), SIZE / 4)
+    assert table.said == [((4,), None)]
+
+
 def test_a_die_knocked_onward_counts_where_it_ends():
     table = Table(count=2)
     first, table.rolling = table.put(1, 100), True

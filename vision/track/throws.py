@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vision.reading import Detection, Doubt, Reading, Request
+from vision.track.evidence import Sight
 from vision.track.origins import NUDGE, TIP, Origin, origin, same_die
 from vision.track.tracker import PLAIN, Track, Tracker
 
@@ -32,6 +33,12 @@ def _thrown(track: Track) -> bool:
         return track.clear and _of_the_kind(track) and track.rest >= DOUBTING and not track.arrival.carried
     glimpsed = len(track.looks) == 1 and not _of_the_kind(track)
     return not glimpsed and (track.arrival.landed or not track.detection.doubt)
+
+
+def _together(dice: list[Track]) -> list[Track]:
+    """A die that came after another had gone is no part of that one's throw."""
+    gone = min((die.bare_since or 0 for die in dice if die.sight is Sight.BARE and die.clear), default=math.inf)
+    return [die for die in dice if die.arrival.since <= gone]
 
 
 class Throws:
@@ -69,10 +76,11 @@ class Throws:
         self._recognise()
         self._drop_passing(t)
         self._unread = {track for track in self._fresh if track in self._unread and not track.clear}
-        ready = [track for track in self._fresh if self._ready(track, t)]
+        fresh = _together(self._fresh)
+        ready = [track for track in fresh if self._ready(track, t)]
         if all(track in self._told for track in ready):
             return []
-        if any(_plain(track) and track not in (*ready, *self._unread) for track in self._fresh):
+        if any(_plain(track) and track not in (*ready, *self._unread) for track in fresh):
             return []
         self._rolling = t if rolling() else self._rolling
         return self._throw(ready, t)
@@ -112,7 +120,7 @@ class Throws:
         for track in fresh:
             if track.in_sight or t - track.seen < DOUBTING:
                 continue
-            company = sum(other.still_since < track.seen and other.seen > track.still_since for other in fresh)
+            company = sum(other.arrival.since < track.seen and other.seen > track.still_since for other in fresh)
             if track in self._told:
                 passing = track.bare_since is not None
             else:

@@ -10,7 +10,8 @@ from vision.reading import Detection, Doubt, Value
 from vision.track.evidence import Glimpse, Sight, Sighting
 
 SAME_PLACE = 0.3  # in a piece's widths
-SHIVER = 0.15  # widths that a resting piece may seem to move
+SHIVER = 0.15  # widths that a resting piece may seem to move,
+FRAME = 0.1  # in so many seconds or from one frame to the next
 AGREEING = 2  # sure looks that make a value sure (two nearly sure ones may stand for the second),
 MAJORITY = 0.75  # if it has this share of the confidence of all looks
 PLAIN = 0.75  # the chance of being a piece above which a thing plainly is one
@@ -31,7 +32,7 @@ class Track:
     free: bool
     counted: bool  # reported, or never to be
     looks: list[Detection] = field(default_factory=list)
-    crept: complex = 0  # since it last counted as moving, as a spinning top wanders
+    crept: complex = 0  # since it last counted as moving, while it will not read: a spinning top wanders
     sight: Sight = Sight.SEEN
     covered: bool = False  # at some time since it was last seen
     bare_since: float | None = None
@@ -119,6 +120,10 @@ def same_face(one: Detection, other: Detection) -> bool:
     return one.value == other.value and Doubt.WRONG_KIND not in (one.doubt, other.doubt)
 
 
+def _agree(one: Detection, other: Detection) -> bool:
+    return not (one.doubt or other.doubt) and one.value == other.value
+
+
 class Tracker:
     def __init__(self, shiver: float = SHIVER) -> None:
         self.shiver = shiver
@@ -141,8 +146,10 @@ class Tracker:
         self.forget(lost[:-MOST_LOST])
 
     def _seen_at(self, track: Track, glimpse: Glimpse, t: float) -> None:
-        track.crept = track.crept * (not track.counted) + complex(glimpse.x - track.x, glimpse.y - track.y)
-        if glimpse.turned or abs(track.crept) > self.shiver * track.size:
+        blurred = not track.counted and track.looks[-1].doubt is not None
+        track.crept = track.crept * blurred + complex(glimpse.x - track.x, glimpse.y - track.y)
+        frames = max(1, (t - track.seen) / FRAME * track.in_sight)
+        if glimpse.turned or abs(track.crept) > self.shiver * track.size * frames:
             track.still_since = track.moved = t
             track.stale, track.crept = True, 0
         track.x, track.y, track.free = glimpse.x, glimpse.y, glimpse.free
@@ -185,7 +192,7 @@ class Tracker:
     def look(track: Track, found: Detection) -> None:
         if track.counted and track.clear and found.doubt:
             pass  # a poor view of a known piece
-        elif track.stale and track.detection.doubt:
+        elif track.stale and track.detection.doubt and not _agree(track.looks[-1], found):
             track.looks = [found]  # what was seen of it before it was moved or uncovered may have been the hand
         else:
             track.looks = [*track.looks, found][-MOST_LOOKS:]

@@ -81,7 +81,7 @@ class Arms:
         now, pictures = self._history.pictures[-1], self._history.pictures
         if now.t - self._made > REFRESH:
             older = [one for one in pictures if one.t < now.t - RECENT] or pictures[:1]
-            calmest = sorted(older[::-1], key=lambda one: cv2.countNonZero(one.strange))[:MOST_PICTURES]
+            calmest = sorted(older, key=lambda one: (cv2.countNonZero(one.strange), -one.t))[:MOST_PICTURES]
             light = _colours(now)
             aligned = (shifted(_colours(one), (now.origin - one.origin) * now.zoom / 4, light) for one in calmest)
             stack = np.sort([_relit(one, light) for one in aligned], axis=0, kind="stable")
