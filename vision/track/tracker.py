@@ -130,6 +130,9 @@ class Tracker:
         self.tracks: list[Track] = []
         self._numbers = count()
 
+    def shiver_in(self, seconds: float) -> float:
+        return self.shiver * max(1, seconds / FRAME)
+
     def follow(self, t: float, glimpses: Mapping[int, Glimpse]) -> None:
         """Starts a frame. A track with no glimpse is as it was."""
         for track in self.tracks:
@@ -148,8 +151,7 @@ class Tracker:
     def _seen_at(self, track: Track, glimpse: Glimpse, t: float) -> None:
         blurred = not track.counted and track.looks[-1].doubt is not None
         track.crept = track.crept * blurred + complex(glimpse.x - track.x, glimpse.y - track.y)
-        frames = max(1, (t - track.seen) / FRAME * track.in_sight)
-        if glimpse.turned or abs(track.crept) > self.shiver * track.size * frames:
+        if glimpse.turned or abs(track.crept) > self.shiver_in((t - track.seen) * track.in_sight) * track.size:
             track.still_since = track.moved = t
             track.stale, track.crept = True, 0
         track.x, track.y, track.free = glimpse.x, glimpse.y, glimpse.free

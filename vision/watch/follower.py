@@ -124,8 +124,10 @@ class Follower:
 
     def resting(self, x: float, y: float, size: float, unread: bool = False) -> bool:
         """Whether a thing lay just so in the frame before."""
-        match = self._look(x, y, size, unread).find(self._history.pictures[-2], x, y, self._tracker.shiver + 0.1)
-        return math.dist((match.x, match.y), (x, y)) <= self._tracker.shiver * size and match.score > MATCH
+        before, now = self._history.pictures[-2:]
+        shiver = min(FARTHEST, self._tracker.shiver_in(now.t - before.t))
+        match = self._look(x, y, size, unread).find(before, x, y, shiver + 0.1)
+        return math.dist((match.x, match.y), (x, y)) <= shiver * size and match.score > MATCH
 
     def add(self, found: Detection, beside: list[Disc], stock: bool = False) -> Track:
         """Gives the tracker a detection in the newest picture. Whatever is found in taking `stock` was there before."""
