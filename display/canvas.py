@@ -30,9 +30,9 @@ class Arrival:
     tumbles: bool
 
 
-def unit_for(size: tuple[int, int]) -> float:
+def unit_for(size: tuple[int, int], large_type: bool) -> float:
     filling = min(min(size) / 480, max(size) / 800)
-    return min(filling, max(LARGE_UNIT, filling * LARGE_UNIT / 2.25))
+    return filling if large_type else min(filling, max(LARGE_UNIT, filling * LARGE_UNIT / 2.25))
 
 
 @lru_cache(maxsize=1024)
@@ -50,10 +50,15 @@ class Canvas:
     """While it is `acting`, pieces that have just come are left out of the picture, for a `Motion` to bring in."""
 
     def __init__(
-        self, surface: pygame.Surface, beat: int = 0, language: Language = ENGLISH, acting: bool = False
+        self,
+        surface: pygame.Surface,
+        beat: int = 0,
+        language: Language = ENGLISH,
+        acting: bool = False,
+        large_type: bool = False,
     ) -> None:
         self.surface, self._beat, self.language, self._acting = surface, beat, language, acting
-        self.unit = unit_for(surface.get_size())
+        self.unit = unit_for(surface.get_size(), large_type)
         self.area = Rect(0, 0, int(surface.get_width() / self.unit), int(surface.get_height() / self.unit))
         self.narrow, self.roomy = self.area.width < self.area.height, min(self.area.size) > 600
         self.turns_pages = False  # so it must be drawn again at the next beat

@@ -226,4 +226,5 @@ class Page:
     waiting_label: str = ""
     hold: Hold | None = None
     glimpse: Glimpse | None = None
+    large_type: bool = False  # a 1080p screen is small, and has no room to spare
     language: Language = field(default=ENGLISH, compare=False)  # for the few words that boards add

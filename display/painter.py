@@ -26,7 +26,7 @@ def button_places(area: Rect) -> list[Rect]:
 
 def paint(surface: pygame.Surface, page: Page, beat: int = 0, acting: bool = False) -> Canvas:
     """All but the overlays, which change too often to be painted with the rest."""
-    canvas, body = Canvas(surface, beat, page.language, acting), page.body
+    canvas, body = Canvas(surface, beat, page.language, acting, page.large_type), page.body
     surface.blit(sprites.oak(surface.get_size(), canvas.unit), (0, 0))
     places = button_places(canvas.area)
     _buttons(canvas, places, page.labels)

@@ -44,6 +44,7 @@ class Settings:
     v: str = "auto"
     language: str = languages.SOURCE
     paper: str = "a4"
+    large_type: bool = False
 
     @property
     def wording(self) -> Wording:
@@ -120,7 +121,7 @@ KEYS: dict[str, dict[str, Allowed]] = {
             phrase("[] or four different GPIO numbers from 2 to 27"), lambda got: got == [] or _four_pins(got)
         ),
     },
-    "screen": {"rotation": _one_of(0, 90, 180, 270)},
+    "screen": {"rotation": _one_of(0, 90, 180, 270), "large_type": _one_of(True, False)},
     "voice": {
         "engine": _one_of("auto", "piper", "espeak-ng", "off"),
         "piper_model": _text(0, 4096),

@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+from dataclasses import replace
 from itertools import combinations, product
 from math import hypot
 from random import Random
@@ -35,15 +36,20 @@ LONG = (
     "Zoë 🎲",
     "W" * 40,
 )
-INCHES = {480: 7, 1080: 10.1}  # the smallest panels that are provided for, by their short sides
 PAGE = Page("Title", Text(("Words",)), (Label("Tap", "Hold"),) * 4)
 
 
 def assert_legible(page, size):
+    assert_legible_on(replace(page, large_type=True), size, inches=7)
+    if min(size) == 1080:
+        assert_legible_on(page, size, inches=10.1)
+
+
+def assert_legible_on(page, size, inches):
     surface = pygame.Surface(size)
     drawn = paint(surface, page)
     for text, place, pixels in drawn.written:
-        points = pixels * 72 * INCHES[min(size)] / hypot(*size)
+        points = pixels * 72 * inches / hypot(*size)
         assert points >= 18 and surface.get_rect().contains(place), (text, page)
     for (a, here, _), (b, there, _) in combinations(drawn.written, 2):
         assert min(here.clip(there).size) <= 3 * drawn.unit, (a, b, page)

@@ -34,6 +34,7 @@ ROTATIONS = {
     180: phrase("Upside down"),
     270: phrase("Quarter turn left"),
 }
+TYPE_SIZES = {False: phrase("Usual"), True: phrase("Large, for a small screen")}
 FLIPS = {
     "none": phrase("Not flipped"),
     "horizontal": phrase("Left to right"),
@@ -168,6 +169,7 @@ def items(panel: Panel) -> list[Item]:
         _voice(panel),
         _coin(panel),
         _one_of(panel, phrase("Screen"), "rotation", ROTATIONS),
+        _one_of(panel, phrase("Lettering"), "large_type", TYPE_SIZES),
         _one_of(panel, phrase("Picture"), "flip", FLIPS),
         _one_of(panel, phrase("For the d13"), "d13", STAND_INS),
         _one_of(panel, phrase("A card marked V"), "v", V_CARDS),

@@ -329,6 +329,7 @@ class Panel:
             urgent=bool(notice) or page.urgent,
             waiting=waiting,
             waiting_label=say(phrase("Waiting")) if waiting else "",
+            large_type=self.settings.large_type,
             language=self.words,
             camera=say(phrase("Not saving! {camera}", camera=camera) if self.session.journal.fault else camera),
         )
