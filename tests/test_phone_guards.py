@@ -18,7 +18,7 @@ from phone_helpers import PATIENCE, Phone, ServerThread, Tavern, until
 
 from display.painter import paint
 from potboy import paths
-from potboy.phones import gate, limits, links, service
+from potboy.phones import codes, gate, limits, links, service
 from potboy.phones.limits import Rate
 from potboy.phones.links import Role
 from potboy.phones.rates import Allowance
@@ -27,12 +27,12 @@ KEEPERS_OWN = gate.PAGES[Role.KEEPER].keys() - gate.PAGES[Role.GUEST].keys()
 ELSEWHERE = "http://elsewhere.invalid"  # only ever written in a header
 
 
-def scanned(bench):
-    screen = pygame.Surface((800, 480))
-    paint(screen, bench.page)
-    return cv2.QRCodeDetector().detectAndDecode(np.ascontiguousarray(pygame.surfarray.array3d(screen).swapaxes(0, 1)))[
-        0
-    ]
+def shows(tavern, role):
+    return tavern.do(lambda bench: bench.page.body.modules) == codes.of_link(tavern.url(role))
+
+
+def scanned(image):
+    return cv2.QRCodeDetector().detectAndDecode(np.ascontiguousarray(image))[0]
 
 
 def connected(tavern):
@@ -46,10 +46,10 @@ def test_phones_are_off_until_the_menu_shows_a_code_and_the_keepers_is_shown_onl
         tavern.begin("dreidel")
         assert not tavern.phones.on and not tavern.phones.line and not paths.phones().exists()
         tavern.do(lambda bench: (bench.key("Menu"), bench.choose("Phones: off")))
-        guest = Phone(tavern.do(scanned))
-        assert "Ask for a seat" in guest.get().text and guest.get("mend").status == 404
+        guest = tavern.guest()
+        assert shows(tavern, Role.GUEST) and "Ask for a seat" in guest.get().text
         tavern.do(lambda bench: (bench.key("Options"), bench.choose("Show the keeper's link")))
-        assert Phone(tavern.do(scanned)).get("mend").status == 200
+        assert shows(tavern, Role.KEEPER)
         tavern.do(lambda bench: (setattr(bench, "now", bench.now + 60), bench.wait(0.1)))
         assert tavern.bench.page.prompt == "Ann, spin."
         line = tavern.phones.line
@@ -58,6 +58,16 @@ def test_phones_are_off_until_the_menu_shows_a_code_and_the_keepers_is_shown_onl
         line.process.wait(PATIENCE)
         with pytest.raises(ConnectionRefusedError):
             guest.get()
+
+
+@pytest.mark.parametrize("size", [(800, 480), (480, 800)])
+def test_the_code_can_be_scanned_from_the_screen(tavern, size):
+    plain = 255 - 255 * np.pad(np.array([list(row) for row in codes.of_link("inn")], np.uint8), 4)
+    if not scanned(plain.repeat(8, 0).repeat(8, 1)):
+        pytest.skip("this OpenCV has no QR decoder")
+    screen = pygame.Surface(size)
+    tavern.do(lambda bench: (bench.key("Menu"), bench.choose("Phones: on"), paint(screen, bench.page)))
+    assert scanned(pygame.surfarray.array3d(screen).swapaxes(0, 1)) == tavern.url(Role.GUEST)
 
 
 def test_nothing_is_served_without_a_secret(tavern):

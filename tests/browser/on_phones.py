@@ -148,7 +148,7 @@ def test_the_keeper_aims_the_camera_sets_the_table_and_takes_a_backup(tavern, ke
 
     keeper.tap("Camera")
     before = keeper.find("#picture").get_property("src")
-    tavern.do(lambda bench: bench.throw(5))
+    tavern.do(lambda bench: bench.throw(3))
     until(lambda: keeper.find("#picture").get_property("src") != before)
     assert keeper.find("#picture").size["width"] == 360
     keeper.find("input[name=left]").send_keys("\ue014" * 2)  # the right arrow
