@@ -197,6 +197,8 @@ def test_the_keepers_settings_take_effect_and_are_saved(tavern):
     assert keeper.post("settings", **{"new-rotation": "45"}).status == 422
     assert settings.load(paths.settings(), GAMES) == settings.Settings(coin="groat")
     assert "Ann wins 2 groats" in tavern.play("4").guest().get().text
+    keeper.post("settings", **{"old-coin": "groat", "new-coin": "", "new-coach": "off"})
+    assert (tavern.bench.panel.settings, tavern.bench.panel.coach) == (settings.Settings(), "off")
 
 
 def test_the_downloads_are_what_the_commands_give(tavern, potboy, tmp_path):

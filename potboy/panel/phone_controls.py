@@ -7,7 +7,7 @@ from typing import Any
 from games.words import Text, phrase, term
 from hardware import speakers
 from hardware.source import Focus
-from potboy import languages, paths, wording
+from potboy import coaching, languages, paths, wording
 from potboy.inbox import Inbox
 from potboy.panel import options
 from potboy.panel.panel import Panel
@@ -17,9 +17,10 @@ from potboy.phones.service import Phones
 from potboy.settings import Settings
 
 ON, OFF = term("a switch", "On"), term("a switch", "Off")
-SWITCHES = {  # which the journal remembers, by the panel's name for each
+SWITCHES: dict[str, tuple[Text, Mapping[Any, Text]]] = {  # which the journal remembers, by the panel's name for each
     "muted": (phrase("Voice"), {False: ON, True: OFF}),
     "odds": (phrase("Show the odds"), {True: ON, False: OFF}),
+    "coach": (phrase("Hints"), coaching.MODES),
 }
 
 
@@ -46,15 +47,17 @@ class PanelControls(Controls):
             unlisted = () if value in names else ((value, str(value)),)
             return Option(key, title, value, (*unlisted, *names.items()))
 
+        coin = panel.settings.coin
         heard = {speakers.AUTO: phrase("Automatic")} | {found.name: found.name for found in speakers.connected()}
         return [
             one_of("language", phrase("The table's language"), languages.available()),
-            Option("coin", phrase("One coin"), panel.settings.coin),
+            Option("coin", phrase("One coin"), coin * (coin != Settings.coin), hint=phrase("coin")),
             Option("coins", phrase("Several coins"), panel.settings.coins),
             *(one_of(key, *switch) for key, switch in SWITCHES.items()),
             one_of("volume", phrase("Volume"), {level: str(level) for level in options.VOLUMES}),
             one_of("speaker", phrase("Speaker"), heard),
             one_of("rotation", phrase("Screen"), options.ROTATIONS),
+            one_of("large_type", phrase("Lettering"), options.TYPE_SIZES),
             one_of("flip", phrase("Picture"), options.FLIPS),
             one_of("d13", phrase("For the d13"), options.STAND_INS),
             one_of("v", phrase("A card marked V"), options.V_CARDS),
@@ -63,7 +66,7 @@ class PanelControls(Controls):
     def change(self, changes: Mapping[str, Any]) -> None:
         panel = self._panel
         if stored := {key: value for key, value in changes.items() if key not in SWITCHES}:
-            options.change(panel, **stored)
+            options.change(panel, **stored | ({"coin": Settings.coin} if stored.get("coin") == "" else {}))
         for key in changes.keys() & SWITCHES.keys():
             setattr(panel, key, changes[key])
             panel.session.journal.set_note(key, changes[key])

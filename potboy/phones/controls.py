@@ -22,6 +22,7 @@ class Option:
     title: Text
     value: Any
     choices: tuple[tuple[Any, Text], ...] = ()
+    hint: Text = ""  # what an empty one stands for
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ def _reckoning(tonight: Tonight) -> Scene:
     emblems = tavern.emblems(tonight.standing, dict(ranked[:RANKED]))
     best = ranked[0][1] if ranked[0][1] > tonight.standing.buy_in else None
     players = [Player(name, emblems[name], coins, Place(), winner=coins == best) for name, coins in ranked[:RANKED]]
-    payments = tuple(Ledger(tonight.last, tonight.standing, [], [], []).payments)
+    payments = tuple(Ledger(tonight.last, tonight.standing).payments)
     return Scene(tonight, WORDS["reckoning"], "reckoning", players, {}, [], [], "", [], len(ranked[RANKED:]), payments)
 
 
