@@ -78,6 +78,8 @@ class Evening:
         self.machine.touch("Stick")
         self.machine.see("Ann wins 6 groats")
         self.machine.screenshot("upgraded-night")
+        self.machine.touch("Next round")
+        self.machine.see("throw the d8")
 
     def speaks_through_the_usb_speaker(self):
         assert self.machine.run("cat /proc/asound/card0/id") == "Intel"
