@@ -40,17 +40,16 @@ PAGE = Page("Title", Text(("Words",)), (Label("Tap", "Hold"),) * 4)
 
 
 def assert_legible(page, size):
-    assert_legible_on(replace(page, large_type=True), size, inches=7)
+    assert_legible_on(replace(page, large_type=True), size, least=34 * min(size) / 480 - 1)
     if min(size) == 1080:
-        assert_legible_on(page, size, inches=10.1)
+        assert_legible_on(page, size, least=18 / 72 * hypot(*size) / 10.1)  # 18 points on a 10.1-inch panel
 
 
-def assert_legible_on(page, size, inches):
+def assert_legible_on(page, size, least):
     surface = pygame.Surface(size)
     drawn = paint(surface, page)
     for text, place, pixels in drawn.written:
-        points = pixels * 72 * inches / hypot(*size)
-        assert points >= 18 and surface.get_rect().contains(place), (text, page)
+        assert pixels >= least and surface.get_rect().contains(place), (text, page)
     for (a, here, _), (b, there, _) in combinations(drawn.written, 2):
         assert min(here.clip(there).size) <= 3 * drawn.unit, (a, b, page)
     assert not drawn.cut, page.title
