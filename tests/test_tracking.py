@@ -194,6 +194,15 @@ def test_another_face_that_an_arm_uncovers_where_a_die_lay_is_asked_about():
     assert table.said[1:] == [((2,), Doubt.TIPPED)]
 
 
+def test_another_face_at_the_end_of_a_push_is_asked_about():
+    table = Table()
+    (die,) = table.thrown(2)
+    table.lose(die, Sight.SEEMS_BARE, seconds=0.7)
+    table.put(3, die.x + 3 * SIZE, landed=False, attended=True)
+    table.wait(1)
+    assert table.said[1:] == [((3,), Doubt.TIPPED)]
+
+
 def test_a_die_shaken_over_the_tray_counts_though_its_place_was_never_bare():
     table = Table()
     (die,) = table.thrown(4)

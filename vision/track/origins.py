@@ -21,6 +21,12 @@ def _gone_before(old: Track, new: Track, landed: bool) -> bool:
     return old.bare_since is not None and new.arrival.since - old.seen > (FLICKED if landed else DRAGGED)
 
 
+def _handled(old: Track, new: Track) -> bool:
+    """Whether the arm that hid the one has only just left the other, which did not land by itself."""
+    soon = new.arrival.since - old.seen < DRAGGED and old.sight is not Sight.BARE
+    return soon and new.arrival.attended and not new.arrival.landed
+
+
 def same_die(old: Track, new: Track) -> bool:
     alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
     if old.detection.value == "" or (old.clear and new.clear and not same_face(old.detection, new.detection)):
@@ -52,6 +58,6 @@ def origin(new: Track, missing: list[Track]) -> Origin:
                 return Origin.MOVED_OR_THROWN  # what looked like bare table may have been a hand or a sleeve
         elif again and (alike or not cast):
             return Origin.MOVED_OR_THROWN
-        elif not again and not cast and apart < TIP and not old.in_sight:
+        elif not again and not cast and (apart < TIP or _handled(old, new)) and not old.in_sight:
             return Origin.TIPPED
     return Origin.THROWN
