@@ -23,7 +23,7 @@ def _gone_before(old: Track, new: Track, landed: bool) -> bool:
 
 def _handled(old: Track, new: Track) -> bool:
     """Whether the arm that hid the one has only just left the other, which did not land by itself."""
-    soon = new.arrival.since - old.seen < DRAGGED and old.sight is not Sight.BARE
+    soon = new.arrival.since - old.seen < DRAGGED and not old.detection.doubt
     return soon and new.arrival.attended and not new.arrival.landed
 
 
