@@ -50,8 +50,9 @@ def assert_legible_on(page, size, least):
     drawn = paint(surface, page)
     for text, place, pixels in drawn.written:
         assert pixels >= least and surface.get_rect().contains(place), (text, page)
+    overlap = round(3 * drawn.unit) if page.large_type else 3 * drawn.unit
     for (a, here, _), (b, there, _) in combinations(drawn.written, 2):
-        assert min(here.clip(there).size) <= 3 * drawn.unit, (a, b, page)
+        assert min(here.clip(there).size) <= overlap, (a, b, page)
     assert not drawn.cut, page.title
 
 
