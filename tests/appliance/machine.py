@@ -39,7 +39,8 @@ def _words(grey, size):
     band = light[:, 16:24].all(axis=1) & light[:, -24:-16].all(axis=1)
     ink = light ^ band[:, None]
     ink[band, :16] = ink[band, -16:] = False
-    # The edges of boxes, and dice, would be taken for type.
+    # The edges of boxes, and dice, would be taken for type. Letters' tails may touch a frame, so lines go first.
+    ink &= cv2.morphologyEx(ink.astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, 61), np.uint8)) == 0
     _, blobs, boxes, _ = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
     ink &= ((boxes[:, cv2.CC_STAT_HEIGHT] < 42) & (boxes[:, cv2.CC_STAT_WIDTH] < 150))[blobs]
     image = io.BytesIO()
