@@ -35,10 +35,9 @@ def _plain(text):
 def _words(grey, size):
     """Each word on a screen, with its place as fractions of the page."""
     light = np.frombuffer(grey, np.uint8).reshape(size[::-1]) > 130
-    # Most type is light on dark. A warning is dark on a light band, which its left end gives away.
-    band = light[:, 16:24].all(axis=1) & light[:, -24:-16].all(axis=1)
-    ink = light ^ band[:, None]
-    ink[band, :16] = ink[band, -16:] = False
+    # Most type is light on dark. Warnings and parchment are dark on a wide, light ground.
+    ground = cv2.morphologyEx(light.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
+    ink = light ^ (cv2.morphologyEx(ground, cv2.MORPH_OPEN, np.ones((29, 301), np.uint8)) > 0)
     # The edges of boxes, and dice, would be taken for type. Letters' tails may touch a frame, so lines go first.
     ink &= cv2.morphologyEx(ink.astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, 61), np.uint8)) == 0
     _, blobs, boxes, _ = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
