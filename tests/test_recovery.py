@@ -133,6 +133,16 @@ def test_one_changed_character_costs_nothing_even_with_no_backup(path):
     assert all_rows(path) == before
 
 
+def test_a_schema_that_no_longer_names_the_rows_key_costs_nothing(path):
+    write(path, ["3", "4", "1"])
+    before = all_rows(path)
+    change_early_step(path, b'"Ann":-8')
+    path.write_bytes(path.read_bytes().replace(b"(id INTEGER PRIMARY KEY", b"(id INTEGER PRIMARZ KEZ"))
+    with started(path) as bench:
+        assert "Nothing is missing" in bench.page.news
+    assert all_rows(path) == before
+
+
 def test_a_round_with_a_lost_throw_keeps_its_purses_and_can_be_undone_to_the_gap(path):
     purses = write(path, ["3", "1", "3"]).purses
     change_early_step(path)

@@ -275,10 +275,13 @@ def install(db: sqlite3.Connection, path: Path, kept_as: Path) -> None:
 
 
 def salvaged(db: sqlite3.Connection, table: str, columns: str) -> Iterator[tuple[Any, ...]]:
-    """The rows that SQLite can still reach from either end of a table. The first column is the row's id."""
+    """The rows that SQLite can still reach from either end of a table. Each begins with its rowid.
+
+    That is a whole number even when the schema is damaged, as the column that stands for it may not be.
+    """
     for way in ("ASC", "DESC"):
         with suppress(sqlite3.Error, UnicodeError, MemoryError):
-            yield from db.execute(f"SELECT {columns} FROM {table} ORDER BY rowid {way}")
+            yield from db.execute(f"SELECT rowid, {columns} FROM {table} ORDER BY rowid {way}")
             return
 
 

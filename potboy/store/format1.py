@@ -73,20 +73,20 @@ class Contents:
             return False
 
     def _read(self, db: sqlite3.Connection) -> None:
-        columns = "id, night, at, struck, origin, step, sum"
+        columns = "night, at, struck, origin, step, sum"
         for number, night, at, struck, origin, text, checksum in files.salvaged(db, "steps", columns):
             sound = corrected(text, checksum % 2**32) if isinstance(text, bytes) and isinstance(checksum, int) else None
             if sound and isinstance(night, int) and night >= 0 and isinstance(origin, int) and isinstance(at, bytes):
                 self.steps.setdefault(number, (night, at.decode(errors="replace"), bool(struck), origin, sound))
             if sound != text or number not in self.steps:
                 self.claimed.add(number)
-        for night, latest in files.salvaged(db, "nights", "id, latest"):
+        for night, latest in files.salvaged(db, "nights", "latest"):
             if isinstance(latest, int):
                 self.order.setdefault(night, latest)
-        for _, name, value in files.salvaged(db, "notes", "rowid, name, value"):
+        for _, name, value in files.salvaged(db, "notes", "name, value"):
             with suppress(ValueError, TypeError, AttributeError):
                 self.notes.setdefault(name.decode(), json.loads(value))
-        for _, origin, jpeg in files.salvaged(db, "pictures", "id, origin, jpeg"):
+        for _, origin, jpeg in files.salvaged(db, "pictures", "origin, jpeg"):
             if isinstance(jpeg, bytes) and isinstance(origin, int):
                 self.pictures.setdefault(origin, jpeg)
 

@@ -53,11 +53,11 @@ def _read(path: Path) -> _Found:
     with suppress(sqlite3.Error, UnicodeError, MemoryError), closing(files.for_reading(path)) as db:
         db.text_factory = bytes
         listed = set()
-        for number, line in files.salvaged(db, "log", "id, line"):
+        for number, line in files.salvaged(db, "log", "line"):
             listed.add(number)
             if line != found.lines.get(number) and (line := line if rows.sound(line) else rows.repaired(number, line)):
                 found.lines[rows.sound(line)] = line
-        for origin, jpeg, checksum in files.salvaged(db, "pictures", "origin, jpeg, sum"):
+        for origin, jpeg, checksum in files.salvaged(db, "pictures", "jpeg, sum"):
             if isinstance(jpeg, bytes) and files.picture_sum(origin, jpeg) == checksum:
                 found.pictures[origin] = jpeg
         found.claimed |= listed
