@@ -140,7 +140,7 @@ def test_a_schema_that_no_longer_names_the_rows_key_costs_nothing(path):
     path.write_bytes(path.read_bytes().replace(b"(id INTEGER PRIMARY KEY", b"(id INTEGER PRIMARZ KEZ"))
     with started(path) as bench:
         assert "is mended" in bench.page.news  # that no later row is missing cannot be proved
-    assert all_rows(path)[: len(before)] == before
+    assert all_rows(path) == before
 
 
 def test_a_round_with_a_lost_throw_keeps_its_purses_and_can_be_undone_to_the_gap(path):
