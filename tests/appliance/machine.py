@@ -126,7 +126,8 @@ class Machine:
         until(lambda: self.console().endswith("$"), "the shell's prompt")
 
     def console(self):
-        return self.run("fold -w $(stty -F /dev/tty1 size | cut -d' ' -f2) /dev/vcs1")
+        # The width is vcsa's second byte. Asking the terminal itself fails while it is being hung up.
+        return self.run("fold -w $(od -An -tu1 -j1 -N1 /dev/vcsa1) /dev/vcs1")
 
     def picture(self):
         self._order("screendump", filename="screen.ppm")
