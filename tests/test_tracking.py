@@ -536,6 +536,14 @@ def test_an_old_index_half_covered_by_a_new_card_raises_no_question():
     assert table.said == [(("8H",), None), (("KC",), None)]
 
 
+def test_a_scrap_of_an_old_card_does_not_pass_for_the_card_that_covers_it():
+    table, face = Table("cards"), (300, 300, 300)
+    table.wait(1)
+    table.put("AC", 280, 240, doubt=Doubt.UNCLEAR, face=face, old=True), table.put("KS", 230, 190, face=face)
+    table.wait(2)
+    assert table.said == [(("KS",), None)]
+
+
 def test_a_short_hand_is_queried_and_then_completed():
     table = Table("cards", 3)
     table.put("2S", 100), table.put("3S", 400)

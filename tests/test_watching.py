@@ -12,6 +12,7 @@ from potboy.simulated_camera import compose
 from vision.detect.reader import Reader
 from vision.reading import Request
 from vision.watch import Watcher, WatchState
+from vision.watch.changes import Changes
 
 NOTES = {"short": "Only 1 of the 2", "cocked": "cocked", "cut off": "partly out of view", "wrong kind": "not a d6"}
 
@@ -182,6 +183,13 @@ def test_too_many_dice_are_asked_about_and_the_tray_wants_clearing():
         Request("d6"), [compose([])] + [compose([("d6-1", 300, 300, 0), ("d6-4", 500, 300, 0)])] * 30
     )
     assert seen == [((1, 4), False)] and watcher.state is WatchState.CLUTTERED
+
+
+def test_a_plain_card_counts_though_its_coming_made_no_change_that_could_be_told(monkeypatch):
+    monkeypatch.setattr(Changes, "is_news", lambda *_: False)
+    monkeypatch.setattr(Changes, "settled", lambda _: [])
+    before, after = [("8H", 200, 300, 0)], [("8H", 200, 300, 0), ("3D", 600, 300, 20)]
+    assert watched(Request("cards"), [compose(before)] * 8 + [compose(after)] * 12)[0] == [(("3D",), True)]
 
 
 def test_darkness_is_shown_and_the_lights_coming_on_count_nothing():

@@ -148,7 +148,8 @@ class LaidCards:
             return was.value == now.value or (_over(old, new) and self._came_with_another(new, old))
         if not now.value and not now.face and _near(old, new, 0.7):
             return True  # a pip or a court's finery
-        if not now.doubt and old not in self._asked and not old.arrival.old:
+        together = abs(old.found - new.arrival.since) < DOUBTING and old.widths_from(new) > SAME_PLACE
+        if not now.doubt and old not in self._asked and (together or not old.arrival.old):
             return False  # a scrap of some other card
         pushed = not old.in_sight and old.number in new.arrival.resembles and new.arrival.since - old.seen < SLIDING
         if not now.doubt and not old.in_sight and not pushed and was.value != now.value:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
 from vision.watch.looks import CLOSE, MATCH, correlate
 from vision.watch.pictures import Picture
@@ -41,11 +42,13 @@ class Past:
 
     def came_unturned(self, others: Sequence[tuple[float, float, float]]) -> bool:
         """`others` are the middles and sizes of pieces that might be taken for it."""
-        x, y = self.x, self.y
+        x, y, on_the_way = self.x, self.y, []
         for picture in self.coming[:-7:-1]:
             score, x, y = self._find(picture, x, y, 4)
             if score < MATCH or any(math.dist((x, y), other[:2]) < other[2] / 2 for other in others):
                 return False
-            if score > CLOSE and math.dist((x, y), (self.x, self.y)) > CARRIED * self.size:
+            away = math.dist((x, y), (self.x, self.y)) / self.size
+            on_the_way += [score] * (away > CARRIED / 2)
+            if away > CARRIED and max(score, fmean(on_the_way)) > CLOSE:
                 return True
         return False

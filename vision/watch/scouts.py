@@ -297,7 +297,9 @@ class CardScout(Scout):
         restless = []
         for found in self._cards(self._now, box, span):
             place = self._box(found.x, found.y, found.size / 2)
-            if not (anywhere or changes.is_news(place)):
+            # On a busy cloth a change can be missed. A sure card with no track is news for all that.
+            stranger = not found.doubt and all(track.detection.value != found.value for track in self._tracker.tracks)
+            if not (anywhere or stranger or changes.is_news(place)):
                 continue
             known = self._tracker.at(found.x, found.y)
             if known and known.clear and (found.doubt or found.value == known.detection.value):
