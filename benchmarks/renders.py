@@ -67,16 +67,30 @@ def measure(rng: Generator, shape: str, rigs: int, plain: bool) -> None:
     )
 
 
+def cocked(rng: Generator, shape: str, rigs: int, plain: bool) -> None:
+    """Dice that lean from a third of the way over to another face up to half way, and others that lie flat."""
+    outcomes: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+    for _ in range(rigs):
+        rig, reader = Rig(rng, rng.uniform(0, 20)), Reader()
+        for number in range(MOST_TO_LEARN + THROWS_A_RIG):
+            die = Die(rng, shape, pips=shape == "d6", held_out=True, plain=plain)
+            face, leans = int(rng.integers(len(die.names))), number >= MOST_TO_LEARN and number % 2 == 0
+            seen = look(reader, *rig.throw(die, face, rig.anywhere(), not plain, leans * rng.uniform(0.33, 0.5)), shape)
+            outcomes[leans][outcome(seen, value_of(die, face))] += number >= MOST_TO_LEARN
+    print(f"{shape:8} cocked: {rates(outcomes[True])}\n{'':8} flat: {rates(outcomes[False])}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shapes", nargs="*", default=list(DICE), help=", ".join(DICE))
+    parser.add_argument("shapes", nargs="*", help=", ".join(DICE))
     parser.add_argument("--rigs", type=int, default=20, help=f"of {THROWS_A_RIG} throws each")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--any-finish", action="store_true", help="marbled, clear, worn and ornate dice, with glare")
+    parser.add_argument("--cocked", action="store_true", help="cock every second throw of a d6, d8, d12 or d20")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    for shape in args.shapes:
-        measure(np.random.default_rng(args.seed), shape, args.rigs, not args.any_finish)
+    for shape in args.shapes or (("d6", "d8", "d12", "d20") if args.cocked else DICE):
+        (cocked if args.cocked else measure)(np.random.default_rng(args.seed), shape, args.rigs, not args.any_finish)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,17 @@
 """Other people's decks."""
 
 import cv2
+import numpy as np
 import pytest
 from helpers import ROOT
 
+from potboy.simulated_camera import compose
 from vision import rig
-from vision.detect import cards, indices, stills
+from vision.detect import cards, indices, lettering, stills
+from vision.detect.finder import Spot
 from vision.detect.reader import Reader
 from vision.detect.taught import Taught
+from vision.labels import SIGNS
 
 HAND = ("AS", "JH", "QD", "KC")
 
@@ -21,8 +25,8 @@ def alone(deck, name):
     return cv2.copyMakeBorder(hand(deck)[:, left : left + 240], 60, 60, 200, 200, cv2.BORDER_REPLICATE)
 
 
-def at_table(reader, image):
-    reading = cards.summarise(reader.read_cards(image, None))
+def at_table(reader, image, span=None):
+    reading = cards.summarise(reader.read_cards(image, span))
     return reading.values if reading.sure else "asked"
 
 
@@ -57,7 +61,7 @@ def test_known_indices_are_not_read_again_and_leave_no_card_unread(monkeypatch):
     unaided = sum(looks)
     looks.clear()
     assert {(one.value, one.doubt) for one in Reader().read_cards(image, None, known)} == {("KC", None)}
-    assert sum(looks) <= unaided - 3 * len(known)
+    assert sum(looks) <= unaided - 2 * len(known)
 
 
 def test_v_is_asked_about_once():
@@ -77,3 +81,29 @@ def test_a_mirrored_hand_is_never_sure(deck):
 @pytest.mark.parametrize("deck", ["four-colour", "german"])
 def test_the_guide_notices_a_mirrored_corner_index(deck):
     assert rig.mirrored(cv2.flip(hand(deck), 1)) is True and rig.mirrored(hand(deck)) is False
+
+
+def test_an_index_is_less_likely_mirrored_beside_others_that_read_forwards():
+    def index(**chances):
+        signs = np.array([chances.get(sign, 0.0) for sign in SIGNS])
+        return indices.Index(Spot(0, 0, 30, 0, 1), signs, np.eye(4)[0], None, None)
+
+    def queen(*others):
+        return lettering.right_way_round([index(Q=0.5, mirrored=0.5), *others])[0].signs[SIGNS.index("Q")]
+
+    assert queen(index(K=1), index(J=1)) == pytest.approx(1 / 1.1)
+    assert queen(index(A=1), index(A=1)) == queen(index(K=1), index(mirrored=1)) == pytest.approx(0.5)
+
+
+def test_a_one_on_a_picture_card_is_asked_about():
+    """Some fonts' J is very like a 1. Here the French ace is given the middle of the jack."""
+    ace, jack = alone("french", "AS"), alone("french", "JH")
+    ace[135:325, 280:360] = jack[135:325, 280:360]
+    assert not stills.read(ace, "cards").sure
+
+
+@pytest.mark.parametrize("card", ["8H", "QS", "10D", "9C", "6S", "3D"])
+def test_an_index_under_a_fingertip_is_never_surely_another_card(card):
+    for tip in ((380, 262), (386, 252), (396, 246), (408, 258), (396, 298), (410, 284), (382, 284)):
+        corner = cv2.circle(compose([(card, 440, 330, 0)]), tip, 14, (120, 150, 205), -1, cv2.LINE_AA)[200:330, 330:450]
+        assert at_table(Reader(), corner, 40) in ((card,), (), "asked")

@@ -31,6 +31,15 @@ def test_dominoes_coins_keys_pens_and_printed_felt_are_never_a_sure_value(kind):
     assert not (reading.sure and reading.values)
 
 
+@pytest.mark.parametrize("value", range(1, 7))
+@pytest.mark.parametrize("turn", [0, 20, 45])
+def test_a_sharp_edged_die_seen_from_straight_above_is_never_passed_over(value, turn):
+    """An ace is then only a dot on a square, which may be asked about."""
+    frame = compose([(f"d6-{value}", 300, 300, turn)])
+    seen = Reader().read_die(frame, Reader().find_dice(frame, 70)[0], "d6")
+    assert seen.value == value and seen.presence > 0.5 and (seen.doubt is None or value == 1)
+
+
 @pytest.mark.parametrize("fade", [0.5, 0.3, 0.2, 0.12])
 def test_a_faint_die_never_leaves_a_sure_short_reading(fade):
     one, two = compose([("d6-5", 300, 300, 20)]), compose([("d6-5", 300, 300, 20), ("d6-3", 520, 340, 50)])

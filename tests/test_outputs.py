@@ -42,7 +42,9 @@ def test_the_mark_reader(label):
 
 def test_the_index_reader():
     fit = np.array([2, -3, 0.1, -0.2])
-    seen = outputs.decode_indices(as_output(outputs.INDEX, outputs.encode_index("Kn", 2, fit), ("sign", "suit"))[None])
+    seen = outputs.decode_indices(
+        as_output(outputs.INDEX, outputs.encode_index("Kn", np.eye(4)[2], fit), ("sign", "suit"))[None]
+    )
     assert (SIGNS[seen.signs.argmax()], seen.suits.argmax()) == ("Kn", 2)
     np.testing.assert_allclose(seen.fits[0], fit, atol=1e-6)
 

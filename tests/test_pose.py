@@ -58,6 +58,16 @@ def test_a_die_seen_again_where_it_lies_counts_once_and_does_not_vouch_for_itsel
     np.testing.assert_allclose(pose.top(throw), before)
 
 
+@pytest.mark.parametrize(("degrees", "cocked"), [(0, False), (6, False), (35, True), (45, True)])
+def test_a_cube_with_no_level_face_is_cocked(degrees, cocked):
+    lean, tip = leans(CAMERA, (0, 0))[0], np.radians(degrees)
+    up = np.append(lean, np.sqrt(1 - lean @ lean))
+    side = np.cross(up, (1, 0, 0)) / np.hypot(*up[1:])
+    normals = np.array([np.cos(tip) * up + np.sin(tip) * side, np.sin(tip) * up - np.cos(tip) * side])[:, :2]
+    chance = learnt(np.random.default_rng(0)).cocked(Throw((0, 0), normals, np.array([0.9, 0.1]), 0.15))
+    assert (chance > 0.1) == cocked
+
+
 def test_a_camera_that_is_moved_is_learnt_again():
     rng, moved = np.random.default_rng(1), np.array([[-0.1, 0.15, 0.77]])
     pose = learnt(rng, throws=60)

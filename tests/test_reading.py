@@ -59,7 +59,8 @@ def test_a_die_reads_at_any_scale(margin):
 
 def test_a_die_that_the_finder_misses_is_read_when_it_fills_the_picture(monkeypatch):
     monkeypatch.setattr(pointing, "search", lambda *args, **options: [])
-    assert stills.read(compose([("d8-7", 440, 330, 30)])[280:380, 390:490], "d8").values == (7,)
+    reading = stills.read(compose([("d8-7", 440, 330, 30)])[280:380, 390:490], "d8")
+    assert reading.values == (7,) and not reading.sure
 
 
 def test_idle_dice_cards_and_an_empty_table_add_nothing():
@@ -86,13 +87,13 @@ def test_a_face_up_card_that_will_not_read_makes_the_reading_unsure():
     assert "KS" in reading.values and not reading.sure
 
 
-def test_an_index_unlike_all_the_others_in_size_is_less_likely():
-    def chance(*sizes):
+def test_an_index_unlike_all_the_others_in_size_is_asked_about():
+    def sure(*sizes):
         signs, suits = np.eye(len(SIGNS)), np.eye(4)[0]
-        read = [Index(Spot(300 * n, 0, size, 0, 0.5), signs[n], suits, None, None) for n, size in enumerate(sizes)]
-        return cards.corners(read, [], None)[-1].right
+        read = [Index(Spot(300 * n, 0, size, 0, 1), signs[n], suits, None, None) for n, size in enumerate(sizes)]
+        return cards.summarise(cards.detect(cards.corners(read, [], None))).sure
 
-    assert chance(29, 30, 28, 60) < chance(33, 42, 50, 60) == pytest.approx(chance(60, 60, 60, 60))
+    assert sure(20, 26, 33, 42) and not sure(29, 30, 28, 56)
 
 
 def test_noise_holds_no_sure_die():
@@ -109,7 +110,7 @@ def test_a_dark_picture_is_never_surely_empty(kind):
 def test_a_dreidel_is_known_by_its_letter_when_its_handle_is_out_of_sight():
     image = compose([("dreidel-3", 400, 300, 0)])
     cube = replace(dice.sight_dice(image)[0], shapes=np.eye(len(SHAPES))[SHAPES.index("d6")])
-    assert dice.read_die(cube, "dreidel", image.shape, CameraPose()).fit > 0.5
+    assert dice.detection(dice.read_die(cube, "dreidel", image.shape, CameraPose()), image.shape).doubt is None
     assert stills.read(compose([("d6-3", 400, 300, 0)]), "dreidel").doubt is Doubt.WRONG_KIND
 
 
@@ -128,7 +129,6 @@ def test_read_needs_only_numpy_and_opencv():
 
 
 FLOORS = {"d4": 0.85, "d6": 0.93, "d8 d12 d20": 0.93, "cards apart": 0.95, "cards overlapping": 0.88}
-SHORT = pytest.mark.xfail(strict=True, reason="dice that touch, and scraps beside dice, are asked about too often")
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +143,7 @@ def scores():
 
 
 @needs_shared
-@pytest.mark.parametrize("group", [pytest.param(group, marks=[SHORT] * (group == "d6")) for group in FLOORS])
+@pytest.mark.parametrize("group", FLOORS)
 def test_real_photos_are_right_and_sure(scores, group):
     assert scores[group][0] >= FLOORS[group]
 

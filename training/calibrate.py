@@ -47,8 +47,7 @@ def _real(folder: Path | None, what: str, trial: Callable[[Array, photos.Photo],
     spoilers = list(SPOILERS.values())
     for number, photo in enumerate(photo for photo in photos.listed(folder) if photo.held_out):
         image, sought = photo.image(1600), (photo.expect == "cards") == (what == "cards")
-        if sought or number % 4 == 0:
-            yield from trial(image, photo)
+        yield from trial(image, photo)
         for step in (0, 3)[: 2 if what == "cards" else 1] if sought else ():
             yield from trial(spoilers[(number + step) % len(spoilers)](image), photo)
 
@@ -79,9 +78,7 @@ def _fit_all(args: argparse.Namespace) -> None:
         rows = np.array([[clues[name] for name in names] for clues, _, _ in cases], float)
         rows = np.stack([np.minimum(rows, 0), np.maximum(rows, 0)], 2).reshape(len(rows), -1)
         counts = np.array([count for _, _, count in cases])
-        rows = np.c_[
-            rows, (counts != REAL) * (question in RARE) * 0.3
-        ]  # scaled down, so that the ridge bears on it more
+        rows = np.c_[rows, (counts != REAL) * (question in RARE)]
         weights = fit(rows, truths, counts)
         _report(question, sigmoid(rows @ weights[:-1] + weights[-1]), truths)
         weights = np.delete(weights, -2)

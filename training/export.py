@@ -1,15 +1,19 @@
 """Writes a checkpoint into the package as ONNX, once OpenCV is seen to agree with torch."""
 
+import gzip
 import io
 import warnings
 from pathlib import Path
 
 import cv2
 import numpy as np
+import onnx
 import torch
+from onnx.numpy_helper import from_array, to_array
 
 from training.networks import build
-from vision.detect.nets import WEIGHTS
+from vision.detect import nets
+from vision.files import replace_whole
 
 
 def export(name: str, work: Path) -> None:
@@ -32,7 +36,13 @@ def export(name: str, work: Path) -> None:
     check = cv2.dnn.readNetFromONNX(np.frombuffer(model.getvalue(), np.uint8))
     check.setInput(example.numpy())
     np.testing.assert_allclose(check.forward(), network(example).detach().numpy(), atol=0.02, rtol=0.01)
-    WEIGHTS.mkdir(exist_ok=True)
-    partial = WEIGHTS / f"{name}.partial"
-    partial.write_bytes(model.getvalue())
-    partial.replace(WEIGHTS / f"{name}.onnx")
+    ship(name, onnx.load_from_string(model.getvalue()))
+
+
+def ship(name: str, model: onnx.ModelProto) -> None:
+    """OpenCV 4.6 reads no 16-bit weights. Rounded to 16 bits and compressed, 32-bit ones take as little room."""
+    for tensor in model.graph.initializer:
+        if len(tensor.dims) > 1:
+            rounded = torch.tensor(to_array(tensor)).bfloat16().float()
+            tensor.CopyFrom(from_array(rounded.numpy(), tensor.name))
+    replace_whole(nets.file(name), gzip.compress(model.SerializeToString(), 6, mtime=0))

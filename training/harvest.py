@@ -5,12 +5,13 @@ proposal is kept only where it agrees with the photo's label. The places are thu
 """
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from training import photos, shards
+from training import photos, shards, sights
 from training.photos import Photo
 from training.render.scenes import DECOY, FACE, INDEX, Scene, encode
 from vision import crops
@@ -61,7 +62,8 @@ def _tables(rng: np.random.Generator, image: Array, spots: list[Spot]) -> list[S
 
 def harvest_dice(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
     image = photo.image(1600)
-    spots = pointing.search(image)
+    faint = pointing.search(image, least_heat=dice.FAINTEST)
+    spots = [spot for spot in faint if spot.heat > 0.15]
     count = 0 if photo.expect == "cards" else len(photo.values)
     sightings = pointing.sight(image, pointing.centre(image, pointing.centre(image, spots))) if count else []
     found = dice.separate(sightings)[:count]
@@ -82,6 +84,11 @@ def harvest_dice(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
     decoys = [s for s in spots if all(s.distance(p) > 0.7 * p.size or s.size < 0.45 * p.size for p in places)]
     decoys = decoys[:2] if not count else decoys[:1] if rng.random() < 0.5 else []
     out["realdie"] += [Scene(encode(crops.cut(image, s.x, s.y, DIE_SPAN / s.size, (DIE_CROP,) * 2)[0])) for s in decoys]
+    false = [spot for spot in sights.mistaken(faint, places, 0.45) if not count or spot.heat < 0.5]
+    passed = sights.mistaken(pointing.centre(image, false[:8]), places, 0.45)
+    out["realsights-dice"] += sights.close_ups(rng, image, "die", places * (1 + 3 * photo.pips), True, 24)
+    out["realsights-dice"] += sights.close_ups(rng, image, "die", passed + false[: 1 if count else 6], False, 10)
+    out["realsights-dice"] += sights.whole(rng, image, places) if not count or rng.random() < 0.3 else []
     out["realdice"] += _tables(rng, image, places)
     if count == 1 and places[0].size < 0.45 * min(image.shape[:2]) and rng.random() < 0.25:
         spot, (h, w) = places[0], image.shape[:2]
@@ -156,15 +163,15 @@ def main() -> None:
     args = parser.parse_args()
     cv2.setNumThreads(1)
     rng = np.random.default_rng(0)
-    out: Harvest = {
-        name: [] for name in (("realdie", "realdice", "baredice") if args.what == "dice" else ("realcards", "art"))
-    }
+    out: Harvest = defaultdict(list)
     for photo in photos.listed(args.photos):
         if not photo.held_out and (args.what == "dice" or photo.expect == "cards" or rng.random() < 0.15):
             (harvest_dice if args.what == "dice" else harvest_cards)(rng, photo, out)
+    out["realsights-faces"] += [one for table in out["realcards"][::2] for one in sights.of_faces(rng, table)]
     for name, scenes in out.items():
-        shards.save(args.work, f"{name}-0", scenes)
-        print(name, len(scenes))
+        if scenes:
+            shards.save(args.work, f"{name}-0", scenes)
+            print(name, len(scenes))
 
 
 if __name__ == "__main__":

@@ -2,10 +2,10 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import interpolate
+from torch.nn.functional import interpolate, max_pool2d
 
 from vision.detect import outputs
-from vision.labels import INDEX_SHAPE, MARK_SIZE, POINTER_SIZE
+from vision.labels import INDEX_SHAPE, INSPECTOR_SIZE, MARK_SIZE, POINTER_SIZE
 
 
 def conv(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Sequential:
@@ -100,12 +100,59 @@ class PatchReader(nn.Module):
         return torch.cat([self.head(features), features], 1)
 
 
+class Residual(nn.Module):
+    """ResNet's basic block, with its layers named as in the published weights."""
+
+    def __init__(self, before: int, after: int) -> None:
+        super().__init__()
+        stride = after // before
+        self.conv1, self.bn1, _ = conv(before, after, stride)
+        self.conv2, self.bn2, _ = conv(after, after)
+        self.downsample = conv(before, after, stride, 1)[:2] if stride > 1 else nn.Identity()
+
+    def forward(self, x: Tensor) -> Tensor:
+        return (self.bn2(self.conv2(self.bn1(self.conv1(x)).relu())) + self.downsample(x)).relu()
+
+
+class Inspector(nn.Module):
+    """The first three stages of ResNet-18. Having learnt from photos, it is less at sea among real things."""
+
+    PRETRAINED = "timm/resnet18.a1_in1k"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.conv1, self.bn1, _ = conv(3, 64, 2, 7)
+        self.layer1, self.layer2, self.layer3 = (
+            nn.Sequential(Residual(before, after), Residual(after, after))
+            for before, after in ((64, 64), (64, 128), (128, 256))
+        )
+        self.whole = nn.Sequential(conv(256, 48, size=1), dense(48 * (INSPECTOR_SIZE // 16) ** 2, 64))
+        self.head = nn.Linear(64, outputs.INSPECTOR.width)
+
+    @torch.no_grad()
+    def start_from(self, published: dict[str, Tensor]) -> None:
+        """The published kernels are so long that our steps would hardly turn them. Each norm makes up for the cut."""
+        self.load_state_dict(published | {"conv1.weight": published["conv1.weight"].flip(1)}, strict=False)  # to BGR
+        layers = [layer for layer in self.modules() if isinstance(layer, (nn.Conv2d, nn.BatchNorm2d))]
+        for kernels, norm in zip(layers[::2], layers[1::2], strict=True):
+            length = kernels.weight.flatten(1).norm(dim=1).clamp(min=1)
+            kernels.weight /= length.view(-1, 1, 1, 1)
+            norm.get_buffer("running_mean").div_(length)
+            norm.get_buffer("running_var").div_(length**2)
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = max_pool2d(self.bn1(self.conv1(x)).relu(), 3, 2, 1)
+        return self.head(self.whole(self.layer3(self.layer2(self.layer1(x)))))
+
+
 def build(name: str) -> tuple[nn.Module, tuple[int, int]]:
     """A network, and the width and height of an input."""
     if name in ("dice_finder", "card_finder"):
         return (Finder(1, 2) if name == "dice_finder" else Finder(2, 3)), (128, 128)
     if name == "pointer":
         return Pointer(), (POINTER_SIZE, POINTER_SIZE)
+    if name == "inspector":
+        return Inspector(), (INSPECTOR_SIZE, INSPECTOR_SIZE)
     if name == "mark_reader":
         return PatchReader((MARK_SIZE, MARK_SIZE), outputs.MARK.width, 1), (MARK_SIZE, MARK_SIZE)
     return PatchReader(INDEX_SHAPE, outputs.INDEX.width, 2), INDEX_SHAPE

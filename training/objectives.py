@@ -10,14 +10,17 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
+from training.render import textures
 from training.render.camera import candlelit
 from training.render.dice_scenes import MIDDLE, MIX
-from training.render.scenes import DECOY, FACE, INDEX, Scene
+from training.render.scenes import DECOY, FACE, INDEX, Scene, encode
 from vision import crops
-from vision.detect import outputs
+from vision.detect import likeness, outputs
 from vision.labels import (
     INDEX_SHAPE,
     INDEX_SPAN,
+    INSPECTED,
+    INSPECTOR_SIZE,
     MARK_SIZE,
     MARKS,
     NO_MARK,
@@ -27,6 +30,7 @@ from vision.labels import (
     SHAPES,
     SIGNS,
     SUITS,
+    SYMMETRIC_SIGNS,
     Array,
 )
 
@@ -47,7 +51,6 @@ SYMMETRIC_MARKS = {
     "none",
     *(f"pips{n}" for n in range(7)),
 }
-SYMMETRIC_SIGNS = {"A", "8", "H", "V", "T", "W", "Q", "Д", "1", "11", "other"}
 
 
 def _recolour(rng: Generator, patch: Array, any_hue: bool) -> Array:
@@ -94,6 +97,8 @@ def _pointer_example(rng: Generator, scene: Scene) -> Examples:
     scale, (dx, dy) = np.exp(rng.normal(0, 0.11 * rough)), rng.normal(0, 5.5 * rough, 2)
     if shape == "dreidel" and rng.random() < 0.3:  # the finder often takes the body and leaves the handle
         scale, (dx, dy) = scale * rng.uniform(1.1, 1.4), rng.normal(0, 8, 2)
+    if shape == "prism" and rng.random() < 0.5:  # it is looked at from nearer too, and the finder may take one end
+        scale, (dx, dy) = rng.uniform(1.15, 1.7), rng.normal(0, 4 + 6 * (rng.random() < 0.4), 2)
     # A photographer's tilt moves the top face up the picture. From any other side, looks alone cannot tell it.
     overhead = scene.tilt < (0.2 if shape == "d20" else 0.3) or shape == "tetra"
     turned = rng.random() < (0.6 if overhead or shape in ("prism", "ball") else 0.35 if shape == "dreidel" else 0.12)
@@ -128,6 +133,39 @@ def _pointer_loss(out: Tensor, target: Tensor) -> Tensor:
         + 10 * marks
         + sum(weight * _fit_loss(got[name], want[name], beta) for name, weight, beta in fits)
     )
+
+
+def _spoilt(rng: Generator, patch: Array, least: float) -> Array:
+    """Now and then with as little as the `least` share of its detail, burnt out or coarsely compressed."""
+    if rng.random() < 0.15:
+        patch = cv2.resize(crops.shrink(patch, rng.uniform(least, 0.8)), patch.shape[1::-1])
+    if rng.random() < 0.06 and (burnt := cv2.convertScaleAbs(patch, alpha=rng.uniform(1.3, 2.4))).std() > 20:
+        patch = burnt
+    return Scene(encode(patch, int(rng.integers(10, 40)))).image() if rng.random() < 0.05 else patch
+
+
+def _inspector_examples(rng: Generator, scene: Scene) -> Examples:
+    for _ in range(2 if scene.things[0, 5] else 1):  # there are over twice as many close-ups of other things
+        yield from _inspector_example(rng, scene)
+
+
+def _inspector_example(rng: Generator, scene: Scene) -> Examples:
+    kind, x, y, size, _, truth, _ = scene.things[0]
+    what, image = list(INSPECTED)[int(kind)], scene.image()
+    if rng.random() < 0.06:  # at the edge of the picture, or filling it
+        sides = rng.permutation(4)[: rng.choice([1, 1, 2, 4])]
+        for side in sides:
+            turned, edge = np.rot90(image, side), int(x - size * rng.uniform(0.1 if len(sides) == 1 else 0.4, 0.7))
+            turned[:edge] = turned[edge]
+    (dx, dy), zoom = rng.normal(0, 0.04 * size, 2), np.exp(rng.normal(0, 0.08))
+    turn = rng.normal(0, 0.12) + rng.integers(4) * (np.pi if what == "face" else np.pi / 2) * (rng.random() < 0.6)
+    patch, _ = crops.cut(image, x + dx, y + dy, zoom, (INSPECTOR_SIZE,) * 2, turn, _skew(rng, 0.03, rng.random() < 0.5))
+    yield _spoilt(rng, _recolour(rng, patch, what == "die"), 0.4), outputs.encode_inspector(what, bool(truth))
+
+
+def _inspector_loss(out: Tensor, target: Tensor) -> Tensor:
+    known = ~target.isnan()
+    return functional.binary_cross_entropy_with_logits(out[known], target[known] * 0.999 + 0.0005)
 
 
 def _glinting(rng: Generator, image: Array, x: float, y: float, extent: float) -> Array:
@@ -176,6 +214,24 @@ def _mark_loss(out: Tensor, target: Tensor) -> Tensor:
     return _class_loss(outputs.MARK.split(out)["mark"], target, 0.002)
 
 
+def _covered(rng: Generator, patch: Array) -> tuple[Array, Array]:
+    """An index under a fingertip or a card's edge, and the shares of its rank's ink and its suit's that are lost."""
+    cover, bearing = np.zeros(patch.shape[:2], np.uint8), rng.normal(np.pi / 2, 1.3)
+    way, finger = np.array([np.cos(bearing), np.sin(bearing)]), rng.random() < 0.65
+    width = int(rng.integers(18, 44)) if finger else 300
+    tip = np.array([16, 24]) + rng.normal(0, 4, 2) + way * (rng.uniform(-1, 17) + width / 2)
+    cv2.line(cover, tip.astype(int).tolist(), (tip + way * 80).astype(int).tolist(), 255, width, cv2.LINE_AA)
+    share = cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.4, 1.6))[..., None] / np.float32(255)
+    paper = np.percentile(patch[8:40, 6:26], 85, (0, 1))
+    skin = textures.hsv(rng.normal(0.04, 0.02), rng.uniform(0.2, 0.65), rng.uniform(0.25, 1))
+    colour = paper * (skin if finger else textures.colour(rng) if rng.random() < 0.3 else rng.uniform(0.9, 1.05))
+    shadow = 1 - rng.uniform(0.05, 0.6) * cv2.GaussianBlur(share, (0, 0), rng.uniform(1, 4))[..., None]
+    ink = np.maximum(likeness.ink(patch).max(2) - 0.15, 0) + 1e-4
+    parts = (np.s_[7:26, 7:25], np.s_[28:41, 8:24])
+    lost = np.array([(ink[part] * share[part][..., 0]).sum() / ink[part].sum() for part in parts])
+    return np.clip(patch * shadow * (1 - share) + colour * share, 0, 255).astype(np.uint8), lost
+
+
 def _index_examples(rng: Generator, scene: Scene) -> Examples:
     image, things = scene.image(), scene.things
     indices = things[things[:, 0] == INDEX]
@@ -192,10 +248,14 @@ def _index_examples(rng: Generator, scene: Scene) -> Examples:
         zoom, stretch = INDEX_SPAN / size * np.exp(scale), np.diag([way * np.exp(rng.normal(0, 0.08)), 1])
         patch, place = crops.cut(image, x + dx, y + dy, zoom, INDEX_SHAPE, turn - twist, stretch)
         fit = np.array([*(place @ (x, y, 1) - (np.array(INDEX_SHAPE) - 1) / 2), scale, twist * way])
-        if visible <= 0.7:
+        patch, (rank_lost, suit_lost) = _covered(rng, patch) if rough < 1 and rng.random() < 0.22 else (patch, (0, 0))
+        if 0.12 < rank_lost < 0.35 or (rank_lost <= 0.12 and 0.15 < suit_lost < 0.4):
+            continue
+        suits = np.full(len(SUITS), 1 / len(SUITS)) if suit_lost >= 0.4 else np.eye(len(SUITS))[suit]
+        if visible <= 0.7 or rank_lost >= 0.35:
             target = outputs.encode_index("none")
         else:
-            target = outputs.encode_index("mirrored" if mirror else sign, None if sign == "other" else suit, fit)
+            target = outputs.encode_index("mirrored" if mirror else sign, None if sign == "other" else suits, fit)
         yield _recolour(rng, patch, False), target
     for _ in range(
         min(3, (things[:, 0] == DECOY).sum()) or rng.random() < 0.4
@@ -258,7 +318,8 @@ def _finder_examples(classes: int, side: int, least: float, most: float) -> Call
                 np.copyto(plane[1:6], new[1:], where=own)
                 np.copyto(plane[6], new[0], where=own)
                 np.maximum(plane[0], new[0], out=plane[0])
-            yield _recolour(rng, patch, classes == 1), target
+            patch = _recolour(rng, patch, classes == 1)
+            yield _spoilt(rng, patch, 0.6), target
 
     return examples
 
@@ -289,6 +350,7 @@ class Objective:
 OBJECTIVES = {
     "dice_finder": Objective("dice", 16, _finder_examples(1, 128, 12, 66), crops.pack_scenes, _finder_loss),
     "pointer": Objective("die", 48, _pointer_examples, crops.pack, _pointer_loss),
+    "inspector": Objective("sights", 96, _inspector_examples, crops.pack, _inspector_loss),
     "mark_reader": Objective("die", 80, _mark_examples, crops.pack, _mark_loss),
     "card_finder": Objective("cards", 10, _finder_examples(2, 160, 12, 56), crops.pack_scenes, _finder_loss),
     "index_reader": Objective("cards", 64, _index_examples, crops.pack, _index_loss),

@@ -1,7 +1,5 @@
 """Rebuilds a trainable network from the shipped weights, so that training can carry on without a checkpoint."""
 
-from pathlib import Path
-
 import numpy as np
 import onnx
 import torch
@@ -13,9 +11,9 @@ NORMS = (nn.BatchNorm1d, nn.BatchNorm2d)
 
 
 @torch.no_grad()
-def restore(network: nn.Module, model: Path, inputs: Tensor) -> None:
+def restore(network: nn.Module, model: bytes, inputs: Tensor) -> None:
     """Export folds each batch norm into its convolution. They are parted again by the statistics of `inputs`."""
-    graph = onnx.load(model).graph
+    graph = onnx.load_from_string(model).graph
     stored = {tensor.name: torch.from_numpy(np.array(to_array(tensor))) for tensor in graph.initializer}
     nodes = iter(node for node in graph.node if node.op_type in ("Conv", "Gemm", "MatMul", "BatchNormalization"))
     folded: list[Tensor] = []

@@ -1,4 +1,4 @@
-"""Renders scenes to disk, a shard at a time: python -m training.shards dice|cards|decoys SEED COUNT, or refresh."""
+"""Renders scenes to disk, a shard at a time: python -m training.shards WHAT SEED COUNT."""
 
 import argparse
 import pickle
@@ -8,9 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from training import photos
+from training import photos, sights
 from training.render.card_scenes import CardStudio
 from training.render.dice_scenes import DiceStudio
+from training.render.lookalikes import CrowdStudio
 from training.render.scenes import DECOY, INDEX, Scene, encode
 from vision import crops
 from vision.detect import finder, nets
@@ -54,7 +55,7 @@ def _decoys(table: Scene) -> list[Scene]:
 
 def _with_decoys(scene: Scene, coarse: int) -> Scene:
     """Lists the places that the present finder, if there is one, wrongly takes for an index."""
-    if (nets.WEIGHTS / "card_finder.onnx").exists():
+    if nets.file("card_finder").exists():
         scene.things = scene.things[scene.things[:, 0] != DECOY]
         true = scene.things[scene.things[:, 0] == INDEX]
         rows = [
@@ -79,7 +80,7 @@ def refresh(work: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["dice", "cards", "decoys", "refresh"])
+    parser.add_argument("what", choices=["dice", "cards", "decoys", "sights", "refresh"])
     parser.add_argument("seed", type=int, nargs="?", default=0, help="of the first shard")
     parser.add_argument("count", type=int, nargs="?", default=1, help="shards to render")
     parser.add_argument("--work", type=Path, default=Path("work"))
@@ -94,7 +95,19 @@ def main() -> None:
         rng = np.random.default_rng(seed)
         if args.what == "cards":
             cards = CardStudio(rng, backdrops, art)
-            save(args.work, f"cards-{seed}", [_with_decoys(cards.table(), number % 2) for number in range(1000)])
+            tables = [_with_decoys(cards.table(), number % 2) for number in range(1000)]
+            save(args.work, f"cards-{seed}", tables)
+            save(args.work, f"sights-faces{seed}", [one for table in tables for one in sights.of_faces(rng, table)])
+            continue
+        if args.what == "sights":
+            crowds = CrowdStudio(rng, backdrops, art)
+            save(args.work, f"sights-{seed}", [one for _ in range(1000) for one in sights.of_dice(rng, crowds.crowd())])
+            save(
+                args.work,
+                f"sights-likes{seed}",
+                [one for _ in range(1000) for one in sights.of_dice(rng, crowds.likes())],
+            )
+            save(args.work, f"dice-crowds{seed}", [crowds.table() for _ in range(1000)])
             continue
         studio, close_ups, tables = DiceStudio(rng, backdrops, art), [], []
         if args.what == "decoys":

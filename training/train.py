@@ -11,15 +11,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from training import shards
 from training.export import export
-from training.networks import build
+from training.networks import Inspector, build
 from training.objectives import OBJECTIVES, Objective
 from training.render.scenes import Scene
 from training.restore import restore
-from vision.detect.nets import WEIGHTS
+from vision.detect import nets
 from vision.labels import Array
 
 
@@ -101,9 +103,11 @@ def train(args: argparse.Namespace) -> None:
         raise SystemExit(f"no {objective.shards} shards in {args.work}: run training.shards first")
     if checkpoint.exists():
         network.load_state_dict(torch.load(checkpoint))
+    elif args.afresh and isinstance(network, Inspector):
+        network.start_from(load_file(hf_hub_download(Inspector.PRETRAINED, "model.safetensors")))
     elif not args.afresh:
         sample = islice(batches(objective, renders, real, args.real, 0), 8)
-        restore(network, WEIGHTS / f"{args.name}.onnx", torch.cat([inputs for inputs, _ in sample]))
+        restore(network, nets.model(args.name), torch.cat([inputs for inputs, _ in sample]))
     layers = [layer for layer in network.modules() if isinstance(layer, (nn.Conv2d, nn.BatchNorm2d))]
     for layer in layers[: 2 * args.keep]:
         layer.requires_grad_(False).eval()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -12,9 +13,11 @@ from training.render.camera import photograph
 from training.render.card_scenes import CardStudio
 from training.render.cards import Deck, Style
 from training.render.dice import Die
-from training.render.dice_scenes import LABELS_A_SHAPE, DiceStudio
+from training.render.dice_scenes import LABELS_A_SHAPE
+from training.render.lookalikes import CrowdStudio
 from training.render.rigs import Rig, value_of
-from training.render.scenes import FACE, INDEX, Scene, encode
+from training.render.scenes import DECOY, FACE, INDEX, Scene, encode
+from vision import crops
 from vision.detect import cards, dice, indices, likeness, marks, pointing
 from vision.detect.calibration import Clues
 from vision.detect.finder import Spot
@@ -30,7 +33,7 @@ INDEX_CLUES = ("heat", "index", "on a face", "seconded", "odd size", "amid a car
 CARD_CLUES = ("best", "own", "seconded", "small", "odd size")
 HIDDEN_CLUES = ("presence", "named", "other end", "odd size", "amid a card")
 LEGIBLE = 20  # pixels of an index
-SIGHT_CLUES = ("heat", "die", "odd size")
+SIGHT_CLUES = ("heat", "die", "inspected", "odd size")
 KIND_CLUES, VALUE_CLUES = ("shape",), ("best", "small")
 KIND_OF = {"tetra": "d4", "arch": "d4", "ball": "d13", "prism": "d13"}
 
@@ -52,10 +55,24 @@ def _mirrored(scene: Scene) -> Scene:
     return Scene(encode(image), things)
 
 
+def _with_a_logo(rng: Generator, scene: Scene) -> Scene:
+    """A box or a mat may bear a perfect index, which only its size tells from a card's."""
+    plain = scene.things[(scene.things[:, 0] == INDEX) & (scene.things[:, 6] == 1) & (scene.things[:, 3] > LEGIBLE)]
+    if len(plain) < 3:
+        return scene
+    (_, x, y, size, turn, _, _), image, zoom = plain[0], scene.image(), rng.uniform(1.8, 2.4)
+    logo = crops.cut(image, x, y, zoom, (int(size * zoom * 0.8), int(size * zoom * 1.3)), turn)[0]
+    wide = cv2.copyMakeBorder(image, 0, 0, 0, logo.shape[1] + 40, cv2.BORDER_CONSTANT, value=cv2.mean(image))
+    wide[20 : 20 + len(logo), -20 - logo.shape[1] : -20] = logo[: len(wide) - 20]
+    return Scene(encode(wide), scene.things)
+
+
 def _card_tables(rng: Generator) -> list[Scene]:
     studio = CardStudio(rng, [], held_out=True)
     scenes = [studio.table(448, rng.uniform(125, 300)) for _ in range(260)]
-    return [_mirrored(scene) if number % 12 == 0 else scene for number, scene in enumerate(scenes)]
+    scenes[::12] = map(_mirrored, scenes[::12])
+    scenes[1::6] = (_with_a_logo(rng, scene) for scene in scenes[1::6])
+    return scenes
 
 
 def _corners(image: Array) -> tuple[list[cards.Corner], list[Spot]]:
@@ -87,7 +104,7 @@ def _rendered_cards(scene: Scene) -> Iterator[Trial]:
                 _only(clues, HIDDEN_CLUES),
                 true is not None and true[6] > 0.85 and _name(true) not in named,
             )
-    for face, clues in cards.bare_faces(faces, cards.detect(corners)):
+    for face, clues in cards.unread_faces(scene.image(), faces, cards.detect(corners)):
         true = _at(scene.things[scene.things[:, 0] == FACE], face, 0.15)
         if true is None or true[6] > 0.7:
             yield "is an unread card", clues, true is not None
@@ -97,7 +114,8 @@ def _real_cards(image: Array, photo: Photo) -> Iterator[Trial]:
     """A label gives no places. A corner that names a listed card is an index; once all are named, no other is."""
     corners, faces = _corners(image)
     detections = cards.detect(corners)
-    whole = photo.expect != "cards" or set(cards.summarise(detections).values) >= set(photo.values)
+    missed = set(photo.values) - set(cards.summarise(detections).values) if photo.expect == "cards" else set()
+    whole = not missed
     for corner in corners:
         listed = CARDS[corner.chances.argmax()] in photo.values and corner.clues["odd size"] < 0.5  # pips can spell one
         seen = corner.index.is_index > 0.5
@@ -105,16 +123,24 @@ def _real_cards(image: Array, photo: Photo) -> Iterator[Trial]:
             yield "is an index", _only(corner.clues, INDEX_CLUES), listed
         if photo.expect == "cards" and seen and corner.clues["odd size"] < 0.5:
             yield "is that card", _only(corner.clues, CARD_CLUES), listed
+    for number, clues in cards.loose_ends(corners).items():
+        hides = corners[number].chances[[CARDS.index(str(card)) for card in missed]].max(initial=0) > 0.3
+        if whole or (hides and len(missed) < 3):  # among many cards that are missed, a wild guess may hit one
+            yield "hides a card", _only(clues, HIDDEN_CLUES), bool(hides)
     if whole:
-        yield from (("hides a card", _only(clues, HIDDEN_CLUES), False) for clues in cards.loose_ends(corners).values())
-        yield from (("is an unread card", clues, False) for _, clues in cards.bare_faces(faces, detections))
+        yield from (("is an unread card", c, False) for _, c in cards.unread_faces(image, faces, detections))
 
 
 def _dice_tables(rng: Generator) -> list[Scene]:
-    studio, scenes = DiceStudio(rng, [], held_out=True), []
-    for number in range(260):
+    studio, scenes = CrowdStudio(rng, [], held_out=True), []
+
+    def table() -> Scene:
+        return studio.table(352, rng.uniform(40, 115), most=4)
+
+    for number in range(420):
         studio.close_up()  # which brings new dice
-        scene = studio.table(352, rng.uniform(40, 115), most=4)
+        scene = studio.likes() if number % 5 < 2 else studio.crowd() if number % 5 == 2 else table()
+        scene.things = scene.things[scene.things[:, 0] != DECOY]
         scenes.append(_mirrored(scene) if number % 12 == 0 else scene)
     return scenes
 
@@ -163,7 +189,7 @@ def rig_throws(rng: Generator) -> Iterator[Trial]:
             made = Die(rng, shape, held_out=True, plain=step % 3 > 0)
             face, at, kind = int(rng.integers(len(made.names))), rig.anywhere(), KIND_OF.get(shape, shape)
             frame, _ = rig.throw(made, face, at, glare=step % 2 == 0)
-            for sighting in pointing.sight(frame, pointing.centre(frame, [Spot(at[0], at[1], 125, 0, 1)]), views=2):
+            for sighting in pointing.sight(frame, pointing.centre(frame, [Spot(at[0], at[1], 125, 0, 1)]), brisk=True):
                 die = dice.read_die(sighting, kind, frame.shape, pose, brisk=True)
                 yield "is that value", _only(die.clues, VALUE_CLUES), die.chances.argmax() + 1 == value_of(made, face)
                 if die.throw:
@@ -193,11 +219,16 @@ def _real_dice(image: Array, photo: Photo) -> Iterator[Trial]:
             yield "is that value", _only(die.clues, VALUE_CLUES), values[number] in photo.values
 
 
-def _pairs(question: str, taught: Looks, seen: Looks) -> Iterator[Trial]:
+def _pairs(rng: Generator, question: str, taught: Looks, seen: Looks) -> Iterator[Trial]:
+    """Each picture that is seen, against the whole set and against a few faces of it, which may not include its own."""
     for value, look in seen if taught else ():
-        clues = likeness.compare(look, Look.stack([one for _, one in taught]))
-        for number, (other, _) in enumerate(taught):
-            yield question, {name: column[number] for name, column in clues.items()}, value == other
+        few = rng.permutation(list(dict(taught)))[: rng.integers(1, 4)]
+        for lessons in (taught, [lesson for lesson in taught if lesson[0] in few]):
+            values, looks = np.array([other for other, _ in lessons]), [one for _, one in lessons]
+            near = likeness.shortlist(look, np.array([one.features for one in looks]), values)
+            clues = likeness.compare(look, [looks[n] for n in near], values[near])
+            for number, other in enumerate(values[near]):
+                yield question, {name: column[number] for name, column in clues.items()}, value == other
 
 
 def _marks_of(rng: Generator, die: Die) -> tuple[Looks, Looks]:
@@ -253,9 +284,9 @@ def likenesses(rng: Generator) -> Iterator[Trial]:
         die = Die(
             rng, shape, pips=number % 21 == 0, runic=runic, alphabet=alphabet, held_out=True, plain=number % 2 == 0
         )
-        yield from _pairs("is the same mark", *_marks_of(rng, die))
+        yield from _pairs(rng, "is the same mark", *_marks_of(rng, die))
         deck = Deck(rng, held_out=True, style=replace(Style.any(rng), strange=0.7 * (number % 2)))
-        yield from _pairs("is the same index", *_indices_of(rng, deck))
+        yield from _pairs(rng, "is the same index", *_indices_of(rng, deck))
 
 
 TABLES = {"cards": (_card_tables, _rendered_cards, _real_cards), "dice": (_dice_tables, _rendered_dice, _real_dice)}

@@ -31,11 +31,14 @@ MEANINGS = {
 }
 # The index reader's classes. V is a French jack and a Dutch queen. "other" is an index that we cannot name.
 SIGNS = (*MEANINGS, "V", "other", "mirrored", "none")
+SYMMETRIC_SIGNS = {"A", "8", "H", "V", "T", "W", "Q", "Д", "1", "11", "other"}  # a mirror hardly changes these
 
 DIE_CROP = 128  # every die is first cut out at this size,
 DIE_SPAN = 96  # with its enclosing circle this wide
 POINTER_SIZE = 64
 POINTER_SPAN = 116  # how much of the die's crop the pointer sees
+INSPECTOR_SIZE = 80
+INSPECTED = {"die": 46, "face": 62}  # how many pixels of the inspector's patch each spans
 MARK_SIZE = 32
 MARK_PICTURE = 48  # a taught mark is kept at that scale, with a margin
 FOREIGN_MARKS = 160  # the mark reader also tells this many signs apart, so that its features suit any taught one

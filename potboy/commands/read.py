@@ -39,9 +39,8 @@ def sure_values(path: Path, kind: str, taught: Path | None) -> tuple[Value, ...]
 def run(args: Namespace) -> int:
     """A bad file gets its one line, and the rest are still read."""
     taught, status, written = taught_from(args.taught), 0, set[Path]()
-    for network in (
-        ("card_finder", "index_reader") if args.expect == "cards" else ("dice_finder", "pointer", "mark_reader")
-    ):
+    own = ("card_finder", "index_reader") if args.expect == "cards" else ("dice_finder", "pointer", "mark_reader")
+    for network in (*own, "inspector"):
         nets.load(network)
     if taught:
         taught.prepare(args.expect)

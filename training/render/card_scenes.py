@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.render import clutter
+from training.render import clutter, lookalikes
 from training.render.cards import TALL, Card, Deck, Style
-from training.render.scenes import FACE, INDEX, Scene, Studio
+from training.render.scenes import FACE, INDEX, NO_FACE, Scene, Studio
 from vision import crops
 from vision.labels import CARDS, SIGNS, SUITS, Array
 
@@ -26,15 +26,20 @@ class CardStudio(Studio):
         clutter.scatter(rng, scene, rng.poisson(3), tall * 0.4)
         if rng.random() < 0.1:
             clutter.print_on(rng, scene, tall * 0.3)
-        if rng.random() < 0.06:
-            place = clutter.placing((130, 75), (side / 2, side / 2), tall / 150, rng.uniform(0, 7))
-            clutter.lay(scene, clutter.banknote(rng), place)
+        for x, y in rng.uniform(0, side, (rng.poisson(0.8), 2)):
+            place = clutter.placing((60, 60), (x, y), tall / 96 * np.exp(rng.normal(-0.9, 0.6)), rng.uniform(0, 7))
+            clutter.lay(scene, lookalikes.oddment(rng), place)
+        things: list[tuple[float, ...]] = []
+        if note := rng.random() < 0.14:
+            (x, y), turn = rng.normal(side / 2, side / 8, 2), rng.uniform(0, 7)
+            clutter.lay(scene, lookalikes.printed_paper(rng), clutter.placing((132, 77), (x, y), tall / 200, turn))
+            things.append((NO_FACE, x, y, tall * rng.uniform(0.9, 1.2), turn + np.pi / 2, 0, 1))
         deck, view = Deck(rng, self._held_out, bare=rng.random() < 0.03, style=style), _view(rng, side)
         # Only aces and courts differ from one country to the next, so foreign decks show them more.
         odds = np.array([1 + 2.5 * (card[0] in "AJQK" and style.lettering != "A J Q K") for card in CARDS])
         owner = np.zeros((side, side), np.uint8)
         laid = []
-        for number, (x, y, turn) in enumerate(_spread(rng, side, tall), 1):
+        for number, (x, y, turn) in enumerate(_spread(rng, side, tall)[: rng.integers(3) if note else None], 1):
             pick = rng.random()
             if rng.random() < 0.25 and not deck.bare and side <= 320:
                 deck = Deck(rng, self._held_out, style=style)
@@ -59,7 +64,9 @@ class CardStudio(Studio):
             clutter.lay(scene, sprite, place)
             clutter.lay(cover, np.repeat(sprite[..., 3:], 4, 2), place)
             owner[cover[..., 0] > 0.8] = 0
-        things = [row for number, (card, place) in enumerate(laid, 1) for row in _card_rows(card, place, owner, number)]
+        things += [
+            row for number, (card, place) in enumerate(laid, 1) for row in _card_rows(card, place, owner, number)
+        ]
         return Scene(
             self._finish(scene, min(1.8, tall / (40 if style.giant else 95))),
             np.array(things, np.float32).reshape(-1, 7),
@@ -71,7 +78,7 @@ def _through(place: Array, points: object) -> Array:
 
 
 def _view(rng: Generator, side: int) -> Array:
-    squash = np.cos(np.radians(rng.uniform(0, 66) if rng.random() < 0.4 else rng.uniform(0, 15)))
+    squash = np.cos(np.radians(rng.uniform(10, 66) if rng.random() < 0.5 else rng.uniform(0, 15)))
     tilt = np.array([[1, 0, 0], [0, squash, 0], [0, -(1 - squash) * rng.uniform(0, 1) / side, 1]])
     roll = np.vstack([clutter.placing((0, 0), (side / 2, side / 2), 1, rng.uniform(0, 7)), [0, 0, 1]])
     return roll @ tilt @ np.array([[1, 0, -side / 2], [0, 1, -side / 2], [0, 0, 1]])
@@ -96,14 +103,14 @@ def _spread(rng: Generator, side: int, tall: float) -> list[tuple[float, float, 
 
 
 def _card_rows(card: Card, place: Array, owner: Array, number: int) -> list[tuple[float, ...]]:
-    if card.name in ("back", "joker"):
+    if card.name == "joker":
         return []
     wide = card.pixels.shape[1]
     label = SIGNS.index(card.sign) * len(SUITS) + SUITS.index(card.name[-1]) if card.name in CARDS else -1
     grid = np.stack(np.meshgrid(np.linspace(-0.42, 0.42, 5), np.linspace(-0.46, 0.46, 8)), -1).reshape(-1, 2)
     rows: list[tuple[float, ...]] = []
     for kind, (x, y, w, h, way, size) in [
-        (FACE, (wide / 2, TALL / 2, wide, TALL, 1, TALL)),
+        (NO_FACE if card.name == "back" else FACE, (wide / 2, TALL / 2, wide, TALL, 1, TALL)),
         *((INDEX, i) for i in card.indices),
     ]:
         top, middle, bottom = _through(place, [(x, y - way * size / 2), (x, y), (x, y + way * size / 2)])

@@ -29,7 +29,7 @@ def lay(scene: Array, pixels: Array, place: Array) -> None:
     part += cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR)
 
 
-def placing(source: tuple[float, float], target: tuple[float, float], zoom: float, turn: float = 0) -> Array:
+def placing(source: tuple[float, float], target: tuple[float, float] | Array, zoom: float, turn: float = 0) -> Array:
     """Moves `source` to `target`, scaled, and turned clockwise by `turn` radians."""
     place = cv2.getRotationMatrix2D((float(source[0]), float(source[1])), -np.degrees(turn), float(zoom))
     place[:, 2] += np.subtract(target, source)

@@ -94,7 +94,7 @@ class Die:
         self._bottom_read, self._outward = rng.random() < 0.35, rng.uniform(0.21, 0.32)
         self._scale = (PAGE - 1) / 2 / self.solid.reach
         self._marks: list[tuple[int, float, float, int]] = []  # face, right, up, whose name it bears
-        self.pages = self._pip_pages(rng) if pips else self._lettered_pages(rng)
+        self.pages = self.pip_pages(rng) if pips else self._lettered_pages(rng)
         if not plain and rng.random() < (0.3 if runic else 0.015 if pips else 0.14):
             self._ornament(rng)
         self._dress(rng, plain)
@@ -102,6 +102,8 @@ class Die:
             self._age(rng)
         if not plain and rng.random() < (0.4 if period else 0.1):
             self._wear(rng)
+        if not plain and rng.random() < (0.07 if pips else 0.18):
+            self._leave_unpainted(rng) if pips else self._line_the_grooves(rng)
 
     def _names(self, rng: Generator, sides: int) -> list[str]:
         if self.shape == "dreidel":
@@ -111,7 +113,7 @@ class Die:
             values = np.array([1, 2, 3, 6, 5, 4] if rng.random() < 0.5 else [1, 3, 2, 6, 4, 5])
         return [("pips" if self.pips else "") + str(value) for value in values]
 
-    def _pip_pages(self, rng: Generator) -> Array:
+    def pip_pages(self, rng: Generator) -> Array:
         side = self.solid.inradius * self._scale
         apart = rng.uniform(0.4, 0.58) * side * (1 - 0.5 * self.solid.rounding)
         radius = min(rng.uniform(0.14, 0.28) * side, apart * 0.48)
@@ -143,8 +145,8 @@ class Die:
                 pages[face, ..., 2] = 160 * ink
             self._marks.append((face, 0, 0, face))
         if self.shape == "domino":
-            bar = int(side * rng.uniform(0.6, 0.9))
-            pages[0, PAGE // 2 - 1 : PAGE // 2 + rng.integers(0, 3), PAGE // 2 - bar : PAGE // 2 + bar, ::2] = 255
+            bar, (above, below) = int(side * rng.uniform(0.6, 0.9)), rng.integers((1, 0), 4)
+            pages[0, PAGE // 2 - above : PAGE // 2 + below, PAGE // 2 - bar : PAGE // 2 + bar, ::2] = 255
         return pages
 
     def _domino_pips(self, rng: Generator, apart: float) -> Array:
@@ -290,6 +292,18 @@ class Die:
             )
             page[..., 0] = page[..., 0] * left
 
+    def _leave_unpainted(self, rng: Generator) -> None:
+        """Pips that are told only by the shade in their hollows."""
+        self._inks[:] = self._body[::8, ::8].mean((0, 1)) * rng.uniform(0.5, 0.85)
+        self._depth = rng.uniform(1.5, 3) * self.solid.reach
+
+    def _line_the_grooves(self, rng: Generator) -> None:
+        """Paint lies in the floor of a groove, and its walls show as a dark line around the mark."""
+        wall = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(rng.choice([3, 3, 5])),) * 2)
+        for page in self.pages:
+            page[..., 1] |= cv2.dilate(np.ascontiguousarray(page[..., 0]), wall)
+        self._trim = (self._body[::8, ::8].mean((0, 1)) * rng.uniform(0.1, 0.6)).astype(np.float64)
+
     def value(self, face: int) -> str:
         return self.names[face]
 
@@ -304,12 +318,14 @@ class Die:
         lean: float = 0,
         size: int = 176,
         glare: bool = True,
+        dazzle: bool = False,
     ) -> Sprite:
         """The die showing `face`, about two thirds of `size` across.
 
         The camera is `tilt` from overhead, which moves the top face up the picture, and then `roll`ed.
         `lean` (0 to 1) cocks the die towards a neighbouring face. Angles are radians.
-        Without `glare` the light is diffuse, and no lamp is mirrored in a face.
+        Without `glare` the light is diffuse, and no lamp is mirrored in a face. With `dazzle` one is mirrored
+        in the top face.
         """
         solid, (right, ahead) = self.solid, self._axes[face]
         up = solid.faces[face, :3] * (-1 if self.shape == "tetra" else 1)
@@ -333,6 +349,8 @@ class Die:
         for light in lights:
             bearing, slant = rng.uniform(0, 2 * np.pi), rng.uniform(0.05, 1.1)
             light[:3] = up * np.cos(slant) + (east * np.cos(bearing) + north * np.sin(bearing)) * np.sin(slant)
+        if dazzle:
+            lights[0, :3] = unit(2 * (back @ up) * up - back + rng.normal(0, 0.14, 3))
         lights[:, 3] = rng.uniform(0.15, 0.8), rng.uniform(0, 0.3)
         ambient = max(0.15, rng.uniform(0.8, 1.25) - lights[:, 3].sum() * 0.8)
         strip = np.append(
@@ -348,9 +366,9 @@ class Die:
             self._depth,
             self._dish,
             self._clear,
-            self._gloss * (1 if glare else 0.2),
+            self._gloss * (1 if glare and not dazzle else 0.2),
             self._sharpness,
-            rng.uniform(0.05, 0.6) * (glare and rng.random() < 0.4),
+            rng.uniform(0.05, 0.6) * (dazzle or (glare and rng.random() < 0.4)),
             rng.uniform(0.03, 0.3),
             strip,
             ambient,

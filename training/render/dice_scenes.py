@@ -98,8 +98,8 @@ class DiceStudio(Studio):
             tilt, lean = tilt / 3, rng.uniform(0.44, 0.5)
         if rng.random() < {"prism": 0.7, "dreidel": 0.3}.get(die.shape, 0):  # other shapes look alike from all round
             tilt, lean = rng.uniform(0.2, 1) * STEEPEST, 0.0
-        face = int(rng.integers(len(die.names)))
-        return die.render(rng, face, spin=rng.uniform(0, 7), tilt=np.radians(tilt), roll=roll, lean=lean, size=160)
+        face, spin, dazzle = int(rng.integers(len(die.names))), rng.uniform(0, 7), rng.random() < 0.14
+        return die.render(rng, face, spin=spin, tilt=np.radians(tilt), roll=roll, lean=lean, size=160, dazzle=dazzle)
 
     def _any_set(self) -> list[Sprite]:
         return self._sets[self.rng.integers(len(self._sets))]
@@ -241,6 +241,11 @@ class DiceStudio(Studio):
             self._lay_dominoes(scene, rng.uniform(0, side, 2), span * rng.uniform(1, 2.4))
         if span < 60 and side < 200 and rng.random() < 0.15:  # the marks of a die too large for this scale are not dice
             self._lay(scene, [Laid(self._one(self._any_set()), rng.uniform(0, side, 2), rng.uniform(110, 260))])
+        return self._with_dice(scene, sprites, span, most)
+
+    def _with_dice(self, scene: Array, sprites: list[Sprite], span: float, most: int) -> Scene:
+        """Throws up to `most` dice onto a table, mostly of one make, and photographs it."""
+        rng, side = self.rng, len(scene)
         laid: list[Laid] = []
         for _ in range(rng.integers(0, most + 1)):
             sprites = sprites if rng.random() < 0.65 else self._any_set()

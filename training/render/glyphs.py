@@ -68,9 +68,10 @@ def _fonts(text: str, held_out: bool) -> tuple[list[str], Array]:
 
 def pick_font(rng: Generator, text: str = "0123456789AJQK", held_out: bool = False) -> str:
     paths, chances = _fonts(text, held_out)
-    while True:  # a few fonts list characters that they leave blank
+    while True:  # a few fonts list characters that they leave blank, or draw all as one placeholder
         font = paths[min(int(np.searchsorted(chances, rng.random())), len(paths) - 1)]
-        if all(glyph(font, char).max() > 128 for char in text):
+        drawn = [glyph(font, char) for char in text]
+        if all(one.max() > 128 for one in drawn) and len({one.tobytes() for one in drawn}) > len(text) / 2:
             return font
 
 

@@ -28,15 +28,20 @@ class Rig:
     def anywhere(self) -> Array:
         return self._rng.uniform(85, (WIDTH - 85, HEIGHT - 85))
 
-    def throw(self, die: Die, face: int, at: Array, glare: bool = False) -> tuple[Array, tuple[slice, slice]]:
-        """A frame with the die at a place in it, and the rows and columns that were drawn."""
+    def throw(
+        self, die: Die, face: int, at: Array, glare: bool = False, cocked: float = 0
+    ) -> tuple[Array, tuple[slice, slice]]:
+        """A frame with the die at a place in it, and the rows and columns that were drawn.
+
+        `cocked` tips the die that share of the way over to another face.
+        """
         rng, outward = self._rng, at - (WIDTH / 2, HEIGHT / 2) + 1e-6
         off_axis, radial = np.arctan(np.hypot(*outward) / FOCAL), outward / np.hypot(*outward)
         # The die is traced as an eye turned towards it would see it. The flat sensor then draws that out radially.
         along = self.up[:2] @ radial
         lean = self.up[:2] + radial * (along * (np.cos(off_axis) - 1) - self.up[2] * np.sin(off_axis))
         tilt, roll = np.arcsin(np.hypot(*lean)), np.arctan2(lean[0], -lean[1])
-        sprite = die.render(rng, face, spin=rng.uniform(0, 7), tilt=tilt, roll=roll, size=200, glare=glare)
+        sprite = die.render(rng, face, spin=rng.uniform(0, 7), tilt=tilt, roll=roll, lean=cocked, size=200, glare=glare)
         linear = (
             (np.eye(2) + np.outer(radial, radial) * (1 / np.cos(off_axis) - 1))
             * rng.uniform(*self._spans)

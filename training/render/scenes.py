@@ -10,7 +10,7 @@ from training.render import clutter, textures
 from training.render.camera import photograph
 from vision.labels import Array
 
-INDEX, FACE, DECOY = 0, 1, 2
+INDEX, FACE, DECOY, NO_FACE = 0, 1, 2, 3
 
 
 @dataclass
@@ -18,7 +18,8 @@ class Scene:
     """A picture and what is in it.
 
     `things` is rows of (class, x, y, size, turn, label, visible). The class is 0 for a die or a card's
-    index, 1 for a card's face, and 2 for a place that a finder wrongly took for one. An index's label counts
+    index, 1 for a card's face, 2 for a place that a finder might take for a die or an index, and 3 for a card's back
+    or a banknote. An index's label counts
     through SIGNS by SUITS; a die's counts through SHAPES by the mark reader's classes.
     A close-up of a die has `marks`, as in Sprite, `shape` and `tilt`.
     """

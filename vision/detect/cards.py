@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.detect import calibration, indices, lettering
+from vision.detect import calibration, indices, inspector, lettering
 from vision.detect.calibration import SURE, Clues, logit
-from vision.detect.faces import face_patch
+from vision.detect.faces import face_patch, pictured
 from vision.detect.finder import Spot
 from vision.detect.indices import Index
 from vision.detect.taught import Taught
 from vision.labels import CARDS, Array
 from vision.reading import Detection, Doubt, Reading, Request
 
-LIKELY = 0.5  # the least chance at which a card is named as a guess
+LIKELY = 1 / 3  # the least chance at which a card is named as a guess. A V, which may be either of two, is named
 FACE = 0.35  # the least heat at which a face is taken for a card's
+HOTTEST = 0.75  # more heat than this says only how squarely an index sits in the finder's cell
 INDICES_A_FACE = 5  # a face is usually about this many indices tall
 
 
@@ -87,7 +88,7 @@ def _pooled(each: list[Array]) -> Array:
 
 
 def corners(read: list[Index], faces: list[Spot], v: str | None, taught: Taught | None = None) -> list[Corner]:
-    own = [lettering.card_chances(index.signs, index.suits, v) for index in read]
+    own = [lettering.card_chances(index.signs, index.suits, v) for index in lettering.right_way_round(read)]
     if taught is not None:
         revised = [taught.revise_index(index, chances) for index, chances in zip(read, own, strict=True)]
         own, known = [chances for chances, _ in revised], [known for _, known in revised]
@@ -105,7 +106,7 @@ def corners(read: list[Index], faces: list[Spot], v: str | None, taught: Taught 
         chances = _pooled([own[n], *(own[m] for m in ends if seen[m] > 0.5)])
         face = max((face for face in faces if on_face(face, spot)), key=lambda face: face.heat, default=None)
         clues = {
-            "heat": logit(spot.heat),
+            "heat": logit(min(spot.heat, HOTTEST)),
             "index": logit(seen[n]),
             "on a face": face.heat if face else 0,
             "seconded": max((seen[m] * own[m][chances.argmax()] for m in others), default=0),
@@ -138,6 +139,12 @@ def bare_faces(faces: list[Spot], detections: list[Detection]) -> list[tuple[Spo
         for face in faces
         if face not in read
     ]
+
+
+def unread_faces(image: Array, faces: list[Spot], detections: list[Detection]) -> list[tuple[Spot, Clues]]:
+    """The bare faces, with the inspector's word on each."""
+    bare = bare_faces(faces, detections)
+    return [(face, clues | {"inspected": inspector.odds(image, face, "face")}) for face, clues in bare]
 
 
 def _place(face: Spot) -> tuple[float, float, float]:
@@ -179,12 +186,18 @@ def detect(judged: list[Corner]) -> list[Detection]:
     return detections
 
 
+def _beside_its_face(image: Array, index: Index, faces: list[Spot]) -> Index:
+    if lettering.may_be_one(index.signs) and any(on_face(f, index.spot) and pictured(image, f) for f in faces):
+        return replace(index, signs=lettering.one_or_jack(index.signs))
+    return index
+
+
 def judge(image: Array, read: list[Index], faces: list[Spot], v: str | None, taught: Taught | None) -> list[Detection]:
     """Every index, so perhaps several for a card, and each face that will not read, however unlikely.
 
     An index that was given speaks for its card and its face, but is not reported again.
     """
-    every = detect(corners(read, faces, v, taught))
+    every = detect(corners([_beside_its_face(image, index, faces) for index in read], faces, v, taught))
     given = [replace(one, presence=1) for one, index in zip(every, read, strict=True) if index.given]
     detections = [one for one, index in zip(every, read, strict=True) if not index.given]
     sure = given + [one for one in detections if one.doubt is None]
@@ -196,7 +209,7 @@ def judge(image: Array, read: list[Index], faces: list[Spot], v: str | None, tau
             )
             sure.append(detections[-1])
             faces = [other for other in faces if other.distance(face) > face.size / 4]
-    for face, clues in bare_faces(faces, given + detections):
+    for face, clues in unread_faces(image, faces, given + detections):
         presence = calibration.chance("is an unread card", clues)
         doubt = Doubt.UNREAD if presence > 0.5 else Doubt.MAYBE_PIECE
         size, crop = face.size / INDICES_A_FACE, face_patch(image, face)

@@ -17,8 +17,9 @@ from vision.reading import Detection, Doubt, Reading, Request
 HEATS = (0.7, 0.35, 0.04)  # spots are looked at in these bands, so that a plain die rules out its own pips
 FAINTEST = HEATS[-1]
 MOST_FAINT = 3  # of each octave of size
-RULED_OUT = 0.01  # a table is not called empty while anything likelier than this shows a plain value
-SETTLED = 0.85  # the chance at which one face is plainly the top one
+HOPELESS = 0.001  # what is less likely to be a die is not worth reading
+DOUBTED = 0.7  # a chance of being a die at which the players are asked
+RULED_OUT = 0.01  # a table is not called empty while anything likelier than this bears a plain mark
 # No real d13 has been photographed, so any round many-sided die passes for one.
 ROUND = ("ball", "prism", "d12", "d20")
 FITS = {
@@ -34,6 +35,7 @@ FITS = {
 # How far a top face's normal may seem from the table's. A ball and a dreidel do not rest level.
 SLACK = {"prism": 0.08, "d20": 0.07, "ball": 0.12, "dreidel": 0.2}
 USUAL_SLACK = 0.15
+SAME_FACE = 0.5  # marks whose normals differ by less are on one face of a tetrahedron
 ALIKE_ALL_ROUND = ("ball", "prism")  # nothing in their looks tells the top face
 
 
@@ -54,11 +56,22 @@ class Die:
 
     @property
     def settled(self) -> bool:
-        return self.on_top > SETTLED
+        return self.on_top >= SURE
 
     @property
     def presence(self) -> float:
-        return max(calibration.chance("is a die", self.clues), self.known)
+        """The closer looks can cast doubt on the finder's word, but not reverse it.
+
+        So coins on a cloth are never surely a face that fills the picture, and a flat ace is never dismissed.
+        """
+        chance, heat = calibration.chance("is a die", self.clues), self.sighting.spot.heat
+        found = heat > pointing.HOT and (self.marked or self.sighting.cut_off)
+        return max(chance if heat > FAINTEST else min(chance, DOUBTED), DOUBTED * found, self.known)
+
+    @property
+    def marked(self) -> bool:
+        """Whether it bears a plain mark."""
+        return bool(self.clues["marked"] > logit(SURE))
 
     @property
     def fit(self) -> float:
@@ -74,8 +87,9 @@ class Die:
         """The chance that the value is right, if it is a die of that kind.
 
         A round die's other faces are as legible as its top, so no clear mark makes up for doubt over which that is.
+        Likeness to a taught face is a calibrated chance already.
         """
-        chance = calibration.chance("is that value", self.clues)
+        chance = float(self.chances.max()) if self.known > 0.5 else calibration.chance("is that value", self.clues)
         return min(chance, self.on_top) if self.sighting.shape in ROUND else chance
 
 
@@ -85,6 +99,7 @@ def presence_clues(sighting: Sighting, others: list[Sighting]) -> Clues:
     return {
         "heat": logit(sighting.spot.heat),
         "die": sighting.odds,
+        "inspected": sighting.inspected,
         "odd size": calibration.oddness(sighting.spot.size, sizes, weights),
     }
 
@@ -95,6 +110,12 @@ def throw_of(sighting: Sighting, frame: tuple[int, ...]) -> Throw | None:
     place = (sighting.spot.x / frame[1] - 0.5, (sighting.spot.y - frame[0] / 2) / frame[1])
     pointed = sighting.pointed * (sighting.shape not in ALIKE_ALL_ROUND)
     return Throw(place, sighting.normals, pointed, SLACK.get(sighting.shape, USUAL_SLACK))
+
+
+def _share_of_its_face(sighting: Sighting, mark: int) -> float:
+    """Each face of a tetrahedron bears the result once, so a mark's only rivals are the two beside it."""
+    beside = np.linalg.norm(sighting.normals - sighting.normals[mark], axis=1) < SAME_FACE
+    return float(sighting.pointed[mark] / (sighting.pointed @ beside + 1e-9))
 
 
 def read_die(
@@ -122,9 +143,11 @@ def read_die(
         assert taught is not None
         each[n], likely = taught.revise_mark(kind, sighting, order[n], seen.chances[n], seen.features[n], each[n])
         known = max(known, likely)
+    on_top = float(shares[0])
     if throw is None:  # every copy on a tetrahedron bears one value, so a clear copy outweighs a blurred one
         shares = shares * each.max(1) ** 2 + 1e-9
         shares /= shares.sum()
+        on_top = _share_of_its_face(sighting, order[shares.argmax()])
     chances = shares @ each
     clues = presence_clues(sighting, others or []) | {
         "marked": logit(seen.chances[0, :NO_MARK].max()),
@@ -133,8 +156,7 @@ def read_die(
         "small": max(0, np.log(60 / sighting.spot.size)),
     }
     two_faces = throw is not None and len(shares) > 1 and shares[1] > 0.25 and each[:2].max(1).min() > 0.5
-    on_top, mark = 1.0 if throw is None else float(shares[0]), int((shares @ read).argmax())
-    top = order[shares.argmax()]
+    top, mark = order[shares.argmax()], int((shares @ read).argmax())
     return Die(sighting, throw, top, on_top, two_faces, chances, mark, float(shares @ seen.mirrored), known, clues)
 
 
@@ -174,6 +196,12 @@ def _overlap(a: Spot, b: Spot) -> bool:
 def likelihood(sighting: Sighting, others: list[Sighting]) -> float:
     """That it is a die, before its marks are read."""
     return calibration.chance("looks like a die", presence_clues(sighting, others))
+
+
+def likelihood_at_best(sighting: Sighting) -> float:
+    """That it is a die, were its mark to read plainly."""
+    chance = calibration.chance("is a die", presence_clues(sighting, []) | {"marked": logit(1)})
+    return max(chance, DOUBTED * (sighting.spot.heat > pointing.HOT))
 
 
 def separate(sightings: list[Sighting]) -> list[Sighting]:
@@ -216,7 +244,7 @@ def sight_dice(image: Array) -> list[Sighting]:
     (height, width), found = image.shape[:2], _with(image, [], pointing.search(image, least_heat=FAINTEST))
     sizes = [one.spot.size for one in found if likelihood(one, found) > 0.5]
     if not sizes:  # before a picture is called empty: a die that fills it
-        found = _with(image, found, [Spot((width - 1) / 2, (height - 1) / 2, 0.9 * min(height, width), 0, FAINTEST)])
+        found = _with(image, found, [pointing.whole(image, FAINTEST)])
     # Dice so small that the first search could have missed some are sought again, larger.
     span = float(np.median(sizes)) if sizes else max(34, (height * width) ** 0.5 / 30)
     if span * pointing.first_zoom(image) < 0.75 * pointing.FOUND_SPAN:
@@ -226,7 +254,8 @@ def sight_dice(image: Array) -> list[Sighting]:
 
 def read_all(image: Array, kind: str, pose: CameraPose, taught: Taught | None = None) -> list[Die]:
     found = sight_dice(image)
-    return [read_die(one, kind, image.shape, pose, taught, others=found) for one in found]
+    likely = [one for one in found if likelihood(one, []) > HOPELESS]
+    return [read_die(one, kind, image.shape, pose, taught, others=found) for one in likely]
 
 
 def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
@@ -242,7 +271,7 @@ def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
         doubt = Doubt.CROWDED
     elif not doubt and right * unmissed < SURE:
         doubt = Doubt.MAYBE_PIECE if unmissed < right else Doubt.UNCLEAR
-    elif not counted and any(die.wanted > RULED_OUT and die.legible > SURE for die in rest):
+    elif not counted and any(die.wanted > RULED_OUT and die.marked for die in rest):
         doubt = Doubt.MAYBE_PIECE
     maybe = [detection(die, image.shape) for die in rest if die.wanted > 1 - SURE]
     return Reading(Request(kind), tuple(one.value for one in detections), doubt, (*detections, *maybe))

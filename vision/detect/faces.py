@@ -1,4 +1,4 @@
-"""Names a card by its whole face, for a deck that has no indices."""
+"""Looks at a card's whole face: whether it bears a picture, and its name in a deck that has no indices."""
 
 from dataclasses import replace
 
@@ -22,6 +22,13 @@ TWISTS = (-0.2, 0, 0.2)  # with no index to go by, the finder may have a face th
 def face_patch(image: Array, face: Spot, margin: float = 1.0) -> Array:
     shape = round(FACE_SHAPE[0] * margin), round(FACE_SHAPE[1] * margin)
     return crops.cut(image, face.x, face.y, 1.05 * FACE_SHAPE[1] / face.size, shape, face.turn)[0]
+
+
+def pictured(image: Array, face: Spot) -> bool:
+    """Whether there is ink both above and below the middle, where an ace is bare."""
+    inked = ink(face_patch(image, face)).max(2) > 0.2
+    bands = np.array_split(np.array_split(inked, 3, axis=1)[1], 7)
+    return bool(min(bands[1].mean(), bands[-2].mean()) > 0.15)
 
 
 def _rough(inked: Array) -> Array:

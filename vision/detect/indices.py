@@ -13,6 +13,7 @@ from vision.reading import Detection
 
 MOST_INDICES = 160
 FAINTEST = 0.14  # the least heat at which a spot is looked at
+PLAIN = 0.98  # a chance that another look would hardly change
 NO_INDEX = SIGNS.index("none")
 
 
@@ -34,6 +35,10 @@ class Index:
     @property
     def is_index(self) -> float:
         return float(1 - self.signs[NO_INDEX])
+
+    @property
+    def plain(self) -> bool:
+        return bool(max(self.signs[NO_INDEX], self.signs.max() * self.suits.max()) > PLAIN)
 
 
 def search(image: Array, span: float | None = None) -> tuple[list[Spot], list[Spot]]:
@@ -70,7 +75,7 @@ def _glance(image: Array, spots: list[Spot]) -> list[Index]:
 
 
 def read(image: Array, spots: list[Spot], known: Sequence[Detection] = ()) -> list[Index]:
-    """A first look centres each likely index, and two more read it. Those that are `known` get no look."""
+    """A first look centres each likely index, and one or two more read it. Those that are `known` get no look."""
     given = [Index.named(one) for one in known if one.value]
 
     def fresh(some: list[Spot]) -> list[Spot]:
@@ -86,8 +91,10 @@ def read(image: Array, spots: list[Spot], known: Sequence[Detection] = ()) -> li
             first[n] = index
     centred = finder.distinct([index.spot for index in first if index.is_index > 0.03 or index.spot.heat > 0.4], 0.2)
     second = _glance(image, fresh(centred))
-    third = _glance(image, [replace(index.spot, size=index.spot.size / 1.05) for index in second])
-    return given + [
-        replace(a, signs=(a.signs + b.signs) / 2, suits=(a.suits + b.suits) / 2)
-        for a, b in zip(second, third, strict=True)
-    ]
+    unsure = [n for n, index in enumerate(second) if not index.plain]
+    third = _glance(image, [replace(second[n].spot, size=second[n].spot.size / 1.05) for n in unsure])
+    for n, again in zip(unsure, third, strict=True):
+        second[n] = replace(
+            second[n], signs=(second[n].signs + again.signs) / 2, suits=(second[n].suits + again.suits) / 2
+        )
+    return given + second

@@ -1,5 +1,6 @@
 """Runs the shipped networks."""
 
+import gzip
 import threading
 from pathlib import Path
 
@@ -13,10 +14,17 @@ _loaded: dict[str, cv2.dnn.Net] = {}
 _lock = threading.Lock()  # a Net holds its input, so two threads cannot share one
 
 
+def file(name: str) -> Path:
+    return WEIGHTS / f"{name}.onnx.gz"
+
+
+def model(name: str) -> bytes:
+    return gzip.decompress(file(name).read_bytes())
+
+
 def load(name: str) -> cv2.dnn.Net:
     if name not in _loaded:
-        # From memory, since OpenCV cannot open a non-ASCII path on every system.
-        _loaded[name] = cv2.dnn.readNetFromONNX(np.fromfile(WEIGHTS / f"{name}.onnx", np.uint8))
+        _loaded[name] = cv2.dnn.readNetFromONNX(np.frombuffer(model(name), np.uint8))
     return _loaded[name]
 
 

@@ -13,6 +13,7 @@ from vision.labels import (
     DIE_SPAN,
     FINDER_STRIDE,
     FOREIGN_MARKS,
+    INSPECTED,
     MARKS,
     NO_MARK,
     POINTER_SIZE,
@@ -144,6 +145,19 @@ def decode_pointer(row: Array) -> Pointing:
     return Pointing(softmax(parts["shape"]), centre, scale, float(24 * np.exp(parts["extent"][0] / 4)), votes)
 
 
+# The inspector: for each of INSPECTED, whether that is what lies in the middle of its patch.
+
+INSPECTOR = Layout(**dict.fromkeys(INSPECTED, 1))
+
+
+def encode_inspector(what: str, truth: bool) -> Array:
+    return INSPECTOR.join(**{what: truth})
+
+
+def decode_inspector(row: Array, what: str) -> float:
+    return float(INSPECTOR.split(row)[what][0])
+
+
 # The mark reader: MARKS, then a mirrored mark, then the foreign signs.
 
 MIRRORED_MARK = len(MARKS)
@@ -182,10 +196,10 @@ class IndexAnswers:
     features: Array
 
 
-def encode_index(sign: str, suit: int | None = None, fit: Array | None = None) -> Array:
+def encode_index(sign: str, suits: Array | None = None, fit: Array | None = None) -> Array:
     return INDEX.join(
         sign=_one_hot(SIGNS.index(sign), len(SIGNS)),
-        suit=np.nan if suit is None else _one_hot(suit, len(SUITS)),
+        suit=np.nan if suits is None else suits,
         fit=np.nan if fit is None else fit * _INDEX_SCALES,
     )
 

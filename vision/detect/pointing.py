@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision import crops
-from vision.detect import finder, nets, outputs
+from vision.detect import finder, inspector, nets, outputs
 from vision.detect.calibration import logit
 from vision.detect.finder import Spot
 from vision.labels import DIE_CROP, DIE_SPAN, MARK_SIZE, POINTER_SIZE, POINTER_SPAN, SHAPES, Array
@@ -14,8 +14,11 @@ MIDDLE = (DIE_CROP - 1) / 2
 HOT = 0.6  # a heat at which the finder is seldom wrong
 MOST_DICE, MOST_MARKS = 40, 12
 FOUND_SPAN = 26  # the width in pixels at which the finder sees a die best
-# Further views of a die, as (zoom, mirrored). None is turned, since a photographer's tilt has a direction.
-VIEWS = ((1.06, True), (0.94, False), (0.97, True))
+View = tuple[float, bool, float]  # zoom, mirrored, turn
+# Further views of a die. None is turned, since a photographer's tilt has a direction.
+VIEWS = ((1.06, True, 0), (0.94, False, 0), (0.97, True, 0))
+# A prism's numerals lie so close that they are placed from nearer, and it looks alike from all round.
+PRISM_VIEWS = tuple((1.3 + 0.06 * step, step % 2 == 0, step * 1.1) for step in range(6))
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,12 @@ class Sighting:
     crop: Array
     shapes: Array  # the chance of each of SHAPES
     odds: float  # that it is a die, as the mean of each view's logarithm
+    inspected: float  # the same by the inspector
     marks: Array  # x and y in the crop
     normals: Array  # x and y of each mark's face
     pointed: Array  # the chance that each decides the die, going by its looks alone
     extent: float  # of a mark's patch, in the crop
+    cut_off: bool  # whether much of it is out of the picture
 
     @property
     def shape(self) -> str:
@@ -59,13 +64,19 @@ def search(image: Array, span: float | None = None, least_heat: float = 0.15) ->
     return finder.distinct(spots[: 10 * MOST_DICE])
 
 
+def whole(image: Array, heat: float = 0) -> Spot:
+    """Where a die would be that filled the picture."""
+    height, width = image.shape[:2]
+    return Spot((width - 1) / 2, (height - 1) / 2, 0.9 * min(height, width), 0, heat)
+
+
 def _crop(image: Array, spot: Spot) -> Array:
     return crops.cut(image, spot.x, spot.y, DIE_SPAN / spot.size, (DIE_CROP, DIE_CROP))[0]
 
 
-def _view(crop: Array, zoom: float, mirrored: bool) -> tuple[Array, Array]:
+def _view(crop: Array, zoom: float, mirrored: bool = False, turn: float = 0) -> tuple[Array, Array]:
     flip = np.diag([-1.0 if mirrored else 1.0, 1.0])
-    return crops.cut(crop, MIDDLE, MIDDLE, POINTER_SIZE / POINTER_SPAN * zoom, (POINTER_SIZE,) * 2, stretch=flip)
+    return crops.cut(crop, MIDDLE, MIDDLE, POINTER_SIZE / POINTER_SPAN * zoom, (POINTER_SIZE,) * 2, turn, flip)
 
 
 def _point(patches: list[Array]) -> list[outputs.Pointing]:
@@ -75,33 +86,45 @@ def _point(patches: list[Array]) -> list[outputs.Pointing]:
 def centre(image: Array, spots: list[Spot]) -> list[Spot]:
     """Each spot that may well be a die, moved and sized to fit it."""
     fitted = []
-    for spot, seen in zip(
-        spots, _point([_view(_crop(image, s), 1, False)[0] for s in spots]) if spots else [], strict=True
-    ):
+    for spot, seen in zip(spots, _point([_view(_crop(image, s), 1)[0] for s in spots]) if spots else [], strict=True):
         dx, dy = (seen.centre - (POINTER_SIZE - 1) / 2) * POINTER_SPAN / POINTER_SIZE * spot.size / DIE_SPAN
         if seen.shapes[0] < 0.96 or spot.heat > HOT:
             fitted.append(Spot(spot.x + float(dx), spot.y + float(dy), spot.size * seen.scale, 0, spot.heat))
     return finder.distinct(fitted)
 
 
-def sight(image: Array, spots: list[Spot], views: int = len(VIEWS)) -> list[Sighting]:
-    """Centred spots, each seen in several views whose answers are averaged."""
+def _pooled(crop: Array, views: tuple[View, ...]) -> tuple[Array, Array, float]:
+    """Each view's chances of SHAPES, the votes of all in the crop's pixels, and the extent of a mark."""
+    patches, frames = zip(*(_view(crop, *view) for view in views), strict=True)
+    answers, extents = _point(list(patches)), []
+    for seen, frame in zip(answers, frames, strict=True):
+        zoom = np.hypot(*frame[0, :2])
+        seen.votes[:, :2] = (seen.votes[:, :2] - frame[:, 2]) @ frame[:, :2] / zoom**2
+        seen.votes[:, 2:4] = seen.votes[:, 2:4] @ frame[:, :2] / zoom
+        seen.votes[:, 4:] /= len(views)
+        extents.append(seen.extent / zoom)
+    return np.array([seen.shapes for seen in answers]), np.vstack([s.votes for s in answers]), float(np.mean(extents))
+
+
+def sight(image: Array, spots: list[Spot], brisk: bool = False) -> list[Sighting]:
+    """Centred spots, each seen in several views whose answers are averaged.
+
+    `brisk` takes one view fewer, and spares the inspector where the pointer has no doubt.
+    """
     sightings = []
     for spot in spots:
         crop = _crop(image, spot)
-        patches, places = zip(*(_view(crop, *view) for view in VIEWS[:views]), strict=True)
-        answers, extents = _point(list(patches)), []
-        for seen, place in zip(answers, places, strict=True):
-            seen.votes[:, :2] = (seen.votes[:, :2] - place[:, 2]) / place.diagonal()
-            seen.votes[:, 2] *= np.sign(place[0, 0])
-            seen.votes[:, 4:] /= views
-            extents.append(seen.extent / place[1, 1])
-        shapes, extent = np.array([seen.shapes for seen in answers]), float(np.mean(extents))
-        marks = _marks(np.vstack([seen.votes for seen in answers]), extent)
-        odds = float(logit(1 - shapes[:, 0]).mean())
-        if spot.heat > HOT and min(spot.x, spot.y, image.shape[1] - spot.x, len(image) - spot.y) < 0.3 * spot.size:
-            odds = max(odds, logit(spot.heat))  # half a die is no evidence against the finder's word
-        sightings.append(Sighting(spot, crop, shapes.mean(0), odds, marks[:, :2], marks[:, 2:4], marks[:, 4], extent))
+        shapes, votes, extent = _pooled(crop, VIEWS[: len(VIEWS) - brisk])
+        if SHAPES[shapes.mean(0).argmax()] == "prism":
+            _, votes, extent = _pooled(crop, PRISM_VIEWS)
+        marks, odds = _marks(votes, extent), float(logit(1 - shapes[:, 0]).mean())
+        inspected = odds if brisk and abs(odds) > inspector.PLAIN else inspector.odds(image, spot, "die")
+        cut_off = min(spot.x, spot.y, image.shape[1] - spot.x, len(image) - spot.y) < 0.3 * spot.size
+        if spot.heat > HOT and cut_off:
+            odds, inspected = np.maximum((odds, inspected), logit(spot.heat))  # half a die does not belie the finder
+        places, normals, pointed = marks[:, :2], marks[:, 2:4], marks[:, 4]
+        seen = shapes.mean(0), odds, inspected, places, normals, pointed, extent, cut_off
+        sightings.append(Sighting(spot, crop, *seen))
     return sightings
 
 

@@ -7,7 +7,7 @@ picture. Every die at rest has a face that leans just so, and after a few throws
 
 import json
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -21,8 +21,13 @@ FORMAT, VERSION = "potboy-pose", 1
 KEPT = 40  # throws
 MOVED = 0.003  # the chance that the camera has been moved since the last throw
 ASKEW = 0.03  # the chance that a die does not lie flat, or that its top face is not seen
+COCKED = 0.01  # the chance that it leans on an edge
+ANYHOW = 0.45  # the density of the table's normal about a die that leans against something, at any angle
 KNOWN = 0.07  # the doubt in the lean, about four degrees, below which the camera counts as learnt
+UNTOLD = 0.25  # the doubt in the lean, about 15 degrees, when nothing is known of the camera
 DRAWS = 600
+IN_FRONT = np.array([0, -0.55]), np.array([0.16, 0.25])  # a top face's normal in a photo from in front, and its spread
+UNDERSTATED = 4  # the odds of such a photo are taken as 45 to 55, but are 17 to 83 among the pointer's renders
 
 
 class BadPose(PotboyError, ValueError):
@@ -74,7 +79,7 @@ def leans(cameras: Array, place: tuple[float, float]) -> Array:
 
 def _by_hand(throw: Throw) -> float:
     """How usual a throw's look is in a photo taken by hand, from overhead or from in front."""
-    usual = 0.55 * _bell(throw.normals, 0.16) + 0.45 * _bell(throw.normals - (0, -0.55), np.array([0.16, 0.25]))
+    usual = 0.55 * _bell(throw.normals, 0.16) + 0.45 * _bell(throw.normals - IN_FRONT[0], IN_FRONT[1])
     return float(throw.pointed @ usual) + 0.02
 
 
@@ -123,12 +128,24 @@ class CameraPose:
         belief = self._before(throw) or self._belief
         return _bell(throw.normals[:, None] - leans(belief.cameras, throw.place), throw.slack).mean(1)
 
+    def cocked(self, throw: Throw) -> float:
+        """The chance that no face is level: the edge between two of them is uppermost, or the die leans anyhow."""
+        level = self.level(throw)
+        pair = throw.normals[np.argsort(-level)[:2]]
+        edge = np.c_[pair, np.sqrt(np.maximum(0.01, 1 - (pair**2).sum(1)))].sum(0)
+        leaning = COCKED * (self.level(replace(throw, normals=edge[None, :2] / np.linalg.norm(edge)))[0] + ANYHOW)
+        return float(leaning / (leaning + level.sum()))
+
     def top(self, throw: Throw) -> Array:
         """The chance that each face is on top. What is missing from 1 is that none in sight is."""
-        level, loose = self.level(throw), max((self._before(throw) or self._belief).loose, ASKEW)
-        if not throw.pointed.any():
-            return level / (level.sum() + ASKEW)
-        weights = (1 - loose) * level + loose * _by_hand(throw) * throw.pointed
+        level, loose = self.level(throw), (self._before(throw) or self._belief).loose
+        if not throw.pointed.any():  # with no camera to go by, it must also stand well clear of the faces beside it
+            facing = _bell(throw.normals, UNTOLD)
+            return np.minimum(level / (level.sum() + ASKEW), 1 - loose * (1 - facing / facing.sum()))
+        loose = max(loose, ASKEW)
+        in_front = _bell(throw.normals - IN_FRONT[0], IN_FRONT[1]) / _bell(np.zeros(2), IN_FRONT[1])
+        pointed = throw.pointed * (1 + (UNDERSTATED - 1) * in_front)
+        weights = (1 - loose) * level + loose * _by_hand(throw) * pointed
         return weights / weights.sum()
 
     def learn(self, throw: Throw) -> None:

@@ -12,7 +12,6 @@ from vision.labels import Array
 from vision.reading import Detection, Doubt
 
 PASSING = 0.3  # what is less likely to be a piece is left for a later frame to show better
-LEVEL = 0.04  # a top face that the camera's pose makes rarer than this is cocked
 
 
 class Reader:
@@ -31,12 +30,12 @@ class Reader:
 
     def read_die(self, frame: Array, spot: Spot, kind: str) -> Detection | None:
         """One brisk look at a spot in a whole frame, for a caller that will look again. None if it is no die."""
-        for sighting in pointing.sight(frame, pointing.centre(frame, [spot]), views=2):
-            if dice.likelihood(sighting, []) < PASSING and not (self.taught and self.taught.knows(kind)):
+        for sighting in pointing.sight(frame, pointing.centre(frame, [spot]), brisk=True):
+            if dice.likelihood_at_best(sighting) < PASSING and not (self.taught and self.taught.knows(kind)):
                 return None
             die = dice.read_die(sighting, kind, frame.shape, self.pose, self.taught, brisk=True)
             detection = dice.detection(die, frame.shape)
-            if die.throw and detection.doubt in (None, Doubt.UNCLEAR) and self.pose.level(die.throw).max() < LEVEL:
+            if die.throw and detection.doubt in (None, Doubt.UNCLEAR) and self.pose.cocked(die.throw) > 1 - SURE:
                 detection = replace(detection, doubt=Doubt.COCKED, crop=None)
             if die.throw and die.presence > SURE and detection.doubt is not Doubt.CUT_OFF:
                 self.pose.learn(die.throw)

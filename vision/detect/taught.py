@@ -17,7 +17,6 @@ from vision.reading import Value
 from vision.samples import PARTS, Sample
 
 MOST_A_VALUE = 12  # pictures kept; those from play are dropped first, oldest first
-SHORTLIST = 16  # pictures whose pixels are compared
 STRANGER = 0.05  # the chance that a face was taught, and yet looks like none of its pictures
 _V = SIGNS.index("V")
 # Which card each sign and suit stands for. A V may be either of its two.
@@ -51,28 +50,33 @@ class _Gallery:
     """The marks of one kind of die, or the indices of a deck."""
 
     question: str
-    looks: Look
+    looks: list[Look]
+    features: Array  # of all those
     values: Array  # of each picture, counted from 0
     in_play: Array  # whether each came from play
     trusted: Array  # for each value, whether the reader's word for it stands
+    marked_v: Array  # whether each is an index that reads V
     untaught: float  # the share of the values that have no picture
 
     @classmethod
     def of(cls, kind: str, samples: list[Sample], looks: list[Look]) -> "_Gallery":
-        stack, meaning = Look.stack(looks), _CARD_OF if kind == "cards" else marks.meaning(kind)[:NO_MARK]
+        named, features = np.array([look.named for look in looks]), np.array([look.features for look in looks])
+        meaning = _CARD_OF if kind == "cards" else marks.meaning(kind)[:NO_MARK]
         values = np.array([CARDS.index(str(s.value)) if kind == "cards" else int(s.value) - 1 for s in samples])
         in_play, sides = np.array([sample.source == "play" for sample in samples]), meaning.shape[1]
         # If the face that was taught as 3 does not read as 3, then whatever does read as 3 is some other face.
-        agreed = (stack.named @ meaning)[np.arange(len(values)), values] * ~in_play
+        agreed = (named @ meaning)[np.arange(len(values)), values] * ~in_play
         trusted = np.bincount(values, agreed, sides) >= 0.3 * np.bincount(values, ~in_play, sides)
+        marked_v = named[:, _V * len(SUITS) : (_V + 1) * len(SUITS)].sum(1) >= SURE
         question = "is the same index" if kind == "cards" else "is the same mark"
-        return cls(question, stack, values, in_play, trusted, 1 - len(set(values)) / sides)
+        return cls(question, looks, features, values, in_play, trusted, marked_v, 1 - len(set(values)) / sides)
 
     def revise(self, seen: Look, chances: Array) -> tuple[Array, float]:
         """Weighs the reader's chance of each value against the pictures. Also, the chance that one of them shows it."""
-        near = np.argsort(-(self.looks.features @ seen.features))[:SHORTLIST]
-        ratios = np.exp(calibration.log_odds(self.question, likeness.compare(seen, self.looks[near])))
+        near = likeness.shortlist(seen, self.features, self.values)
         values, pictured = self.values[near], np.zeros(len(chances))
+        clues = likeness.compare(seen, [self.looks[n] for n in near], values)
+        ratios = np.exp(calibration.log_odds(self.question, clues))
         np.maximum.at(pictured, values, ratios / len(chances))
         # One confirmation may have been a slip of the finger. It can raise a question, but two are needed to settle it.
         witnesses = np.bincount(values, (ratios > 1) * np.where(self.in_play[near], 1, 2), len(chances))
@@ -147,8 +151,7 @@ class Taught:
     def v_means(self) -> str | None:
         """What a card marked V was last confirmed or taught to be."""
         if gallery := self._gallery("cards"):
-            marked = gallery.looks.named.reshape(len(gallery.values), -1, len(SUITS))[:, _V].sum(1) >= SURE
-            ranks = [CARDS[value][0] for value in gallery.values[marked]]
+            ranks = [CARDS[value][0] for value in gallery.values[gallery.marked_v]]
             return next((rank for rank in reversed(ranks) if rank in "JQ"), None)
         return None
 
