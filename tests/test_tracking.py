@@ -177,6 +177,15 @@ def test_a_die_that_a_hand_of_the_tables_colour_leaves_just_as_it_was_is_the_sam
     assert table.said == [((4,), None)]
 
 
+def test_the_same_face_that_seems_to_land_just_where_a_covered_die_lay_is_asked_about():
+    table = Table()
+    (old,) = table.thrown(3)
+    table.lose(old, Sight.COVERED, seconds=0.6)
+    table.put(3, old.x + 3)
+    table.wait(2)
+    assert table.said == [((3,), None), ((3,), Doubt.SAME_AGAIN)]
+
+
 def test_one_misreading_under_a_finger_does_not_change_what_a_counted_die_shows():
     table = Table()
     (die,) = table.thrown(2)

@@ -72,9 +72,10 @@ def test_something_of_a_dies_size_that_will_not_read_raises_one_question_and_a_c
     assert watched(Request("d6"), start + [coin] * 40)[0] == [((3,), True)]
 
 
-def test_a_die_that_rolls_half_out_of_view_raises_one_question():
+@pytest.mark.parametrize("stop", [120, 114, 108])
+def test_a_die_that_rolls_half_out_of_view_raises_one_question(stop):
     empty = [compose([])[:, 120:]] * 15
-    rolling = [compose([("d6-5", x, 300, x)])[:, 120:] for x in (500, 400, 310, 230, 170, 130, 120)]
+    rolling = [compose([("d6-5", x, 300, x)])[:, 120:] for x in (500, 400, 310, 230, 170, 130, stop)]
     start = empty + [compose([("d6-3", 500, 400, 0)])[:, 120:]] * 8 + empty
     assert [sure for _, sure in watched(Request("d6"), start + rolling + rolling[-1:] * 45)[0]] == [True, False]
 

@@ -51,7 +51,7 @@ def origin(new: Track, missing: list[Track]) -> Origin:
     """`missing` are counted dice that are out of sight or astray, and that the new one is not known to be."""
     for old in missing:
         alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
-        uncovered = new.arrival.attended and apart < SAME_PLACE
+        uncovered = apart < (SAME_PLACE if new.arrival.attended else SHIVER)
         again, cast = same_face(old.detection, new.detection), new.arrival.landed and old.covered and not uncovered
         if _gone_before(old, new, new.arrival.landed and not new.arrival.attended):
             if again and alike and apart < NUDGE and old.sight is Sight.SEEMS_BARE:

@@ -42,12 +42,13 @@ class Place:
         self._rest, ring = self._patch(past.now), self._ring(others)
         patches = [self._patch(one) for one in past.early if self._comparable(one)]
         early = np.array(patches, np.float32).reshape(-1, *self._rest.shape)
-        same = self._compare(self._rest, early, ring)[0]
+        same, table = self._compare(self._rest, early, ring)
+        in_hand = loose and len(early) and (table @ ring).max() < OPEN and reached()  # still fingers are no table
         early, around = early[same @ CORE < FREE], (same @ ring)[same @ CORE < FREE]
         bare = early[around > around.max(initial=0) - (1 - FREE)]
         self.old = past.from_start and not (around > FREE).any()
         self.carried = unturned and (around.max(initial=0) < FREE - 0.1 or reached())
-        self.landed = loose and not self.carried and self._landed(past.coming, bare, ring)
+        self.landed = loose and not (self.carried or in_hand) and self._landed(past.coming, bare, ring)
         self._free = self.old or self.landed or not loose
         if self.old:  # what lies under it can only be guessed
             early = np.where(_AWAY < 0.65, np.median(self._rest[:, ring > 0], axis=1)[:, None], self._rest)[None]

@@ -193,7 +193,12 @@ class DiceScout(Scout):
     def _read_spot(self, picture: Picture, spot: Spot) -> Detection | None:
         dx, dy = picture.origin.tolist()
         found = self._reader.read_die(picture.frame, replace(spot, x=spot.x + dx, y=spot.y + dy), self.kind)
-        return found and _moved(found, -dx, -dy)
+        if not found:
+            return None
+        # A die whose middle is out of view is followed by the part that shows.
+        inset = np.minimum(found.size / 8, np.array(picture.frame.shape[1::-1]) / 2)
+        x, y = np.clip((found.x, found.y), inset, picture.frame.shape[1::-1] - inset).tolist()
+        return _moved(found, x - found.x - dx, y - found.y - dy)
 
     def _read_at(self, picture: Picture, x: float, y: float, size: float, thorough: bool) -> Detection | None:
         return self._read_spot(picture, Spot(x, y, size, 0, 1))
