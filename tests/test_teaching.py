@@ -9,7 +9,8 @@ from helpers import ROOT, SPLIT, STICK, TWIST, Bench, photo
 from potboy.simulated_camera import compose
 from potboy.store.taught import TaughtStore
 from vision import images, samples
-from vision.detect import stills, teaching
+from vision.detect import dice, stills, teaching
+from vision.detect.pose import CameraPose
 from vision.detect.reader import Reader
 from vision.detect.taught import MOST_A_VALUE, Taught
 from vision.reading import Reading, Request
@@ -35,6 +36,21 @@ def test_teaching_one_face_never_claims_another():
     assert [stills.read(compose([(f"d6-{v}", 300, 300, 33)]), "d6", taught).values for v in range(1, 7)] == [
         (v,) for v in range(1, 7)
     ]
+
+
+def test_scraps_on_the_table_are_not_taken_for_taught_faces():
+    taught, oddments = Taught(), cv2.imread(str(ROOT / "fixtures" / "stills" / "oddments.webp"))
+    for value in range(1, 5):
+        teaching.teach(taught, "d4", value, compose([(f"d4-{value}", 400, 300, 0)]))
+    known = [die.known for die in dice.read_all(oddments, "d4", CameraPose(), taught)]
+    assert known and sum(known) < 0.1
+
+
+def test_the_last_faces_of_a_die_whose_others_are_renamed_are_asked_about():
+    taught = Taught()
+    for value in range(1, 6):
+        teaching.teach(taught, "d8", value + 1, compose([(f"d8-{value}", 400, 300, 0)]))
+    assert not stills.read(compose([("d8-7", 300, 300, 33)]), "d8", taught).sure
 
 
 def without_indices(card, x, y, turn):

@@ -18,6 +18,7 @@ from vision.samples import PARTS, Sample
 
 MOST_A_VALUE = 12  # pictures kept; those from play are dropped first, oldest first
 STRANGER = 0.05  # the chance that a face was taught, and yet looks like none of its pictures
+SCRAPS = 30  # things that are no taught piece, for each that is, among those that the networks would pass over
 _V = SIGNS.index("V")
 # Which card each sign and suit stands for. A V may be either of its two.
 _CARD_OF = np.array(
@@ -67,6 +68,8 @@ class _Gallery:
         # If the face that was taught as 3 does not read as 3, then whatever does read as 3 is some other face.
         agreed = (named @ meaning)[np.arange(len(values)), values] * ~in_play
         trusted = np.bincount(values, agreed, sides) >= 0.3 * np.bincount(values, ~in_play, sides)
+        if (lessons := np.bincount(values, ~in_play, sides) > 0).mean() > 0.5:  # the other faces will be much the same
+            trusted[~lessons] = trusted[lessons].mean() > 0.5
         marked_v = named[:, _V * len(SUITS) : (_V + 1) * len(SUITS)].sum(1) >= SURE
         question = "is the same index" if kind == "cards" else "is the same mark"
         return cls(question, looks, features, values, in_play, trusted, marked_v, 1 - len(set(values)) / sides)
@@ -84,7 +87,7 @@ class _Gallery:
         rest = (1 - read.sum()) * (self.untaught + STRANGER) + 1e-6
         pictured = np.where(witnesses >= 2, pictured, np.minimum(pictured, read.sum() + rest))
         total = pictured.sum() + read.sum() + rest
-        return (pictured + read) / total, float(pictured.sum() / (pictured.sum() + 1))
+        return (pictured + read) / total, float(pictured.sum() / (pictured.sum() + SCRAPS))
 
 
 class Taught:
