@@ -47,6 +47,12 @@ def test_a_faint_die_never_leaves_a_sure_short_reading(fade):
     assert reading.values == (5, 3) or not reading.sure
 
 
+@pytest.mark.parametrize("blur", [3, 5, 7])
+def test_a_blurred_die_is_never_surely_no_die(blur):
+    reading = stills.read(cv2.GaussianBlur(compose([("d6-4", 300, 300, 20)]), (0, 0), blur), "d6")
+    assert reading.values == (4,) or not reading.sure
+
+
 @pytest.mark.parametrize("value", range(1, 13))
 def test_a_mirrored_numeral_is_never_surely_another(value):
     reading = stills.read(cv2.flip(compose([(f"d12-{value}", 440, 330, value * 31)]), 1), "d12")

@@ -16,6 +16,7 @@ from vision.reading import Detection, Doubt, Reading, Request
 
 HEATS = (0.7, 0.35, 0.04)  # spots are looked at in these bands, so that a plain die rules out its own pips
 FAINTEST = HEATS[-1]
+BLAZING = 0.8  # a heat that hardly anything but a die reaches
 MOST_FAINT = 3  # of each octave of size
 HOPELESS = 0.001  # what is less likely to be a die is not worth reading
 DOUBTED = 0.7  # a chance of being a die at which the players are asked
@@ -258,6 +259,12 @@ def read_all(image: Array, kind: str, pose: CameraPose, taught: Taught | None = 
     return [read_die(one, kind, image.shape, pose, taught, others=found) for one in likely]
 
 
+def _hard_to_dismiss(die: Die, alone: bool) -> bool:
+    """A blurred die has no mark to show, and one in a cup hardly an outline. Either clue keeps a still unsure."""
+    blurred = die.sighting.spot.heat > BLAZING and max(die.presence, die.clues["odd size"]) < 0.5
+    return blurred or (alone and die.wanted > RULED_OUT and die.marked)
+
+
 def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
     """Every die of this kind in a still. Dice that are plainly of another kind are passed over, if one is not."""
     dice = read_all(image, kind, CameraPose(), taught)
@@ -271,7 +278,7 @@ def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:
         doubt = Doubt.CROWDED
     elif not doubt and right * unmissed < SURE:
         doubt = Doubt.MAYBE_PIECE if unmissed < right else Doubt.UNCLEAR
-    elif not counted and any(die.wanted > RULED_OUT and die.marked for die in rest):
+    elif not doubt and any(_hard_to_dismiss(die, alone=not counted) for die in rest):
         doubt = Doubt.MAYBE_PIECE
     maybe = [detection(die, image.shape) for die in rest if die.wanted > 1 - SURE]
     return Reading(Request(kind), tuple(one.value for one in detections), doubt, (*detections, *maybe))
