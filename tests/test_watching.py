@@ -1,6 +1,7 @@
 import json
 import subprocess
 from contextlib import closing
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from helpers import FIXTURES, POTBOY, SHARED, environment, needs_shared
 from hardware.recordings import VideoFile
 from potboy.simulated_camera import compose
 from vision.detect.reader import Reader
-from vision.reading import Request
+from vision.reading import Doubt, Request
 from vision.watch import Watcher, WatchState
 from vision.watch.changes import Changes
 
@@ -191,6 +192,22 @@ def test_a_plain_card_counts_though_its_coming_made_no_change_that_could_be_told
     monkeypatch.setattr(Changes, "settled", lambda _: [])
     before, after = [("8H", 200, 300, 0)], [("8H", 200, 300, 0), ("3D", 600, 300, 20)]
     assert watched(Request("cards"), [compose(before)] * 8 + [compose(after)] * 12)[0] == [(("3D",), True)]
+
+
+def test_a_look_at_a_shadow_that_strays_onto_its_die_does_not_count_that_die_again(monkeypatch):
+    """A second die stands in for the shadow, which borrows the first one's mark and draws each look nearer to it."""
+    read_die = Reader.read_die
+
+    def straying(reader, frame, spot, kind):
+        if spot.x < 320:
+            return read_die(reader, frame, spot, kind)
+        found = read_die(reader, frame, replace(spot, x=300, y=300), kind)
+        return replace(found, x=335) if spot.heat == 1 else replace(found, x=360, doubt=Doubt.UNCLEAR, confidence=0.5)
+
+    monkeypatch.setattr(Reader, "read_die", straying)
+    die, shadow = ("d6-3", 300, 300, 0), ("d6-5", 380, 300, 0)
+    seen, _ = watched(Request("d6"), [compose([])] * 5 + [compose([die])] * 8 + [compose([die, shadow])] * 20)
+    assert [values for values, sure in seen if sure] == [(3,)]
 
 
 def test_darkness_is_shown_and_the_lights_coming_on_count_nothing():

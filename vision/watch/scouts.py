@@ -201,7 +201,10 @@ class DiceScout(Scout):
         return _moved(found, x - found.x - dx, y - found.y - dy)
 
     def _read_at(self, picture: Picture, x: float, y: float, size: float, thorough: bool) -> Detection | None:
-        return self._read_spot(picture, Spot(x, y, size, 0, 1))
+        """Two dice cannot overlap, so a look that strays onto another has found nothing here: perhaps its shadow."""
+        found, own = self._read_spot(picture, Spot(x, y, size, 0, 1)), self._tracker.at(x, y)
+        others = (track for track in self._tracker.tracks if track.in_sight and track.counted and track is not own)
+        return None if found and any(track.widths_from(found) < 0.5 for track in others) else found
 
     def _search(self, box: Box, span: float, changes: Changes, anywhere: bool = False) -> list[Box]:
         spots, restless = self._spots(self._now, box, span), []
