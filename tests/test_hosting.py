@@ -54,8 +54,9 @@ class Counting(Bench):
     def throw(self, *values):
         """And says yes, if the table asks whether it is what it is."""
         super().throw(*values)
-        while self.page.title == "Is this right?" and set(self.page.body.items) <= set(values):
-            self.key("Yes")
+        for _ in values:
+            if self.page.title == "Is this right?" and set(self.page.body.items) <= set(values):
+                self.key("Yes")
 
     def see_all(self, *values):
         for value in values:

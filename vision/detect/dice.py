@@ -131,7 +131,7 @@ def read_die(
 ) -> Die:
     """Reads one die that was sighted, among `others`, in a picture of shape `frame`."""
     throw = throw_of(sighting, frame)
-    shares = pose.top(throw) if throw else sighting.pointed
+    shares = pose.top(throw, narrow=sighting.shape == "prism") if throw else sighting.pointed
     order = np.argsort(-shares)[: np.clip((shares > 0.02).sum(), 1, 3)]
     shares, seen = shares[order], marks.read(sighting, order, shares[order], brisk)
     # The shape and the marks each tell of the other.

@@ -136,12 +136,15 @@ class CameraPose:
         leaning = COCKED * (self.level(replace(throw, normals=edge[None, :2] / np.linalg.norm(edge)))[0] + ANYHOW)
         return float(leaning / (leaning + level.sum()))
 
-    def top(self, throw: Throw) -> Array:
-        """The chance that each face is on top. What is missing from 1 is that none in sight is."""
+    def top(self, throw: Throw, narrow: bool = False) -> Array:
+        """The chance that each face is on top. What is missing from 1 is that none in sight is.
+
+        `narrow` faces lie closer together than a mount may lean, so none is sure with no camera to go by.
+        """
         level, loose = self.level(throw), (self._before(throw) or self._belief).loose
-        if not throw.pointed.any():  # with no camera to go by, it must also stand well clear of the faces beside it
+        if not throw.pointed.any():
             facing = _bell(throw.normals, UNTOLD)
-            return np.minimum(level / (level.sum() + ASKEW), 1 - loose * (1 - facing / facing.sum()))
+            return np.minimum(level / (level.sum() + ASKEW), 1 - narrow * loose * (1 - facing / facing.sum()))
         loose = max(loose, ASKEW)
         in_front = _bell(throw.normals - IN_FRONT[0], IN_FRONT[1]) / _bell(np.zeros(2), IN_FRONT[1])
         pointed = throw.pointed * (1 + (UNDERSTATED - 1) * in_front)
