@@ -96,6 +96,16 @@ def test_an_index_unlike_all_the_others_in_size_is_asked_about():
     assert sure(20, 26, 33, 42) and not sure(29, 30, 28, 56)
 
 
+@pytest.mark.parametrize("own_end_shows", [True, False])
+def test_a_neighbour_in_a_fan_is_named_or_asked_about_but_never_taken_for_the_other_end(own_end_shows):
+    def index(sign, x, y, turn):
+        return Index(Spot(x, y, 60, turn, 1), np.eye(len(SIGNS))[SIGNS.index(sign)], np.eye(4)[0], None, None)
+
+    read = [index("K", 380, 410, np.pi), index("7", 200, 190, 0), *[index("K", 222, 190, 0)] * own_end_shows]
+    reading = cards.summarise(cards.detect(cards.corners(read, [Spot(300, 300, 300, 0, 0.9)], None)))
+    assert (reading.sure and len(reading.values) == 2) if own_end_shows else not reading.sure
+
+
 def test_noise_holds_no_sure_die():
     noise = np.random.default_rng(0).integers(0, 256, (480, 640, 3), np.uint8)
     assert stills.read(noise, "d6").values == stills.read(noise // 12, "d6").values == ()

@@ -34,6 +34,11 @@ class Corner:
         return calibration.chance("is an index", self.clues)
 
     @property
+    def overruled(self) -> bool:
+        """Whether it plainly reads as another card than its supposed other end, which may be a neighbour in a fan."""
+        return self.index.plain and self.index.is_index > 0.5 and self.clues["own"] < logit(1 - SURE)
+
+    @property
     def right(self) -> float:
         """The chance that it is an index, and of the card that it seems to be."""
         return self.presence * calibration.chance("is that card", self.clues)
@@ -87,6 +92,13 @@ def _pooled(each: list[Array]) -> Array:
     return product[:-1] / product.sum()
 
 
+def _other_ends(read: list[Index], own: list[Array], faces: list[Spot]) -> list[list[int]]:
+    """For each index, its twins. In a fan a neighbour may lie as a twin would, but one that reads alike comes first."""
+    each = [[m for m, other in enumerate(read) if twins(index.spot, other.spot, faces)] for index in read]
+    alike = [[m for m in ends if own[n] @ own[m] > SURE] for n, ends in enumerate(each)]
+    return [alike[n] or [m for m in ends if not alike[m]] for n, ends in enumerate(each)]
+
+
 def corners(read: list[Index], faces: list[Spot], v: str | None, taught: Taught | None = None) -> list[Corner]:
     own = [lettering.card_chances(index.signs, index.suits, v) for index in lettering.right_way_round(read)]
     if taught is not None:
@@ -99,10 +111,9 @@ def corners(read: list[Index], faces: list[Spot], v: str | None, taught: Taught 
     # A face with a plain index on it is taken, so what else lies in its middle is pips or a picture.
     claims = [(f, f.heat * weights * [on_face(f, i.spot) and not _amid(f, i.spot) for i in read]) for f in faces]
     judged = []
-    for n, index in enumerate(read):
+    for n, (index, ends) in enumerate(zip(read, _other_ends(read, own, faces), strict=True)):
         spot = index.spot
         others = [m for m, other in enumerate(read) if _opposite(spot, other.spot)]
-        ends = [m for m in others if twins(spot, read[m].spot, faces)]
         chances = _pooled([own[n], *(own[m] for m in ends if seen[m] > 0.5)])
         face = max((face for face in faces if on_face(face, spot)), key=lambda face: face.heat, default=None)
         clues = {
@@ -160,7 +171,7 @@ def loose_ends(judged: list[Corner]) -> dict[int, Clues]:
         n: corner.clues
         | {
             "presence": logit(corner.presence),
-            "named": corner.chances @ surest,
+            "named": corner.chances @ surest * (not corner.overruled),
             "other end": max((rights[end] for end in corner.ends), default=0),
         }
         for n, (corner, right) in enumerate(zip(judged, rights, strict=True))

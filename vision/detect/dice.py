@@ -34,7 +34,7 @@ FITS = {
     "dreidel": ("dreidel", "tetra", "arch"),
 }
 # How far a top face's normal may seem from the table's. A ball and a dreidel do not rest level.
-SLACK = {"prism": 0.08, "d20": 0.07, "ball": 0.12, "dreidel": 0.2}
+SLACK = {"prism": 0.08, "d20": 0.07, "ball": 0.14, "dreidel": 0.2}
 USUAL_SLACK = 0.15
 SAME_FACE = 0.5  # marks whose normals differ by less are on one face of a tetrahedron
 ALIKE_ALL_ROUND = ("ball", "prism")  # nothing in their looks tells the top face
