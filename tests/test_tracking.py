@@ -389,6 +389,15 @@ def test_something_else_that_lands_with_a_complete_throw_is_passed_over(doubt):
     assert table.said == [((3,), None)]
 
 
+def test_something_doubtful_that_never_comes_to_rest_does_not_hold_up_a_throw_for_ever():
+    table = Table()
+    restless = table.put(1, 10, doubt=Doubt.CUT_OFF)
+    table.put(6, 500)
+    for step in range(30):
+        table.see(restless, dx=25 * (-1) ** step)
+    assert table.said == [((6,), None)]
+
+
 def test_a_likely_die_with_a_clear_value_is_never_passed_over():
     table = Table()
     table.put(3, 100)

@@ -110,7 +110,7 @@ class Film:
         while shown < max(1, round(rest * RATE)):
             x, y = self._wandering()
             near = (abs(one.at[0] - x) < 2.7 * self.span and one.at[1] < y + 1.6 * self.span for one in pieces)
-            shown = 0 if self.conditions.busy and any(near) else shown + 1
+            shown = 0 if self.conditions.busy and any(near) and self.t < came + 10 else shown + 1  # it may never leave
             yield self.frame()
             if shown == 1:
                 stopped = self.t

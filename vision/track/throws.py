@@ -80,7 +80,8 @@ class Throws:
         ready = [track for track in fresh if self._ready(track, t)]
         if all(track in self._told for track in ready):
             return []
-        if any(_plain(track) and track not in (*ready, *self._unread) for track in fresh):
+        awaited = (track for track in fresh if not track.detection.doubt or t - track.found < STRAGGLER)
+        if any(_plain(track) and track not in (*ready, *self._unread) for track in awaited):
             return []
         self._rolling = t if rolling() else self._rolling
         return self._throw(ready, t)
