@@ -202,7 +202,9 @@ class DiceScout(Scout):
 
     def _read_at(self, picture: Picture, x: float, y: float, size: float, thorough: bool) -> Detection | None:
         """Two dice cannot overlap, so a look that strays onto another has found nothing here: perhaps its shadow."""
-        found, own = self._read_spot(picture, Spot(x, y, size, 0, 1)), self._tracker.at(x, y)
+        # At the edge the reader takes a hot spot on trust, so there a look must not vouch for itself.
+        heat = 1 if all(picture.shows(x + dx, y + dy) for dx, dy in _CORNERS * size) else self.FIRM
+        found, own = self._read_spot(picture, Spot(x, y, size, 0, heat)), self._tracker.at(x, y)
         others = (track for track in self._tracker.tracks if track.in_sight and track.counted and track is not own)
         return None if found and any(track.widths_from(found) < 0.5 for track in others) else found
 
