@@ -92,9 +92,9 @@ def _pooled(each: list[Array]) -> Array:
     return product[:-1] / product.sum()
 
 
-def _other_ends(read: list[Index], own: list[Array], faces: list[Spot]) -> list[list[int]]:
+def _other_ends(read: list[Index], opposites: list[list[int]], own: list[Array], faces: list[Spot]) -> list[list[int]]:
     """For each index, its twins. In a fan a neighbour may lie as a twin would, but one that reads alike comes first."""
-    each = [[m for m, other in enumerate(read) if twins(index.spot, other.spot, faces)] for index in read]
+    each = [[m for m in others if twins(read[n].spot, read[m].spot, faces)] for n, others in enumerate(opposites)]
     alike = [[m for m in ends if own[n] @ own[m] > SURE] for n, ends in enumerate(each)]
     return [alike[n] or [m for m in ends if not alike[m]] for n, ends in enumerate(each)]
 
@@ -110,10 +110,10 @@ def corners(read: list[Index], faces: list[Spot], v: str | None, taught: Taught 
     sizes, weights = np.array([i.spot.size for i in read]), seen * [i.spot.heat for i in read]
     # A face with a plain index on it is taken, so what else lies in its middle is pips or a picture.
     claims = [(f, f.heat * weights * [on_face(f, i.spot) and not _amid(f, i.spot) for i in read]) for f in faces]
+    opposites = [[m for m, other in enumerate(read) if _opposite(index.spot, other.spot)] for index in read]
     judged = []
-    for n, (index, ends) in enumerate(zip(read, _other_ends(read, own, faces), strict=True)):
-        spot = index.spot
-        others = [m for m, other in enumerate(read) if _opposite(spot, other.spot)]
+    for n, ends in enumerate(_other_ends(read, opposites, own, faces)):
+        index, spot, others = read[n], read[n].spot, opposites[n]
         chances = _pooled([own[n], *(own[m] for m in ends if seen[m] > 0.5)])
         face = max((face for face in faces if on_face(face, spot)), key=lambda face: face.heat, default=None)
         clues = {
