@@ -11,20 +11,20 @@ from random import Random
 
 import cv2
 
-from display.window import Window
-from games.actions import Choose, Open
-from games.catalogue import GAMES
-from games.player import random_answer
-from games.question import Lay, Throw
+from display.screen.window import Window
+from games.engine.actions import Choose, Open
+from games.engine.player import random_answer
+from games.engine.question import Lay, Throw
+from games.rules.catalogue import GAMES
 from hardware.source import Frame
-from potboy.camera_worker import CameraWorker
+from potboy.app.loop import Loop
+from potboy.camera.simulated_camera import SimulatedCamera
+from potboy.camera.worker import CameraWorker
+from potboy.config.settings import Settings
 from potboy.inbox import Inbox
-from potboy.loop import Loop
-from potboy.panel.home import HOMES
+from potboy.panel.dialogs.home import HOMES
 from potboy.panel.panel import Panel
-from potboy.session import Begin, Session
-from potboy.settings import Settings
-from potboy.simulated_camera import SimulatedCamera
+from potboy.play.session import Begin, Session
 from potboy.store.journal import Journal
 from potboy.store.taught import TaughtStore
 

@@ -4,7 +4,7 @@ from math import log
 
 import numpy as np
 
-from games import fairness
+from games.engine import fairness
 
 THRESHOLD = log(1 / fairness.ALPHA)
 

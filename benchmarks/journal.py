@@ -9,9 +9,9 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from games.actions import Choose, Open, Roll
-from games.catalogue import GAMES
-from potboy.session import Begin, Session, Undo
+from games.engine.actions import Choose, Open, Roll
+from games.rules.catalogue import GAMES
+from potboy.play.session import Begin, Session, Undo
 from potboy.store import backups
 from potboy.store.journal import Journal
 

@@ -15,17 +15,17 @@ from random import Random
 from statistics import median
 
 from benchmarks.journal import milliseconds
-from games.actions import Choose, Close, Join, Open, Rename, Seat
-from games.catalogue import GAMES
-from games.simulation import Players
-from potboy import tavern
-from potboy.camera_worker import CameraWorker
+from games.engine.actions import Choose, Close, Join, Open, Rename, Seat
+from games.engine.simulation import Players
+from games.rules.catalogue import GAMES
+from potboy.camera.worker import CameraWorker
+from potboy.config.settings import Settings
 from potboy.inbox import Inbox
-from potboy.panel import league
-from potboy.panel.home import HOMES
+from potboy.panel.dialogs import league
+from potboy.panel.dialogs.home import HOMES
 from potboy.panel.panel import Panel
-from potboy.session import Begin, Session
-from potboy.settings import Settings
+from potboy.play import guest_names
+from potboy.play.session import Begin, Session
 from potboy.store.journal import Journal
 from potboy.store.taught import TaughtStore
 
@@ -42,7 +42,7 @@ def night(session: Session, chance: Random, inputs: int) -> None:
         session.take(players.answer(session.night))
     session.take(Choose("dreidel"))
     for place in range(WALK_UPS):
-        stranger: Join = tavern.stranger(session.night.standing, words)
+        stranger: Join = guest_names.stranger(session.night.standing, words)
         session.take(stranger)
         for _ in range(inputs // WALK_UPS):
             session.take(players.answer(session.night))

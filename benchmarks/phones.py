@@ -16,23 +16,23 @@ from statistics import median, quantiles
 from typing import BinaryIO
 from urllib.parse import urlsplit
 
-from display.window import Window
-from games.actions import Choose, Open
-from games.catalogue import GAMES
-from games.question import Choice
-from games.simulation import Players
-from potboy import languages
-from potboy.camera_worker import CameraWorker
+from display.screen.window import Window
+from games.engine.actions import Choose, Open
+from games.engine.question import Choice
+from games.engine.simulation import Players
+from games.rules.catalogue import GAMES
+from potboy.app.loop import Loop
+from potboy.camera.worker import CameraWorker
+from potboy.config.settings import Settings
 from potboy.inbox import Edge, Inbox
-from potboy.loop import Loop
 from potboy.panel import phone_controls
-from potboy.panel.home import HOMES
+from potboy.panel.dialogs.home import HOMES
 from potboy.panel.panel import Panel
 from potboy.phones.links import Role
-from potboy.session import Begin, Session
-from potboy.settings import Settings
+from potboy.play.session import Begin, Session
 from potboy.store.journal import Journal
 from potboy.store.taught import TaughtStore
+from potboy.text import languages
 
 PHONES, STALLED, PRESSES = 50, 5, 60
 SEEN, SLOWED = 0.3, 0.01  # seconds
@@ -57,7 +57,7 @@ def last_to_see() -> float:
     return time.monotonic()
 
 
-class Table:
+class TimedTable:
     """The real loop and screen, on a clock that lets each scene come to rest."""
 
     def __init__(self) -> None:
@@ -97,7 +97,7 @@ def _spread(times: list[float]) -> str:
 
 def main() -> int:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    alone, watched, waits = Table(), Table(), []
+    alone, watched, waits = TimedTable(), TimedTable(), []
     with closing(watched.phones), ProcessPoolExecutor(1, get_context("spawn")) as phones:
         watched.phones.listen(("127.0.0.1", 0))
         watched.phones.tend()

@@ -10,18 +10,18 @@ from random import Random
 import numpy as np
 import pygame
 
-from display.page import Glimpse, Hold, Mark, Page, Picture
-from display.window import Window
-from games.actions import Choose, Open
-from games.catalogue import GAMES
-from games.simulation import Players
-from potboy.camera_worker import CameraWorker
+from display.page import Hold, Mark, Page, Picture, Preview
+from display.screen.window import Window
+from games.engine.actions import Choose, Open
+from games.engine.simulation import Players
+from games.rules.catalogue import GAMES
+from potboy.app.loop import PAUSE
+from potboy.camera.worker import CameraWorker
+from potboy.config.settings import Settings
 from potboy.inbox import Inbox
-from potboy.loop import PAUSE
-from potboy.panel.home import HOMES
+from potboy.panel.dialogs.home import HOMES
 from potboy.panel.panel import Panel
-from potboy.session import Begin, Session
-from potboy.settings import Settings
+from potboy.play.session import Begin, Session
 from potboy.store.journal import Journal
 from potboy.store.taught import TaughtStore
 
@@ -37,9 +37,9 @@ def pages(key: str) -> Iterator[Page]:
         yield panel.page()
 
 
-def glimpse(shade: int) -> Glimpse:
+def preview(shade: int) -> Preview:
     marks = tuple(Mark(f"{rank}H", rank / 10, 0.5, 0.04) for rank in range(2, 7))
-    return Glimpse(Picture(bytes([shade]) * (280 * 200 * 3), (280, 200)), marks)
+    return Preview(Picture(bytes([shade]) * (280 * 200 * 3), (280, 200)), marks)
 
 
 def main() -> None:
@@ -60,12 +60,12 @@ def main() -> None:
 
     for key in GAMES:
         for page in list(pages(key))[-INPUTS:]:
-            page = replace(page, glimpse=glimpse(0), news=page.news.partition(".")[0], coach="")  # no pages that turn
+            page = replace(page, preview=preview(0), news=page.news.partition(".")[0], coach="")  # no pages that turn
             show("a new page", page)
             for _ in range(round(SECONDS / 2 / PAUSE)):
                 show("animation", page)
         for step in range(1, 21):
-            show("a hold and the live picture", replace(page, hold=Hold(0, step / 20), glimpse=glimpse(step)))
+            show("a hold and the live picture", replace(page, hold=Hold(0, step / 20), preview=preview(step)))
     for kind, seconds in costs.items():
         median, high, worst = np.percentile(seconds, (50, 99, 100)) * 1000 / args.yardstick
         print(f"{kind}: {len(seconds)} frames, median {median:.3f}, 99% {high:.3f}, worst {worst:.3f} yardsticks")

@@ -8,17 +8,17 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from display.window import screenshot
-from games import settle, standing
-from games.actions import Choose, Close, Open, Pay, Roll, Seat
-from games.catalogue import GAMES
-from potboy import tavern
-from potboy.camera_worker import CameraWorker
+from display.screen.window import screenshot
+from games.engine import settle, standing
+from games.engine.actions import Choose, Close, Open, Pay, Roll, Seat
+from games.rules.catalogue import GAMES
+from potboy.camera.worker import CameraWorker
+from potboy.config.settings import Settings
 from potboy.inbox import Inbox
-from potboy.panel.home import HOMES
+from potboy.panel.dialogs.home import HOMES
 from potboy.panel.panel import Panel
-from potboy.session import Begin, Session
-from potboy.settings import Settings
+from potboy.play import guest_names
+from potboy.play.session import Begin, Session
 from potboy.store.journal import Journal
 from potboy.store.taught import TaughtStore
 
@@ -40,7 +40,7 @@ def night(folder: Path, leavers_pay: bool) -> float:
     session.take(Begin(Open(("Ann", "Bob", "Cat", "Dan")), Choose("dreidel")))
     words = Settings().wording
     for _ in range(VISITORS - 5):
-        session.take(tavern.stranger(session.night.standing, words))
+        session.take(guest_names.stranger(session.night.standing, words))
         for _ in range(THROWS):
             session.take(Roll((chance.randint(1, 4),)))
         session.take(Seat(leaver := chance.choice(session.night.standing.players), "gone"))
@@ -55,7 +55,7 @@ def night(folder: Path, leavers_pay: bool) -> float:
         def shown(work: Callable[[], object]) -> float:
             return milliseconds(work) + milliseconds(lambda: screenshot(panel.page(), folder / "page.png"))
 
-        joining = shown(lambda: panel.play(tavern.stranger(session.night.standing, words)))
+        joining = shown(lambda: panel.play(guest_names.stranger(session.night.standing, words)))
         throwing = shown(lambda: panel.play(Roll((3,))))
         closing_up = shown(lambda: panel.play(Close()))
         now = session.night.standing

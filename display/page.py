@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from display.emblems import Emblem
-from games.board import Board
-from games.events import Event, Thrown
-from games.fairness import Audit
-from games.words import ENGLISH, Language
+from display.art.emblems import Emblem
+from games.engine.board import Board
+from games.engine.events import Event, Thrown
+from games.engine.fairness import Audit
+from games.engine.words import ENGLISH, Language
 
 Piece = int | str  # a throw by its number, or a card by its name
 
@@ -47,7 +47,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class Preview:
     """The table as the camera sees it now."""
 
     picture: Picture
@@ -131,7 +131,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Payment:
+class Debt:
     payer: Guest
     payee: Guest
     coins: int
@@ -142,7 +142,7 @@ class Ranking:
     """Guests by their coins, best first, then who pays whom under `settling`, then `paragraphs`, on as many pages."""
 
     guests: tuple[Guest, ...] = ()
-    payments: tuple[Payment, ...] = ()
+    payments: tuple[Debt, ...] = ()
     settling: str = ""
     paragraphs: tuple[Paragraph, ...] = ()
     page: int = 0  # counted round and round
@@ -204,7 +204,7 @@ Body = Menu | Seating | Text | Ranking | Code | Pieces | Wheel | Scene | Audit
 
 
 @dataclass(frozen=True)
-class Waiting:
+class WaitingPieces:
     """A throw or a card that came early, and has not counted yet."""
 
     items: tuple[Piece, ...]
@@ -222,9 +222,9 @@ class Page:
     pot: str = ""
     urgent: bool = False  # the news is a warning
     coach: str = ""
-    waiting: tuple[Waiting, ...] = ()  # in order
+    waiting: tuple[WaitingPieces, ...] = ()  # in order
     waiting_label: str = ""
     hold: Hold | None = None
-    glimpse: Glimpse | None = None
+    preview: Preview | None = None
     large_type: bool = False  # a 1080p screen is small, and has no room to spare
     language: Language = field(default=ENGLISH, compare=False)  # for the few words that boards add

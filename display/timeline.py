@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from games.events import Account, Event, Laid, Thrown, Transfer, Won
+from games.engine.events import Account, Event, Laid, Thrown, Transfer, Won
 
 THROW, FLIGHT = 0.4, 0.6  # seconds
 MOST_COINS = 24  # in flight from one input

@@ -3,7 +3,7 @@
 The names exported here are what a house game is written against: see docs/house-games.md.
 """
 
-from games.game import Game, Play
-from games.round import Round
+from games.engine.game import Game, Play
+from games.engine.round import Round
 
 __all__ = ["Game", "Play", "Round"]

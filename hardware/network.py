@@ -15,14 +15,14 @@ from pathlib import Path
 import ifaddr
 
 from hardware import system
-from potboy.errors import PotboyError
+from hardware.errors import HardwareError
 
 PROFILE = "potboy-hotspot"
 OUTCOME = Path("/run/potboy-hotspot.json")  # what the unit printed
 PATIENCE = 75  # seconds for any command, which is more than the unit is given
 
 
-class HotspotError(PotboyError):
+class HotspotError(HardwareError):
     pass
 
 

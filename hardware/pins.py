@@ -8,12 +8,12 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from potboy.errors import PotboyError
+from hardware.errors import HardwareError
 
 HEADERS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 
-class PinError(PotboyError):
+class PinError(HardwareError):
     """The buttons or lamps cannot be used. The message says why."""
 
 

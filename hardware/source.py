@@ -6,7 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from numpy.typing import NDArray
 
-from potboy.errors import PotboyError
+from hardware.errors import HardwareError
 
 STALL = 2.0  # seconds without a frame, after which a camera has stopped
 STOP_THE_SERVICE = "If the potboy service is running, it has the camera: stop it with `sudo systemctl stop potboy`."
@@ -23,7 +23,7 @@ class CameraFault(Enum):
     UNREADABLE = auto()  # a recording
 
 
-class CameraError(PotboyError):
+class CameraError(HardwareError):
     """A source cannot be opened, or has stopped. The message says what to do about it."""
 
     def __init__(self, message: str, fault: CameraFault = CameraFault.UNREADABLE) -> None:

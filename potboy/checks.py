@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from display.voice import Manner
-from games.words import Text, listed, phrase
+from display.audio.voice import Manner
+from games.engine.words import Text, listed, phrase
 from hardware import speakers
-from potboy import device_wording, paths, simulated_camera, wording
-from potboy.errors import PotboyError, UserError
-from potboy.settings import Settings
+from potboy.camera import simulated_camera
+from potboy.config import paths
+from potboy.config.settings import Settings
+from potboy.errors import EXPECTED, UserError
+from potboy.text import device_wording, wording
 from vision import rig
 from vision.detect import stills
 from vision.labels import Array
@@ -32,7 +34,7 @@ class Finding:
 def finding(check: Callable[[], Text]) -> Finding:
     try:
         return Finding(True, check())
-    except (PotboyError, OSError) as error:
+    except (*EXPECTED, OSError) as error:
         return Finding(False, wording.cause(error))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from queue import SimpleQueue
 
-from games.words import Text
+from games.engine.words import Text
 from vision.reading import Reading, Request
 
 

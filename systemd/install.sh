@@ -28,7 +28,7 @@ trap 'rm -rf "$build" /opt/potboy.new' EXIT
 chmod -R a+rX "$build"
 /usr/bin/python3 -m venv --clear --without-pip --system-site-packages /opt/potboy.new
 /opt/potboy.new/bin/python -m pip install --quiet --no-deps --no-index --no-build-isolation "$build"
-/opt/potboy.new/bin/python -P -c 'import potboy.commands.table, potboy.phones.server'
+/opt/potboy.new/bin/python -P -c 'import potboy.cli.table, potboy.phones.server.main'
 install -m 755 "$source/systemd/stopped.sh" /opt/potboy.new/
 install -m 644 "$source/systemd/console.issue" /opt/potboy.new/
 
@@ -38,7 +38,7 @@ done
 getent passwd potboy >/dev/null || useradd --system --user-group --home-dir "$state" --shell /usr/sbin/nologin potboy
 usermod --append --groups video,render,input,gpio,audio potboy
 mkdir -p "$state/games" "$state/voices" "$changes"
-[ -e "$state/settings.toml" ] || cp "$source/potboy/settings.toml" "$state/"
+[ -e "$state/settings.toml" ] || cp "$source/potboy/config/settings.toml" "$state/"
 chown -R potboy:potboy "$state"
 
 running() { [ -d /run/systemd/system ]; }

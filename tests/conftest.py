@@ -51,7 +51,7 @@ def refused(potboy):
 @pytest.fixture
 def tavern(monkeypatch, tmp_path):
     """Ann and Bob are at Dreidel, with phones on."""
-    from phone_helpers import ServerThread, Tavern
+    from support.phones import ServerThread, Tavern
 
     ServerThread.install(monkeypatch)
     with Tavern(journal=tmp_path / "journal.db") as tavern:

@@ -12,19 +12,19 @@ from random import Random
 from types import SimpleNamespace
 
 import numpy as np
+from games.actions import SIDES, Choose, Open
+from games.catalogue import GAMES
 from potboy.journal import Journal
 from potboy.keeper import Keeper
+from potboy.loop import Loop
 from potboy.pupil import Pupil
+from potboy.settings import Settings
 from potboy.table import Table
 
 from games import cards
-from games.actions import SIDES, Choose, Open
-from games.catalogue import GAMES
 from hardware.buttons import Press
 from hardware.source import Frame
 from potboy import eye, ledger, recording
-from potboy.loop import Loop
-from potboy.settings import Settings
 from vision.reading import Reading
 
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve")

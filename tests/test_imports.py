@@ -5,7 +5,7 @@ import builtins
 from graphlib import TopologicalSorter
 
 import pytest
-from helpers import ROOT
+from support.helpers import ROOT
 
 OURS = ("games", "vision", "hardware", "display", "potboy")
 MODULES = {

@@ -6,10 +6,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from helpers import FIXTURES, POTBOY, SHARED, environment, needs_shared
+from support.helpers import FIXTURES, POTBOY, SHARED, environment, needs_shared
 
 from hardware.recordings import VideoFile
-from potboy.simulated_camera import compose
+from potboy.camera.simulated_camera import compose
 from vision.detect.reader import Reader
 from vision.reading import Doubt, Request
 from vision.watch import Watcher, WatchState

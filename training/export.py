@@ -11,9 +11,9 @@ import onnx
 import torch
 from onnx.numpy_helper import from_array, to_array
 
+from potboy.store.atomic import replace_whole
 from training.networks import build
 from vision.detect import nets
-from vision.files import replace_whole
 
 
 def export(name: str, work: Path) -> None:

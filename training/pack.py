@@ -10,7 +10,7 @@ from training.render.cards import Deck
 from training.render.dice import Die
 from vision.labels import CARDS, LETTERS, Array
 
-PACK = Path(__file__).parent.parent / "potboy" / "pack"
+PACK = Path(__file__).parent.parent / "potboy" / "camera" / "pack"
 DICE = {"d4": "arch", "d6": "d6", "d8": "d8", "d12": "d12", "d13": "ball", "d20": "d20", "dreidel": "dreidel"}
 
 

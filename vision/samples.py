@@ -13,9 +13,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from potboy.store.atomic import replace_whole
 from vision import images
 from vision.errors import BadTaught
-from vision.files import replace_whole
 from vision.labels import CARDS, DICE, DIE_CROP, FACE_SHAPE, INDEX_SHAPE, MARK_PICTURE, Array
 from vision.reading import Value
 

@@ -3,8 +3,8 @@
 from functools import cache
 
 from display.art.heraldry import drawn_charge
+from display.art.palette import BLACK, RED, Colour
 from display.art.svg import box, fade, line, oval, picture, placed, shape
-from display.palette import BLACK, RED, Colour
 
 _STEM = "M50 56Q48 84 34 96H66Q52 84 50 56Z"
 _SUITS = {

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
+from display.art.emblems import COLOURS, Emblem
 from display.art.svg import fade, line, mirrored, oval, picture, placed, polygon, ring, shape, star
-from display.emblems import COLOURS, Emblem
 
 SHIELD = "M5 6Q50 0 95 6V54C95 86 68 102 50 111C32 102 5 86 5 54Z"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import cos, radians, sin
 
-from display.palette import Colour
+from display.art.palette import Colour
 
 Point = tuple[float, float]
 

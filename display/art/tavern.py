@@ -3,8 +3,8 @@
 from functools import cache, lru_cache
 
 from display.art.heraldry import SHIELD, drawn_charge
+from display.art.palette import BAIZE, SHADE, Colour
 from display.art.svg import box, fade, glow, hexed, line, mirrored, oval, picture, placed, polygon, ring, shape, star
-from display.palette import BAIZE, SHADE, Colour
 
 GILT = ("#fff0b4", "#e9b93f", "#a8701c")
 

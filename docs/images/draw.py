@@ -7,20 +7,20 @@ from random import Random
 import pygame
 from PIL import Image
 
-from display.frames import Frames, still
 from display.page import Page
-from games.actions import Choose, Open
-from games.catalogue import GAMES
-from games.simulation import Players
-from potboy.camera_worker import CameraWorker
-from potboy.commands.demo import NAMES, Demo
+from display.screen.frames import Frames, still
+from games.engine.actions import Choose, Open
+from games.engine.simulation import Players
+from games.rules.catalogue import GAMES
+from potboy.app.loop import Loop
+from potboy.camera.simulated_camera import RATE, SimulatedCamera
+from potboy.camera.worker import CameraWorker
+from potboy.cli.demo import NAMES, Demo
+from potboy.config.settings import Settings
 from potboy.inbox import Inbox
-from potboy.loop import Loop
-from potboy.panel.home import HOMES
+from potboy.panel.dialogs.home import HOMES
 from potboy.panel.panel import Panel
-from potboy.session import Begin, Session
-from potboy.settings import Settings
-from potboy.simulated_camera import RATE, SimulatedCamera
+from potboy.play.session import Begin, Session
 from potboy.store.journal import Journal
 from potboy.store.taught import TaughtStore
 

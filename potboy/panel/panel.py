@@ -8,23 +8,24 @@ from enum import Enum, auto
 from math import inf
 from typing import Protocol
 
-from display import lettering
+from display.audio.voice import CHIME
 from display.page import Body, Label, Page
-from display.page import Waiting as Shown
-from display.voice import CHIME
-from games.actions import Answer, Call, Cards, Choose, Close, Join, Pay, Refused, Rename, Roll, Seat, Void
-from games.events import CameEarly, Event, Seated
-from games.question import Choice, Lay, Throw
-from games.words import Text, listed, phrase, plural
-from potboy import coaching, regulars, wording
-from potboy.appliance import Appliance
-from potboy.camera_worker import CameraWorker
-from potboy.errors import PotboyError
+from display.page import WaitingPieces as Shown
+from display.screen import lettering
+from games.engine.actions import Answer, Call, Cards, Choose, Close, Join, Pay, Refused, Rename, Roll, Seat, Void
+from games.engine.events import CameEarly, Event, Seated
+from games.engine.question import Choice, Lay, Throw
+from games.engine.words import Text, listed, phrase, plural
+from potboy.camera.worker import CameraWorker
+from potboy.config.settings import Settings
+from potboy.errors import EXPECTED
 from potboy.inbox import Callback, Notice, Observation, Order
-from potboy.session import Begin, Change, Input, Mend, Session, Undo
-from potboy.settings import Settings
+from potboy.panel.devices import Appliance
+from potboy.play import regulars
+from potboy.play.session import Begin, Change, Input, Mend, Session, Undo
+from potboy.play.waiting import ConfirmReason, Pending, Waiting
 from potboy.store.taught import TaughtStore
-from potboy.waiting import Pending, Qualm, Waiting
+from potboy.text import coaching, wording
 from vision import images
 from vision.reading import Reading, Request
 from vision.rig import Area
@@ -195,7 +196,7 @@ class Panel:
         try:
             yield
         except Exception as error:
-            if isinstance(error, PotboyError) and not showing:
+            if isinstance(error, EXPECTED) and not showing:
                 self.warn(self.words.sentence(wording.cause(error)))
                 return
             log.exception("%s failed", type(self.dialog).__name__)
@@ -247,7 +248,7 @@ class Panel:
         if order.number < self._in_play_from or not order.request.count:
             return self.warn(self.not_counted([pending]))
         if not (current and self.dialog.for_the_game):
-            pending = Pending(observation.reading, Qualm.ELSEWHERE if current else Qualm.CHANGED)
+            pending = Pending(observation.reading, ConfirmReason.ELSEWHERE if current else ConfirmReason.CHANGED)
         if self._last_call and order.version < self._last_call[0]:
             pending = pending.after(self._last_call[1])
         if self.waiting.add(pending, asking=self.dialog.about is not None) and not pending.of_cards:
@@ -415,7 +416,7 @@ class Panel:
 
     def _interrupt(self) -> None:
         self._interruptions += 1
-        self.waiting.doubt(Qualm.CHANGED)
+        self.waiting.doubt(ConfirmReason.CHANGED)
 
     def _hold_result(self, hold: bool) -> None:
         """A film has nobody to press for the next round."""

@@ -4,17 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from games.words import Text, phrase, term
+from games.engine.words import Text, phrase, term
 from hardware import speakers
 from hardware.source import Focus
-from potboy import coaching, languages, paths, wording
+from potboy.config import paths
+from potboy.config.settings import Settings
 from potboy.inbox import Inbox
-from potboy.panel import options
+from potboy.panel.dialogs import options
+from potboy.panel.dialogs.phone_menu import Showing
 from potboy.panel.panel import Panel
-from potboy.panel.phoning import Showing
 from potboy.phones.controls import Area, Controls, Option, Sight
-from potboy.phones.service import Phones
-from potboy.settings import Settings
+from potboy.phones.host.service import Phones
+from potboy.text import coaching, languages, wording
 
 ON, OFF = term("a switch", "On"), term("a switch", "Off")
 SWITCHES: dict[str, tuple[Text, Mapping[Any, Text]]] = {  # which the journal remembers, by the panel's name for each

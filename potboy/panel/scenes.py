@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from display import timeline
-from display.emblems import Emblem
+from display.art.emblems import Emblem
 from display.page import Scene
-from games.actions import Roll
-from games.events import Event, Seated
-from games.question import Throw
-from games.words import Text
-from potboy import tavern
+from games.engine.actions import Roll
+from games.engine.events import Event, Seated
+from games.engine.question import Throw
+from games.engine.words import Text
 from potboy.panel.panel import Panel
+from potboy.play import guest_names
 
 
 def scene(
@@ -37,7 +37,7 @@ def scene(
         panel.session.version,
         timeline.winners(night.last.events),
         {name: say(pot_name(name)) for name in pots},
-        {**tavern.emblems(night.standing, names), **emblems},
+        {**guest_names.emblems(night.standing, names), **emblems},
         night.standing.game,
         night.question.die if isinstance(night.question, Throw) else "",
     )

@@ -1,13 +1,13 @@
 """What a touch on the page itself means to each kind of dialog. The buttons can do all of it too."""
 
-from display.touch import Gesture, Part, Spot, Swipe
-from games.question import Lay, Throw
-from potboy.panel import reckoning
-from potboy.panel.entry import CardEntry, ThrowEntry
+from display.screen.touch import Gesture, Part, Swipe, TouchSpot
+from games.engine.question import Lay, Throw
+from potboy.panel.dialogs import reckoning
+from potboy.panel.dialogs.entry import CardEntry, ThrowEntry
+from potboy.panel.dialogs.playing import Playing
+from potboy.panel.dialogs.seats import Bench, Gathering
+from potboy.panel.dialogs.widgets import Listing, Pages, Turning
 from potboy.panel.panel import Panel
-from potboy.panel.playing import Playing
-from potboy.panel.seats import Bench, Gathering
-from potboy.panel.widgets import Listing, Pages, Turning
 
 CHOOSE, ON, BY_HAND = range(3)  # buttons
 
@@ -23,24 +23,24 @@ def touch(panel: Panel, gesture: Gesture, screen: int) -> None:
                 listing.cursor = max(0, min(listing.cursor + steps, listing.size() - 1))
             case (Turning() | Pages()) as turning, Swipe(steps):
                 turning.turn(steps if isinstance(turning, Turning) else 1 if steps > 0 else -1)
-            case Listing() as listing, Spot(Part.ITEM, index):
+            case Listing() as listing, TouchSpot(Part.ITEM, index):
                 listing.cursor = index
                 panel.press(CHOOSE)
-            case (ThrowEntry() | CardEntry()) as entry, Spot(Part.ITEM, index):
+            case (ThrowEntry() | CardEntry()) as entry, TouchSpot(Part.ITEM, index):
                 if index == entry.body().cursor:
                     entry.turn(1)
-            case Turning() as wheel, Spot(Part.ITEM, index):
+            case Turning() as wheel, TouchSpot(Part.ITEM, index):
                 if index == wheel.cursor:
                     panel.press(CHOOSE)
                 else:
                     wheel.cursor = index % wheel.size()
-            case Pages() as pages, Spot():
+            case Pages() as pages, TouchSpot():
                 pages.turn(1)
-            case Playing(), Spot(Part.SEAT):
+            case Playing(), TouchSpot(Part.SEAT):
                 reckoning.so_far(panel)
-            case Gathering() as bench, Spot(Part.ITEM, index) if index == len(bench.standing.seats):
+            case Gathering() as bench, TouchSpot(Part.ITEM, index) if index == len(bench.standing.seats):
                 panel.press(CHOOSE)
-            case Bench() as bench, Spot(Part.ITEM, index) if index < len(bench.standing.present):
+            case Bench() as bench, TouchSpot(Part.ITEM, index) if index < len(bench.standing.present):
                 bench.seat_menu(bench.standing.present[index])
-            case Playing(), Spot() if isinstance(panel.session.question, Throw | Lay) and not panel.result_up:
+            case Playing(), TouchSpot() if isinstance(panel.session.question, Throw | Lay) and not panel.result_up:
                 panel.press(BY_HAND)

@@ -1,4 +1,4 @@
 """The web pages for guests and the keeper.
 
-`service`, `desk`, `view` and `line` run at the table. `server` and the pages run in a process of their own.
+`host` runs in the table's process and `server` in its own. The modules beside them are what the two agree on.
 """

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from games.actions import Refused
-from games.words import Text, phrase
-from potboy.settings import Settings
+from games.engine.actions import Refused
+from games.engine.words import Text, phrase
+from potboy.config.settings import Settings
 from vision.labels import Array
 
 Area = tuple[float, float, float, float]

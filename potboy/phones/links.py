@@ -8,9 +8,9 @@ from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
-from games.words import phrase
+from games.engine.words import phrase
 from potboy.errors import UserError
-from vision.files import replace_whole
+from potboy.store.atomic import replace_whole
 
 VERSION = 1
 _secret = partial(secrets.token_urlsafe, 16)

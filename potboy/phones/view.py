@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from enum import Enum, auto
 
-from games.actions import Roll
-from games.board import Board
-from games.events import Event
-from games.game import Game
-from games.night import Night, Step
-from games.player import Player
-from games.question import Question
-from games.round import Asking, Round
-from games.standing import Standing
-from games.words import Text
-from potboy.settings import Settings
+from games.engine.actions import Roll
+from games.engine.board import Board
+from games.engine.events import Event
+from games.engine.game import Game
+from games.engine.night import Night, Step
+from games.engine.player import Player
+from games.engine.question import Question
+from games.engine.round import Asking, Round
+from games.engine.standing import Standing
+from games.engine.words import Text
+from potboy.config.settings import Settings
 
 
 class Outcome(Enum):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from games import cards
-from games.data import from_data, to_data
+from games.engine import cards
+from games.engine.data import from_data, to_data
 from potboy.errors import UserError
-from potboy.session import Input
+from potboy.play.session import Input
 from vision.labels import KINDS
 from vision.reading import Request, Value
 
@@ -49,7 +49,7 @@ Entry = Shot | Seen | Input
 
 
 @dataclass(frozen=True)
-class Log:
+class RecordingLog:
     version: int
     tag: int  # at the start
     entries: list[Entry | Pressed]
@@ -100,14 +100,14 @@ def _entry(data: dict[str, Any], version: int, t: float) -> Entry | Pressed:
     return given
 
 
-def read(folder: Path, tell: Callable[[str], object]) -> Log:
+def read(folder: Path, tell: Callable[[str], object]) -> RecordingLog:
     """A last line that was cut off is passed over, and told of. Any other damage is refused, by its line."""
     path = folder / LOG
     if not path.is_file():
         raise UserError(f"{folder}: not a recording, since it has no {LOG}")
     # A power cut may leave the end of a file as zeros.
     lines = path.read_bytes().rstrip(b"\0").splitlines() or [b""]
-    log, t = Log(0, 0, []), 0.0
+    log, t = RecordingLog(0, 0, []), 0.0
     for number, raw in enumerate(lines, 1):
         try:
             data: Any = json.loads(raw) if raw.strip() or number == 1 else None
@@ -120,7 +120,7 @@ def read(folder: Path, tell: Callable[[str], object]) -> Log:
             if number == 1:
                 if data["format"] != FORMAT or data["version"] not in range(1, VERSION + 1):
                     raise UserError(f"{folder}: not a recording that this Potboy can read")
-                log = Log(data["version"], _typed(data["asked"], int), [])
+                log = RecordingLog(data["version"], _typed(data["asked"], int), [])
             elif data is not None:
                 log.entries.append(entry := _entry(data, log.version, t))
                 t = entry.t if isinstance(entry, Shot) else t

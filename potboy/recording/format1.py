@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
-from games import cards, mending, standing
-from games.actions import SIDES, Answer, Call, Cards, Choose, Close, Open, Refused, Roll, Seat, Void
-from games.game import Game, check_seats, settle_rules
-from games.question import Choice, Lay, Question, Throw, WrongCount
-from potboy.recording.entries import Entry, Log, Pressed, Seen, Shot
-from potboy.session import Begin, Input, Session, Undo
+from games.engine import cards, mending, standing
+from games.engine.actions import SIDES, Answer, Call, Cards, Choose, Close, Open, Refused, Roll, Seat, Void
+from games.engine.game import Game, check_seats, settle_rules
+from games.engine.question import Choice, Lay, Question, Throw, WrongCount
+from potboy.play.session import Begin, Input, Session, Undo
+from potboy.recording.entries import Entry, Pressed, RecordingLog, Seen, Shot
 from vision.reading import Reading, Value
 
 TEN = "blackjack dreidel gluckhaus dublets one-and-thirty bone-ace alouette maw ruff beast".split()
@@ -45,7 +45,11 @@ class Cursor:
 
 
 def translate(
-    log: Log, session: Session, rules: Mapping[str, Mapping[str, str]], taught: set[str], today: Mapping[Seen, Reading]
+    log: RecordingLog,
+    session: Session,
+    rules: Mapping[str, Mapping[str, str]],
+    taught: set[str],
+    today: Mapping[Seen, Reading],
 ) -> Iterator[Entry]:
     """Plays the recording in `session`, which is then of no other use. `taught` is the kinds that had been taught."""
     table, tag = _Released(session, rules, taught, today, log.tag), log.tag
@@ -64,7 +68,7 @@ def translate(
         table.inputs.clear()
 
 
-def _moved_on(log: Log, place: int, tag: int) -> bool | None:
+def _moved_on(log: RecordingLog, place: int, tag: int) -> bool | None:
     """Whether the frames that come straight after a reading show that it changed the night. None if none do."""
     later = (log.entries[number] for number in range(place + 1, len(log.entries)))
     tags = [entry.tag for entry in takewhile(lambda entry: isinstance(entry, Shot), later) if isinstance(entry, Shot)]

@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from games.words import phrase
+from games.engine.words import phrase
 from hardware.source import Frame
+from potboy.app.loop import Loop
 from potboy.errors import UserError
 from potboy.inbox import Inbox, Notice, Observation, Order
-from potboy.loop import Loop
+from potboy.play.session import Change
 from potboy.recording import entries
 from potboy.recording.entries import Seen, Shot
-from potboy.session import Change
 from vision import images, samples
 
 MOST_BYTES = 2_000_000_000

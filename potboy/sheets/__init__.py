@@ -8,11 +8,11 @@ from reportlab.lib import pagesizes
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageBreak, PageTemplate
 
-from games.game import Game
-from games.words import Language, phrase
-from potboy.settings import Settings
+from games.engine.game import Game
+from games.engine.words import Language, phrase
+from potboy.config.settings import Settings
 from potboy.sheets import boards, drawing, rules, styles
-from potboy.sheets.blocks import Drawn, Heading, Pieces, Title
+from potboy.sheets.blocks import Drawn, SheetHeading, SheetPieces, Title
 from potboy.sheets.styles import MEDIUM, RED, SMALL, paragraph
 
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
@@ -55,8 +55,8 @@ def _contents(name: str, titles: list[Title], language: Language, room: drawing.
         return Drawn(paint, max(line, height + 5))
 
     yield Title(name)
-    yield Pieces((5, "AH", "JS", "KD", 3), "d6", language, scale=1.4)
-    yield Heading(language.say(phrase("Contents")))
+    yield SheetPieces((5, "AH", "JS", "KD", 3), "d6", language, scale=1.4)
+    yield SheetHeading(language.say(phrase("Contents")))
     yield from map(entry, titles)
 
 

@@ -6,9 +6,9 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
-from games import cards
-from games.board import FACE_DOWN
-from games.words import Language
+from games.engine import cards
+from games.engine.board import FACE_DOWN
+from games.engine.words import Language
 from potboy.sheets import drawing, styles
 from potboy.sheets.styles import HEADING, MEDIUM, TITLE
 
@@ -30,7 +30,7 @@ class Drawn(Flowable):
         self._paint(self.canv, self.width, self.height)
 
 
-class Heading(Flowable):
+class SheetHeading(Flowable):
     """Between two ruled lines, where there is room for them."""
 
     spaceBefore, spaceAfter = 7, 5
@@ -56,7 +56,7 @@ class Heading(Flowable):
             drawing.lozenge(self.canv, inner, y)
 
 
-class Title(Heading):
+class Title(SheetHeading):
     """It begins a sheet, and names it in the PDF's outline. A long one is set smaller."""
 
     spaceBefore, spaceAfter = 0, 6
@@ -75,7 +75,7 @@ class Title(Heading):
             drawing.sign(self.canv, x, self.height / 2 - 5, leaf, styles.LARGE, styles.BRASS)
 
 
-class Pieces(Flowable):
+class SheetPieces(Flowable):
     """Dice, cards and signs such as "+", in as many centred rows as they need."""
 
     spaceBefore, spaceAfter = 7, 0

@@ -6,11 +6,12 @@ from functools import partial
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Spacer
 
-from games import cards, dublets, maw
-from games.gluckhaus import GluckhausBoard
-from games.words import Language, phrase
+from games.engine import cards
+from games.engine.words import Language, phrase
+from games.rules import dublets, maw
+from games.rules.gluckhaus import GluckhausBoard
 from potboy.sheets import drawing
-from potboy.sheets.blocks import Drawn, Heading, Title
+from potboy.sheets.blocks import Drawn, SheetHeading, Title
 from potboy.sheets.drawing import pen, polygon
 from potboy.sheets.styles import BLACK, BRASS, CENTRED, HUGE, LARGE, RED, TIMBER, TINT, WHITE, paragraph
 
@@ -141,7 +142,7 @@ def _maw(language: Language) -> Iterator[Flowable]:
 def _rankings(language: Language, canvas: Canvas, across: float, up: float) -> None:
     wide, high = across / (len(cards.RANKS) + 1), up / (2 * len(cards.SUITS) + 1.6)  # with the ace of hearts
     for title, are_trumps in ((phrase("As trumps"), True), (phrase("As plain suits"), False)):
-        heading, up = Heading(language.say(title)), up - high * 0.8
+        heading, up = SheetHeading(language.say(title)), up - high * 0.8
         heading.wrapOn(canvas, across, high)
         heading.drawOn(canvas, 0, up + 6)
         for suit in cards.SUITS:

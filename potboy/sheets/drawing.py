@@ -8,9 +8,9 @@ from reportlab.lib.colors import Color
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 
-from games import cards
-from games.board import FACE_DOWN
-from games.words import Language
+from games.engine import cards
+from games.engine.board import FACE_DOWN
+from games.engine.words import Language
 from potboy.sheets import styles
 from potboy.sheets.styles import BLACK, BRASS, LARGE, MEDIUM, RED, SMALL, TINT, WHITE
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, KeepTogether, PageBreak, Paragraph, Spacer
 
-from games.game import Game, seat_range
-from games.words import Language, Text, phrase
+from games.engine.game import Game, seat_range
+from games.engine.words import Language, Text, phrase
 from potboy.sheets import styles
-from potboy.sheets.blocks import Heading, Pieces, Title
+from potboy.sheets.blocks import SheetHeading, SheetPieces, Title
 from potboy.sheets.drawing import Point
 from potboy.sheets.styles import CENTRED, ITEM, SMALL, TERM, paragraph
 
@@ -35,7 +35,7 @@ def _height(blocks: list[Block], room: Point) -> float:
 
 
 def _aired(blocks: list[Block], spare: float) -> Iterator[Flowable]:
-    headed = [type(block[0]) is Heading for block in blocks]
+    headed = [type(block[0]) is SheetHeading for block in blocks]
     for block, has_heading in zip(blocks, headed, strict=True):
         if has_heading:
             yield Spacer(0, min(MOST_AIR, spare / sum(headed)))
@@ -53,7 +53,7 @@ class _Setter:
 
     def _section(self, heading: Text, blocks: list[Block]) -> Iterator[Block]:
         if blocks:
-            yield [Heading(self.language.say(heading)), *blocks[0]]
+            yield [SheetHeading(self.language.say(heading)), *blocks[0]]
             yield from blocks[1:]
 
     def front(self, house_rules: Mapping[str, str]) -> Iterator[Block]:
@@ -76,7 +76,10 @@ class _Setter:
             terms.append([Paragraph(f"{styles.in_red(word)}&nbsp; {meaning}", styles.sized(TERM, self.size))])
         yield from self._section(phrase("The words"), terms)
         pictures = [
-            [Pieces(one.items, one.die, self.language, one.lit, self.size / SMALL), *self._text(one.caption, CENTRED)]
+            [
+                SheetPieces(one.items, one.die, self.language, one.lit, self.size / SMALL),
+                *self._text(one.caption, CENTRED),
+            ]
             for one in book.example
         ]
         yield from self._section(phrase("An example"), pictures)

@@ -12,7 +12,8 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.platypus import Paragraph
 
-from display import lettering, palette
+from display.art import palette
+from display.screen import lettering
 
 FACE = "PotboyPrint"
 SMALL, MEDIUM, LARGE, HUGE = 18, 24, 32, 46

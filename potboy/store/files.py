@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from games.words import phrase
+from games.engine.words import phrase
 from potboy.errors import UserError
 from potboy.store import rows
 from potboy.store.rows import Row

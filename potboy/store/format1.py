@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from games import actions, events
-from games.actions import Action, Call, Cards, Open, Roll
-from games.data import to_data
-from games.events import Event, Said
-from games.night import Step
-from games.standing import Standing
+from games.engine import actions, events
+from games.engine.actions import Action, Call, Cards, Open, Roll
+from games.engine.data import to_data
+from games.engine.events import Event, Said
+from games.engine.night import Step
+from games.engine.standing import Standing
 from potboy.store import files
 from potboy.store.rows import NOTES, Row, corrected, party
 

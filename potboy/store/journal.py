@@ -9,9 +9,9 @@ from itertools import chain, count, takewhile
 from pathlib import Path
 from typing import Any
 
-from games.actions import SIDES, Roll
-from games.data import to_data
-from games.night import Step, standing_of
+from games.engine.actions import SIDES, Roll
+from games.engine.data import to_data
+from games.engine.night import Step, standing_of
 from potboy.store import backups, files, recovery, rows
 from potboy.store.files import Foreign, InUse, JournalError
 from potboy.store.log import Busy, Log, NotSaving, Report, UsingSpare

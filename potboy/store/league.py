@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from games.standing import folded
+from games.engine.standing import folded
 from potboy.store import tally
 from potboy.store.journal import Journal
 from potboy.store.rows import NOTES, Row
@@ -35,7 +35,7 @@ class Score(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Player:
+class Member:
     name: str
     stranger_of: int = 0  # for a ready-made name, the one night on which it meant this person
     winnings: int = 0
@@ -61,7 +61,7 @@ class Player:
 @dataclass(frozen=True)
 class League:
     nights: list[Tally]  # in the order that they were opened
-    players: list[Player]  # best winnings first
+    players: list[Member]  # best winnings first
 
     @classmethod
     @uncollected()
@@ -75,9 +75,9 @@ class League:
         return cls(nights, sorted(_players(nights), key=lambda player: (-player.winnings, player.name.casefold())))
 
     @uncollected()
-    def tables(self) -> dict[str, list[tuple[Player, Score]]]:
+    def tables(self) -> dict[str, list[tuple[Member, Score]]]:
         """For each game, all who have played it, best winnings at it first. The game with most players comes first."""
-        tables: dict[str, list[tuple[Player, Score]]] = {}
+        tables: dict[str, list[tuple[Member, Score]]] = {}
         for player in self.players:
             for game, score in player.by_game().items():
                 tables.setdefault(game, []).append((player, score))
@@ -85,20 +85,20 @@ class League:
         return {game: sorted(tables[game], key=lambda line: -line[1].winnings) for game in busiest}
 
 
-def _players(nights: list[Tally]) -> Iterator[Player]:
+def _players(nights: list[Tally]) -> Iterator[Member]:
     """A purse goes to the record of the last of its own names that has one, which then goes by the newest.
 
     So a renaming carries a record over, and putting a wrong name right never merges two.
     """
-    known: dict[str, Player] = {}
+    known: dict[str, Member] = {}
     for night in nights:
         for entry in night["entries"]:
             if own := entry["own"]:
                 keys = list(map(folded, own))
-                player = next((known.pop(key) for key in reversed(keys) if key in known), None) or Player("")
+                player = next((known.pop(key) for key in reversed(keys) if key in known), None) or Member("")
                 player.name, known[keys[-1]] = own[-1], player
             else:
-                yield (player := Player(entry["name"], night["night"]))
+                yield (player := Member(entry["name"], night["night"]))
             player.winnings += entry["winnings"]
             player.entries.append(entry)
     yield from known.values()

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from games import settle, standing
-from games.actions import EarlyRoll, Pay, Void
-from games.events import Event, MendUndone, Paid, Payment, TakenBack
-from games.night import Step, standing_of
-from games.standing import Standing
+from games.engine import settle, standing
+from games.engine.actions import EarlyRoll, Pay, Void
+from games.engine.events import Event, MendUndone, Paid, Payment, TakenBack
+from games.engine.night import Step, standing_of
+from games.engine.standing import Standing
 from potboy.store.journal import Journal
 from potboy.store.rows import Row
 

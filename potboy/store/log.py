@@ -11,7 +11,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TypeVar
 
-from games.words import phrase
+from games.engine.words import phrase
 from potboy.store import backups, files, recovery, rows
 from potboy.store.files import Damaged, Foreign, InUse, JournalError
 from potboy.store.rows import TRIALS, Row

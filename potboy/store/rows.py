@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from games.data import from_data
-from games.night import Step
-from games.standing import Standing
+from games.engine.data import from_data
+from games.engine.night import Step
+from games.engine.standing import Standing
 
 TRIALS, NOTES, LOST = 0, -1, -2  # in place of a night: a die thrown only to test it, a note, and a row lost to damage
 _START = re.compile(rb"potboy2 ([0-9]{1,12}) ([0-9a-f]{8}) ")

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from games.actions import Close
-from games.events import Purse, Transfer
-from games.night import standing_of
-from games.standing import Standing
+from games.engine.actions import Close
+from games.engine.events import Purse, Transfer
+from games.engine.night import standing_of
+from games.engine.standing import Standing
 from potboy.store.journal import Journal
 from potboy.store.rows import Row
 

@@ -5,10 +5,10 @@ import os
 import shutil
 from contextlib import contextmanager
 
-from phone_helpers import until
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from support.phones import until
 
 WIDTH, HEIGHT = 360, 740
 QUIET = """--headless=new --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync

@@ -10,14 +10,14 @@ from random import Random
 
 import pytest
 from chromium import launched
-from helpers import NAMES
-from phone_helpers import Tavern, until
+from support.helpers import NAMES
+from support.phones import Tavern, until
 
-from games.actions import Choose, Close, Join, Open, Seat
-from games.catalogue import GAMES
-from games.simulation import Players
+from games.engine.actions import Choose, Close, Join, Open, Seat
+from games.engine.simulation import Players
+from games.rules.catalogue import GAMES
 from potboy.phones.links import Role
-from potboy.session import Begin
+from potboy.play.session import Begin
 
 SHOTS = os.environ.get("POTBOY_SCREENSHOTS")
 LONG = "Wolfeschlegelsteinhausenbergerdorff Jnr"

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from potboy.errors import PotboyError
-from vision.files import replace_whole
+from potboy.store.atomic import replace_whole
+from vision.errors import VisionError
 from vision.labels import Array
 
 FORMAT, VERSION = "potboy-pose", 1
@@ -30,7 +30,7 @@ IN_FRONT = np.array([0, -0.55]), np.array([0.16, 0.25])  # a top face's normal i
 UNDERSTATED = 4  # the odds of such a photo are taken as 45 to 55, but are 17 to 83 among the pointer's renders
 
 
-class BadPose(PotboyError, ValueError):
+class BadPose(VisionError):
     """A record of the camera's place that cannot be read or saved."""
 
 

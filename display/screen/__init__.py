@@ -1,0 +1,1 @@
+"""Draws a page on the screen, and reports keys and touches."""

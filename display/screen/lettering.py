@@ -1,0 +1,101 @@
+"""Type. A letter that our face lacks comes from an installed font, and is otherwise spelt out by its number."""
+
+import subprocess
+from functools import cache, lru_cache
+from itertools import groupby
+from pathlib import Path
+
+import pygame
+import pygame.freetype
+
+from display.art.palette import Colour
+
+FONT = Path(__file__).parent.parent / "fonts" / "LinLibertine_RZ.otf"
+_faces = [FONT]  # ours, then each fallback that has been needed so far
+
+
+@lru_cache(maxsize=64)
+def font(pixels: int, face: Path = FONT) -> pygame.font.Font:
+    pygame.font.init()
+    return pygame.font.Font(str(face), pixels)
+
+
+@cache
+def _outlines(face: Path) -> pygame.freetype.Font:
+    pygame.freetype.init()
+    return pygame.freetype.Font(str(face), 12)
+
+
+def _has(face: Path, letter: str) -> bool:
+    try:
+        return _outlines(face).get_metrics(letter)[0] is not None
+    except (OSError, pygame.error):
+        return False
+
+
+def _installed(letter: str) -> list[Path]:
+    """The fonts that have a letter, largest first, since that one will likely have the rest of the name too."""
+    try:
+        command = ["fc-list", "--format", "%{file}\n", f":outline=true:charset={ord(letter):x}"]
+        found = subprocess.run(command, capture_output=True, text=True, timeout=5).stdout.splitlines()
+        return sorted(set(map(Path, found)), key=lambda face: (-face.stat().st_size, face))
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return []
+
+
+@cache
+def face_for(letter: str) -> Path | None:
+    """Older SDL_ttf refuses anything beyond the first plane of Unicode."""
+    if ord(letter) >= 0xFFFF or not letter.isprintable():
+        return None
+    if face := next((face for face in _faces if _has(face, letter)), None):
+        return face
+    if face := next((face for face in _installed(letter) if _has(face, letter)), None):
+        _faces.append(face)
+    return face
+
+
+def _stand_in(letter: str) -> str:
+    if letter.isspace():
+        return " "
+    return f"[{ord(letter):X}]" if letter.isprintable() else ""
+
+
+def can_draw(text: str) -> bool:
+    return all(face_for(letter) or not _stand_in(letter).strip() for letter in text)
+
+
+def drawable(text: str) -> str:
+    """So that two names never look alike for want of a font."""
+    return "".join(letter if face_for(letter) else _stand_in(letter) for letter in text)
+
+
+def _runs(text: str, pixels: int) -> list[tuple[pygame.font.Font, str]]:
+    return [(font(pixels, face or FONT), "".join(run)) for face, run in groupby(drawable(text), face_for)]
+
+
+@lru_cache(maxsize=4096)
+def width(text: str, pixels: int) -> int:
+    return sum(face.size(run)[0] for face, run in _runs(text, pixels))
+
+
+@lru_cache(maxsize=256)
+def rendered(text: str, pixels: int, colour: Colour) -> pygame.Surface:
+    ours, runs = font(pixels), [(face, run) for face, run in _runs(text, pixels) if face.size(run)[0]]
+    if [face for face, _ in runs] == [ours]:
+        return ours.render(runs[0][1], True, colour)
+    line, x = pygame.Surface((width(text, pixels), ours.get_height()), pygame.SRCALPHA), 0
+    line.fill((*colour, 0))
+    for face, run in runs:
+        line.blit(face.render(run, True, colour), (x, ours.get_ascent() - face.get_ascent()))
+        x += face.size(run)[0]
+    return line
+
+
+@lru_cache(maxsize=256)
+def narrowed(text: str, pixels: int, colour: Colour, room: int) -> tuple[pygame.Surface, pygame.Rect]:
+    """No wider than `room`, and with the part of it that has ink."""
+    line = rendered(text, pixels, colour)
+    if line.get_width() > room:
+        line = pygame.transform.smoothscale(line, (max(1, room), line.get_height()))
+    return line, line.get_bounding_rect()

@@ -1,0 +1,1 @@
+"""What every game runs on: a night, a round, questions, events, money, seats and mends."""

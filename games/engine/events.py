@@ -1,0 +1,370 @@
+"""What happened, as data. Screens draw these, the journal stores them, and `potboy.text` puts them into words."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from games.engine.data import Record
+
+
+class Event(Record):
+    pass
+
+
+# Money
+
+
+@dataclass(frozen=True)
+class Purse(Record):
+    player: str
+
+
+@dataclass(frozen=True)
+class Pot(Record):
+    game: str
+    name: str
+
+
+Account = Purse | Pot
+
+
+@dataclass(frozen=True)
+class Transfer(Event):
+    """Coins move in no other way."""
+
+    source: Account
+    target: Account
+    coins: int
+
+
+@dataclass(frozen=True)
+class Payment(Record):
+    """Of real coins, from hand to hand."""
+
+    payer: str
+    payee: str
+    coins: int
+
+
+@dataclass(frozen=True)
+class Paid(Event):
+    payments: tuple[Payment, ...]
+
+
+# Answers
+
+
+@dataclass(frozen=True)
+class Thrown(Event):
+    player: str
+    die: str
+    values: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class CameEarly(Event):
+    """The throw was made before the call."""
+
+
+@dataclass(frozen=True)
+class Laid(Event):
+    player: str
+    cards: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Called(Event):
+    player: str
+    call: str
+
+
+# The night
+
+
+@dataclass(frozen=True)
+class NightOpened(Event):
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class GameChosen(Event):
+    title: str
+    stake: int
+    game: str = ""
+
+
+@dataclass(frozen=True)
+class Seated(Event):
+    player: str
+    state: str
+
+
+@dataclass(frozen=True)
+class SeatAsked(Event):
+    """It will be so when the round ends."""
+
+    player: str
+    state: str
+
+
+@dataclass(frozen=True)
+class Renamed(Event):
+    player: str
+    name: str  # the same, if only the emblem changed
+
+
+@dataclass(frozen=True)
+class Reordered(Event):
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class DealPassed(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class RoundVoided(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class NightClosed(Event):
+    shared: int
+
+
+@dataclass(frozen=True)
+class TakenBack(Event):
+    what: Event
+
+
+@dataclass(frozen=True)
+class PurseChange(Record):
+    player: str
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Mended(Event):
+    """What a mend does."""
+
+    purses: tuple[PurseChange, ...]
+    dropped: tuple[Event, ...]  # later inputs that no longer fit
+    voided: int  # rounds that it leaves with no ending
+
+
+@dataclass(frozen=True)
+class MendUndone(Event):
+    pass
+
+
+# Results
+
+
+class Why(Enum):
+    """What a pot was won with. `Won.number` or `Won.card` completes some of them."""
+
+    TOTAL = auto()
+    ELDER_HAND = auto()
+    THIRTY_ONE = auto()
+    ELDER_THIRTY_ONE = auto()
+    OTHERS_OUT = auto()
+    OTHERS_OUT_AND_THIRTY_ONE = auto()
+    MOST_THROWS = auto()
+    BONE = auto()
+    GIMEL = auto()
+    WHOLE_HOUSE = auto()
+    BORNE_OFF = auto()
+    MOST_TRICKS = auto()
+    THREE_TRICKS = auto()
+    FOURTH_TRICK_LOST = auto()
+    ALL_TRICKS = auto()
+    POINTS = auto()
+    CARD_TAKEN = auto()
+    KING_OF_TRUMPS = auto()
+    TRIOLET = auto()
+
+
+@dataclass(frozen=True)
+class Won(Event):
+    player: str
+    coins: int
+    why: Why
+    number: int = 0
+    card: str = ""
+
+
+class WhyNot(Enum):
+    ALL_BUST = auto()
+    DRAW = auto()
+    NO_THREE_TRICKS = auto()
+    PRIZE_UNWON = auto()
+    PILE_UNWON = auto()
+
+
+@dataclass(frozen=True)
+class PotStays(Event):
+    why: WhyNot
+    pot: str = "pot"
+    players: tuple[str, ...] = ()  # who drew
+    number: int = 0  # and on what
+
+
+@dataclass(frozen=True)
+class PotMatched(Event):
+    """Maw's forfeit, for playing on and losing the fifth trick."""
+
+    player: str
+    coins: int
+
+
+@dataclass(frozen=True)
+class RoundOver(Event):
+    """The result of a round that named none."""
+
+
+@dataclass(frozen=True)
+class Said(Event):
+    """A house game's own words, or a sentence that format 1 stored."""
+
+    text: str
+
+
+# Cards
+
+
+@dataclass(frozen=True)
+class TrumpsTurned(Event):
+    card: str
+
+
+class TrickWhy(Enum):
+    HIGHEST_LED = auto()  # the best of the suit led
+    ONLY_TRUMP = auto()
+    HIGHEST_TRUMP = auto()
+    HIGHEST_RANK = auto()  # where suits do not count
+    FIRST_TRICK = auto()  # the last trick was tied, and goes to whoever took the first
+
+
+@dataclass(frozen=True)
+class TrickWon(Event):
+    player: str
+    card: str
+    why: TrickWhy
+    tricks: int = 1  # with any that were set aside
+
+
+@dataclass(frozen=True)
+class TrickTied(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Reneged(Event):
+    player: str
+    played: str
+    held: str
+
+
+@dataclass(frozen=True)
+class CardsDone(Event):
+    """The cards on the table may be swept."""
+
+
+@dataclass(frozen=True)
+class Dealt(Event):
+    """Five more each, from the same deck."""
+
+    dealer: str
+
+
+@dataclass(frozen=True)
+class AnotherHand(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class HonourDeclared(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class HonourScored(Event):
+    player: str
+    points: int
+
+
+@dataclass(frozen=True)
+class HandShown(Event):
+    player: str
+    total: int
+
+
+# Dice
+
+
+@dataclass(frozen=True)
+class Tied(Event):
+    players: tuple[str, ...]
+    value: int
+
+
+@dataclass(frozen=True)
+class OrderSettled(Event):
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Totalled(Event):
+    """A Black Jack hand's lowest total, and its worth."""
+
+    player: str
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class TookNothing(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class TookHalf(Event):
+    player: str
+    coins: int
+
+
+@dataclass(frozen=True)
+class PaidIn(Event):
+    player: str
+    coins: int
+
+
+@dataclass(frozen=True)
+class StakedAgain(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class RoomStaked(Event):
+    player: str
+    coins: int
+    room: int
+
+
+@dataclass(frozen=True)
+class RoomCleared(Event):
+    """Room 2 clears all but the 7."""
+
+    player: str
+    coins: int
+    room: int
+
+
+@dataclass(frozen=True)
+class MenMoved(Event):
+    """The point of each man that moved."""
+
+    player: str
+    played_down: tuple[int, ...]
+    borne_off: tuple[int, ...]

@@ -1,0 +1,396 @@
+"""A night of games: the one way in for every action, and undo."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from games.engine import events, seating, settle
+from games.engine import standing as standings
+from games.engine.actions import (
+    Action,
+    Answer,
+    Arrangement,
+    Choose,
+    Close,
+    EarlyRoll,
+    Join,
+    Open,
+    PassDeal,
+    Pay,
+    Personal,
+    Refused,
+    Rename,
+    Reorder,
+    Seat,
+    Void,
+)
+from games.engine.board import Board
+from games.engine.data import Record
+from games.engine.events import CardsDone, Event, Pot, Purse, Reneged, RoundOver, Transfer
+from games.engine.game import Game, check_seats, settle_rules
+from games.engine.question import Question, Throw
+from games.engine.round import GameFault, LocalRun, Moment, Running, Terms
+from games.engine.standing import Pots, Standing
+from games.engine.words import Text, phrase
+
+
+@dataclass(frozen=True)
+class Step(Record):
+    """An action that was taken, and where it left the money. One that ends between rounds has a `standing`.
+
+    One that changes the standing during a round, such as a newcomer's, has that as its `seating`.
+    """
+
+    action: Action
+    purses: dict[str, int]
+    pots: Pots
+    standing: Standing | None = None
+    player: str = ""
+    die: str = ""
+    events: tuple[Event, ...] = ()
+    results: tuple[Event, ...] = ()  # of the round that this step finished
+    reneges: tuple[str, ...] = ()  # everyone caught so far tonight
+    seating: Standing | None = None
+    round: int = 0  # for an answer, the number of its round
+
+    @property
+    def deed(self) -> Event:
+        """The event that is the action itself."""
+        return next(event for event in self.events if not isinstance(event, Transfer))
+
+    @property
+    def may_sweep(self) -> bool:
+        return CardsDone() in self.events
+
+    @property
+    def renege(self) -> Reneged | None:
+        return next((event for event in self.events if isinstance(event, Reneged)), None)
+
+
+class Night:
+    """`steps` may be only the night's latest, so long as the first of them has a standing.
+
+    A generator cannot be wound back. So every moment of the round in play is kept, undo drops the last, and the
+    rules are run again only when they are next needed: from a bookmark if they left one, or else from the start.
+    """
+
+    def __init__(self, games: Mapping[str, Game], steps: Sequence[Step]) -> None:
+        self.games, self._steps = games, list(steps)
+        self._start = 0  # the place of the last step that has a standing
+        self.waiting: Text = ""
+        self.terms: Terms | None = None  # of the round in play, or of the next
+        self._run: Running | None = None
+        self._moments: list[Moment] = []
+        self._finished: Board | None = None
+        self._take_up()
+
+    @classmethod
+    def open(cls, games: Mapping[str, Game], action: Open) -> "Night":
+        standing = standings.opened(action)
+        return cls(games, [Step(action, standing.purses, {}, standing, events=(events.NightOpened(action.players),))])
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        return self._steps
+
+    @property
+    def last(self) -> Step:
+        return self._steps[-1]
+
+    @property
+    def in_round(self) -> bool:
+        return self.last.standing is None
+
+    @property
+    def purses(self) -> dict[str, int]:
+        return self.last.purses
+
+    @property
+    def pots(self) -> Pots:
+        return self.last.pots
+
+    @property
+    def question(self) -> Question | None:
+        """None while nothing can be played, and then `waiting` says why."""
+        return self._moments[-1].question if self._moments and not self.waiting else None
+
+    @property
+    def game(self) -> Game | None:
+        """None if it is no longer installed."""
+        return self.games.get(self.standing.game) if self.standing.game else None
+
+    @property
+    def price(self) -> int:
+        """The most that anyone pays in when the next round begins."""
+        staked = Counter[object]()
+        for event in self._moments[0].events if self._moments else ():
+            if isinstance(event, Transfer):
+                staked[event.source] += event.coins * isinstance(event.source, Purse)
+        return max(staked.values(), default=0)
+
+    @property
+    def asking_board(self) -> Board:
+        """The board of the round that asks the question."""
+        return self._moments[-1].board if self._moments else Board()
+
+    @property
+    def board(self) -> Board:
+        """The round in play, or the one just finished."""
+        return self._finished or self.asking_board
+
+    def odds(self) -> Text:
+        try:
+            return self._running().odds() if self.question else ""
+        except Refused:
+            self._run = None
+            return ""
+
+    def apply(self, action: Action) -> Step:
+        """Takes an action, or raises Refused and changes nothing."""
+        if self.standing.closed:
+            raise Refused(phrase("the night is closed"))
+        if isinstance(action, Answer):
+            step = self._answer(action)
+            board = self.asking_board
+        elif self.in_round and isinstance(action, Personal):
+            step, board = self._during_round(action), None
+        else:
+            step, board = self._arrange(action), None
+        self._steps.append(step)
+        self._finished = None
+        if step.standing:
+            self._begin(step.standing)
+            self._start, self._finished = len(self._steps) - 1, board
+        return step
+
+    def undo(self) -> Step:
+        if not may_undo(self._steps[-2:]):
+            raise Refused(phrase("there is nothing to undo"))
+        step = self._steps.pop()
+        if not step.player or step.standing or not self._moments:
+            self._take_up()
+        else:
+            self._moments.pop()
+            self._run = None
+        return step
+
+    def forget_finished_rounds(self) -> None:
+        """They can no longer be undone here."""
+        del self._steps[: self._start]
+        self._start = 0
+
+    def _begin(self, standing: Standing) -> None:
+        self.standing: Standing = standing
+        self.waiting, self.terms, self._run, self._moments, self._finished = "", None, None, [], None
+        try:
+            if standing.closed or not standing.game:
+                raise Refused(phrase("the night is closed") if standing.closed else phrase("no game is chosen"))
+            game = self._game(standing.game)
+            check_seats(game, len(standing.players))
+            rules, pots = settle_rules(game, standing.rules), standing.pots.get(game.key, {})
+            self.terms = Terms(
+                game.key, standing.players, standing.dealer, standing.stake, rules, standing.purses, pots
+            )
+            self._run = game.start(self.terms)
+            self._moments = [self._run.moment]
+        except Refused as refusal:
+            self.waiting = refusal.reason
+
+    def _take_up(self) -> None:
+        """Runs the round in play again from its start. Earlier rounds are never run again."""
+        self._start = next(place for place in reversed(range(len(self._steps))) if self._steps[place].standing)
+        start, *played = self._steps[self._start :]
+        assert start.standing is not None
+        del self._steps[self._start + 1 :]
+        self._begin(start.standing)
+        try:
+            for step in played:
+                assert isinstance(step.action, Answer | Personal)
+                action = step.action
+                again = self._answer(action) if isinstance(action, Answer) else self._during_round(action)
+                if again.standing or (again.player, again.purses, again.pots) != (step.player, step.purses, step.pots):
+                    raise Refused(phrase("it would now pay differently"))
+                self._steps.append(step)
+        except Refused as refusal:
+            self._moments = []
+            self.waiting = phrase("this round cannot be carried on ({why}): void it, or undo", why=refusal.reason)
+        finally:
+            self._steps[self._start + 1 :] = played
+            self.standing = standing_of(self._steps)
+
+    def _running(self) -> Running:
+        assert self.terms is not None
+        if self._run is None and self.in_round and (now := self._moments[-1]).bookmark:
+            terms = replace(self.terms, purses=now.purses, pots=now.pots)
+            self._run = LocalRun(self.games[terms.game].title, now.bookmark, terms)
+        if self._run is None:
+            self._run = self._run_again(self.terms)
+        return self._run
+
+    def _run_again(self, terms: Terms) -> Running:
+        run = self.games[terms.game].start(terms)
+        for step in self._steps[self._start + 1 :]:
+            if isinstance(step.action, Answer):
+                run.send(step.action)
+        return run
+
+    def _game(self, key: str) -> Game:
+        if key not in self.games:
+            raise Refused(phrase("there is no game {key}: choose from {keys}", key=repr(key), keys=tuple(self.games)))
+        return self.games[key]
+
+    def _answer(self, answer: Answer) -> Step:
+        question, start = self.question, self.standing
+        if question is None:
+            raise Refused(self.waiting)
+        question.check(answer)
+        run = self._running()
+        try:
+            run.send(answer)
+        except GameFault:
+            self._run = None
+            raise
+        now = run.moment
+        self._moments.append(now)
+        pots = start.pots | {start.game: now.pots}
+        reneges = sorted({*self.last.reneges, *(event.player for event in now.events if isinstance(event, Reneged))})
+        die = question.die if isinstance(question, Throw) else ""
+        happened = (*now.events, *[events.CameEarly()] * isinstance(answer, EarlyRoll))
+        step = Step(answer, now.purses, pots, None, question.player, die, happened, (), tuple(reneges))
+        step = replace(step, round=start.rounds + 1)
+        if now.question:
+            return step
+        standing = replace(
+            start,
+            purses=now.purses,
+            pots=pots,
+            dealers=start.dealers | {start.game: now.next_dealer},
+            rounds=step.round,
+            reneges=reneges,
+            learnt=sorted({*start.learnt, start.game}),
+            before=Standing({}, start.purses, start.pots, start.dealers, rounds=start.rounds, learnt=start.learnt),
+        )
+        standing, seated = seating.granted(standing, self.game)
+        results = now.results or (RoundOver(),)
+        return replace(step, purses=standing.purses, standing=standing, events=happened + seated, results=results)
+
+    def _personal(self, action: Personal, turn: str = "") -> seating.Changed:
+        now = replace(self.standing, reneges=list(self.last.reneges))
+        if isinstance(action, Pay):
+            return seating.paid(now, action)
+        if isinstance(action, Rename):
+            return seating.renamed(now, action)
+        if self.in_round and not turn:
+            if isinstance(action, Reorder):
+                raise Refused(phrase("that must wait until the round is finished or voided"))
+            return seating.asked(now, action, self.game)
+        return (
+            seating.moved(now, action, self.game, turn)
+            if isinstance(action, Join | Seat)
+            else seating.reordered(now, action)
+        )
+
+    def _during_round(self, action: Personal) -> Step:
+        """A game that takes people between throws goes on with its new seats. Any other is run again for a new name."""
+        game, terms, moment = self.game, self.terms, self._moments[-1] if self._moments else None
+        turn = moment.question.player if game and game.drop_in and moment and moment.question else ""
+        standing, happened = self._personal(action, turn)
+        was, name = (happened[0].player, happened[0].name) if isinstance(happened[0], events.Renamed) else ("", "")
+        purses = standing.purses | seating.rekeyed(self.purses, was, name)
+        pots, run = dict(self.pots.get(standing.game, {})), self._run
+        if game and game.drop_in and terms and turn:
+            pot = game.drop_in.pot
+            for player in set(standing.players) - {name, *terms.players}:
+                purses[player], pots[pot] = purses[player] - terms.stake, pots.get(pot, 0) + terms.stake
+                happened += (Transfer(Purse(player), Pot(game.key, pot), terms.stake),)
+            first = standing.playing_from(name if turn == was else turn)
+            terms = replace(terms, players=standing.players, dealer=first, purses=purses, pots=pots)
+            run = LocalRun(game.title, game.drop_in.rest, terms)
+            moment, self.waiting = run.moment, _too_few(game, standing)
+        elif terms and moment and was != name:
+            dealer = name if terms.dealer == was else terms.dealer
+            terms = replace(terms, players=standing.players, dealer=dealer, purses=standing.purses)
+            run = self._run_again(terms)
+            moment = run.moment
+            if moment.question is None or (moment.purses, moment.pots) != (purses, pots):
+                raise Refused(phrase("that must wait until the round is finished or voided"))
+        self.standing, self.terms, self._run = standing, terms, run
+        self._moments += [moment] if moment else []
+        pots_now = self.pots | {standing.game: pots}
+        return Step(action, purses, pots_now, events=happened, reneges=tuple(standing.reneges), seating=standing)
+
+    def _round_start(self) -> Standing:
+        """If the step that ended the round before has been lost, this is worked back from the first after the gap."""
+        first = max(self._steps[self._start :], key=lambda step: step.round)
+        if first.round <= self.standing.rounds + 1:
+            return self.standing
+        purses, pots = dict(first.purses), {game: dict(piles) for game, piles in first.pots.items()}
+        for event in first.events:
+            if isinstance(event, Transfer):
+                for account, coins in ((event.source, event.coins), (event.target, -event.coins)):
+                    if isinstance(account, Purse):
+                        purses[account.player] += coins
+                    else:
+                        pots[account.game][account.name] += coins
+        return replace(self.standing, purses=purses, pots=pots, rounds=first.round - 1)
+
+    def _arrange(self, action: Arrangement) -> Step:
+        standing, happened = self._personal(action) if isinstance(action, Personal) else self._arranged(action)
+        if isinstance(action, Close | Void):
+            moved = transfers(self.last, standing)
+            standing, seated = seating.granted(standing, self.game)
+            happened += moved + seated
+        return Step(action, standing.purses, standing.pots, standing, events=happened, reneges=tuple(standing.reneges))
+
+    def _arranged(self, action: Open | Choose | PassDeal | Void | Close) -> seating.Changed:
+        now = replace(self.standing, reneges=list(self.last.reneges))
+        if isinstance(action, Close):
+            purses = standings.shared_out(now.seats, self.purses, self.pots)
+            closed = replace(now, purses=purses, pots={}, closed=True, before=None, asked=())
+            return closed, (events.NightClosed(standings.total(self.pots)),)
+        if isinstance(action, Void):
+            start = self._round_start() if self.in_round else now.before
+            if start is None:
+                raise Refused(phrase("there is no round to void"))
+            voided = replace(now, purses=now.purses | start.purses, pots=start.pots, dealers=start.dealers, before=None)
+            return replace(voided, rounds=start.rounds, learnt=start.learnt), (events.RoundVoided(),)
+        if isinstance(action, Open):
+            raise Refused(phrase("the night is already open"))
+        if self.in_round:
+            raise Refused(phrase("that must wait until the round is finished or voided"))
+        if isinstance(action, PassDeal):
+            if action.player not in now.players:
+                raise Refused(phrase("{player} is not at this table", player=action.player))
+            return replace(now, dealers=now.dealers | {now.game: action.player}), (events.DealPassed(action.player),)
+        game, now = self._game(action.game), seating.picked(now, action.players)
+        standings.check_coins(phrase("the stake"), action.stake, 1)
+        check_seats(game, len(now.players))
+        chosen = replace(now, game=game.key, stake=action.stake, rules=settle_rules(game, action.rules))
+        return chosen, (events.GameChosen(game.title, action.stake, game.key),)
+
+
+def _too_few(game: Game, standing: Standing) -> Text:
+    try:
+        check_seats(game, len(standing.players))
+    except Refused as refusal:
+        return refusal.reason
+    return ""
+
+
+def standing_of(steps: Sequence[Step]) -> Standing:
+    """The one in force after these steps."""
+    return next(found for step in reversed(steps) if (found := step.standing or step.seating))
+
+
+def may_undo(last_two: Sequence[Step]) -> bool:
+    """A night's opening and its first choice of game go together, and stay."""
+    return len(last_two) == 2 and not (isinstance(last_two[0].action, Open) and isinstance(last_two[1].action, Choose))
+
+
+def transfers(before: Step | Standing, after: Step | Standing) -> tuple[Transfer, ...]:
+    """Transfers that turn one spread of the coins into another. There are none if a buy-in came or a name changed."""
+    was, now = (standings.accounts(state.purses, state.pots) for state in (before, after))
+    gains = {account: now.get(account, 0) - was.get(account, 0) for account in was | now}
+    if sum(gains.values()) or (before.purses.keys() - after.purses and after.purses.keys() - before.purses):
+        return ()
+    return tuple(Transfer(*payment) for payment in settle.greedily(gains))

@@ -1,0 +1,175 @@
+"""A night between rounds, as plain data, and what is owed in it."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from games.engine.actions import Join, Open, Refused, Seat
+from games.engine.data import Record
+from games.engine.events import Account, Payment, Pot, Purse
+from games.engine.game import MOST_SEATS
+from games.engine.words import Phrase, phrase
+
+LONGEST_NAME = 40
+MOST_COINS = 1_000_000  # for a stake or a buy-in
+MOST_PURSES = 1000  # counting those who left
+
+Pots = dict[str, dict[str, int]]  # by game, then by the pot's name
+
+
+@dataclass(frozen=True)
+class Standing(Record):
+    """During a round it keeps the purses, pots and deal of the round's start, while its seats may change."""
+
+    seats: dict[str, str] = field(default_factory=dict)  # clockwise; each is "in", "watching", "out" or "gone"
+    purses: dict[str, int] = field(default_factory=dict)
+    pots: Pots = field(default_factory=dict)
+    dealers: dict[str, str] = field(default_factory=dict)  # by game: who deals or throws first next
+    buy_in: int = 0
+    game: str = ""
+    stake: int = 1
+    rules: dict[str, str] = field(default_factory=dict)
+    rounds: int = 0
+    reneges: list[str] = field(default_factory=list)
+    closed: bool = False
+    before: "Standing | None" = None  # at the start of the last finished round, while it can be voided
+    asked: tuple[Join | Seat, ...] = ()  # during the round, to be granted when it ends
+    paid: dict[str, int] = field(default_factory=dict)  # real coins handed over, less those received
+    emblems: dict[str, str] = field(default_factory=dict)
+    formerly: dict[str, list[str]] = field(default_factory=dict)  # a player's earlier names, oldest first
+    ready_made: list[str] = field(default_factory=list)  # names, present or earlier, that the table gave
+    founders: list[str] = field(default_factory=list)  # who opened the night
+    learnt: list[str] = field(default_factory=list)  # the games of which a round has been finished
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(name for name, state in self.seats.items() if state == "in")
+
+    @property
+    def willing(self) -> tuple[str, ...]:
+        """The players, and those for whom this game has no room."""
+        return tuple(name for name, state in self.seats.items() if state in ("in", "watching"))
+
+    @property
+    def present(self) -> tuple[str, ...]:
+        return tuple(name for name, state in self.seats.items() if state != "gone")
+
+    @property
+    def names_used(self) -> list[str]:
+        """No two people share a name in one night, even one after the other."""
+        earlier = (name for names in self.formerly.values() for name in names)
+        return [*self.seats, *earlier, *(action.player for action in self.asked)]
+
+    @property
+    def dealer(self) -> str:
+        return self.playing_from(self.dealers.get(self.game) or next(iter(self.seats)))
+
+    def playing_from(self, player: str) -> str:
+        """This player, or the next to their left who is playing."""
+        names = list(self.seats)
+        start = names.index(player)
+        return next(name for name in names[start:] + names[:start] if self.seats[name] == "in")
+
+
+def check_coins(what: Phrase, coins: int, least: int) -> None:
+    if type(coins) is not int or not least <= coins <= MOST_COINS:
+        raise Refused(
+            phrase(
+                "{what} is whole coins from {least} to {most}, not {given}",
+                what=what,
+                least=least,
+                most=MOST_COINS,
+                given=coins,
+            )
+        )
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def same_name(a: str, b: str) -> bool:
+    return folded(a) == folded(b)
+
+
+def opened(action: Open) -> Standing:
+    check_coins(phrase("the buy-in"), action.buy_in, 0)
+    if not action.players:
+        raise Refused(phrase("a night needs players"))
+    if len(action.players) > MOST_SEATS:
+        raise Refused(phrase("the table seats at most {most} players", most=MOST_SEATS))
+    standing = Standing(buy_in=action.buy_in, founders=list(action.players))
+    for name in action.players:
+        standing = newcomer(standing, name, action.emblems.get(name, ""), name in action.ready_made)
+    return standing
+
+
+def check_name(name: str, taken: Iterable[str]) -> None:
+    if not name.strip() or any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in name):
+        raise Refused(phrase("{name} is not a name: it is blank or holds a control character", name=repr(name)))
+    if len(name) > LONGEST_NAME:
+        raise Refused(
+            phrase(
+                "a name has at most {most} letters, and {name}... has {given}",
+                most=LONGEST_NAME,
+                name=name[:20],
+                given=len(name),
+            )
+        )
+    if folded(name) in map(folded, taken):
+        raise Refused(phrase("the name {name} is repeated: each player needs their own", name=name))
+
+
+def newcomer(standing: Standing, name: str, emblem: str = "", ready_made: bool = False) -> Standing:
+    """With a new purse, in the last seat."""
+    check_name(name, standing.names_used)
+    if len(standing.seats) >= MOST_PURSES:
+        raise Refused(phrase("a night keeps at most {most} purses", most=MOST_PURSES))
+    return replace(
+        standing,
+        seats=standing.seats | {name: "in"},
+        purses=standing.purses | {name: standing.buy_in},
+        emblems=standing.emblems | ({name: emblem} if emblem else {}),
+        ready_made=standing.ready_made + [name] * ready_made,
+    )
+
+
+def balances(standing: Standing, purses: dict[str, int]) -> dict[str, int]:
+    """What each has still to collect, or if it is below zero to pay."""
+    return {name: coins - standing.buy_in + standing.paid.get(name, 0) for name, coins in purses.items()}
+
+
+def dues(standing: Standing, purses: dict[str, int], leaver: str) -> tuple[Payment, ...]:
+    """How a leaver settles with those still seated, the largest opposite balance first.
+
+    Coins in a pot, or owed by other leavers, may leave too little on the other side. The first then carries the rest.
+    """
+    balance = balances(standing, purses)
+    sign, left = (1 if balance[leaver] > 0 else -1), abs(balance[leaver])
+    shares = {}
+    for name in sorted((name for name in standing.present if name != leaver), key=lambda name: sign * balance[name]):
+        shares[name] = min(left, max(0, -sign * balance[name]))
+        left -= shares[name]
+    if shares:
+        shares[next(iter(shares))] += left
+    return tuple(
+        Payment(name, leaver, coins) if sign > 0 else Payment(leaver, name, coins)
+        for name, coins in shares.items()
+        if coins
+    )
+
+
+def total(pots: Pots) -> int:
+    return sum(sum(piles.values()) for piles in pots.values())
+
+
+def shared_out(seats: dict[str, str], purses: dict[str, int], pots: Pots) -> dict[str, int]:
+    """The purses once every pot is shared among those still at the table, odd coins from the first seat."""
+    present = [name for name, state in seats.items() if state != "gone"]
+    each, odd = divmod(total(pots), len(present))
+    return purses | {name: purses[name] + each + (seat < odd) for seat, name in enumerate(present)}
+
+
+def accounts(purses: dict[str, int], pots: Pots) -> dict[Account, int]:
+    held: dict[Account, int] = {Purse(player): coins for player, coins in purses.items()}
+    return held | {Pot(game, name): coins for game, piles in pots.items() for name, coins in piles.items()}

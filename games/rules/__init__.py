@@ -1,0 +1,1 @@
+"""The ten games, one file each."""

@@ -1,0 +1,1 @@
+"""Builds the table from its parts, and runs it."""

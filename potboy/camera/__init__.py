@@ -1,0 +1,1 @@
+"""The camera's thread, its orders and its live picture."""

@@ -1,0 +1,72 @@
+"""`potboy league`."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+
+from games.engine.game import Game
+from games.engine.words import Language, Text, term
+from potboy.cli import common
+from potboy.cli.ledger import print_csv
+from potboy.config import paths
+from potboy.store.journal import Journal
+from potboy.store.league import League, Member, Score, uncollected
+from potboy.text import league_wording
+
+COLUMNS = term("league", "Winnings"), term("league", "Nights"), term("league", "Rounds won"), term("league", "Best pot")
+
+
+@uncollected()
+def run(args: Namespace) -> int:
+    with closing(Journal(args.journal or paths.journal(), write=False)) as journal:
+        league = League.of(journal)
+    if args.json:
+        print(json.dumps(_detail(league) if args.detail else _summary(league)))
+    elif args.csv:
+        print_csv(rows(league))
+    else:
+        games = common.all_games()
+        words = common.load_settings(args, games).wording
+        lines = _lines(league, games, words, args.detail) if league.nights else [words.say(league_wording.EMPTY)]
+        print("\n".join(lines).rstrip())
+    return 0
+
+
+def _summary(league: League) -> dict[str, object]:
+    players = [{"name": one.name, "winnings": one.winnings, "nights": len(one.entries)} for one in league.players]
+    return {"nights": len(league.nights), "players": players}
+
+
+def _detail(league: League) -> dict[str, object]:
+    def player(one: Member) -> dict[str, object]:
+        games = {game: score._asdict() for game, score in one.by_game().items()}
+        return {"name": one.name, **one.score()._asdict(), "stranger_of": one.stranger_of or None, "games": games}
+
+    past = [{key: value for key, value in night.items() if key not in ("end", "entries")} for night in league.nights]
+    return {"nights": len(league.nights), "players": list(map(player, league.players)), "past": past}
+
+
+def rows(league: League) -> Iterator[tuple[object, ...]]:
+    """A row for each player, with no game, and then one for each of theirs."""
+    yield "name", "game", *Score._fields, "stranger_of"
+    for player in league.players:
+        for game, score in {"": player.score(), **player.by_game()}.items():
+            yield player.name, game, *score, player.stranger_of or ""
+
+
+def _lines(league: League, games: Mapping[str, Game], words: Language, detail: bool) -> Iterator[str]:
+    heads = [words.say(head) for head in COLUMNS]
+    row = "".join(f"{{:>{len(head) + 2}}}" for head in heads) + "   {}"
+    names = {player: words.say(league_wording.name(player)) for player in league.players}
+    tables: list[tuple[Text, list[tuple[Member, Score]]]] = [
+        (league_wording.after(len(league.nights)), [(player, player.score()) for player in league.players]),
+        *((league_wording.game_name(games, game), lines) for game, lines in league.tables().items()),
+    ]
+    for title, lines in tables:
+        yield from (words.say(title), row.format(*heads, "").rstrip())
+        for player, (winnings, *figures) in lines:
+            yield row.format(league_wording.signed(winnings), *figures, names[player])
+        yield ""
+    for night in league.nights if detail else ():
+        yield f"{words.sentence(league_wording.night(night))} {words.say(league_wording.outcome(night))}"

@@ -1,0 +1,145 @@
+"""`potboy play`."""
+
+import json
+from argparse import Namespace
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+from games.engine import standing, words
+from games.engine.actions import Choose, Open, Refused
+from games.engine.night import Night
+from games.engine.question import Lay, Throw, WrongCount
+from potboy.cli import common, script
+from potboy.config.settings import Settings
+from potboy.errors import UserError
+from potboy.play.session import Begin, Session, Undo
+from potboy.store import ledger
+from potboy.store.journal import Journal
+from potboy.text.wording import ENGLISH
+
+
+def run(args: Namespace) -> int:
+    games = common.all_games()
+    game = common.game_named(games, args.game)
+    settings = common.load_settings(args, games, f"rules.{game.key}")
+    opening, choice = common.opening(args), common.choice(args, game, settings)
+    Night.open(games, opening).apply(choice)  # refuses bad terms before any file is touched
+    if args.script is None:
+        return _at_table(args, opening, choice, settings.wording)
+    if args.camera:
+        raise UserError("--camera and --script cannot be used together")
+    if args.script != "-" and not Path(args.script).exists():
+        raise UserError(f"{args.script}: no such file")
+    with closing(Journal(args.journal)) as journal, ExitStack() as stack:
+        session, lines = Session(games, journal), script.read(args.script)
+        if args.phones:
+            from potboy.phones.host.service import serving
+
+            lines = stack.enter_context(serving(session, settings, args.phones, lines))
+        _take_up(session, args, opening, choice)
+        _tell_of_the_journal(session)
+        for line in lines:
+            try:
+                said = _play_line(session, line, settings, args.taught)
+            except WrongCount as refusal:
+                raise UserError(f"{line.where}: {refusal} To count it, write `recount` in place of `cards`.") from None
+            except (Refused, UserError) as refusal:
+                raise UserError(f"{line.where}: {refusal}") from None
+            _tell_of_the_journal(session)
+            if not args.json:
+                common.announce(said)
+        _report(session.night, args.json, settings.wording)
+    return 0
+
+
+def _tell_of_the_journal(session: Session) -> None:
+    for report in session.tend(0):
+        common.complain(ENGLISH.report(report))
+
+
+def _at_table(args: Namespace, opening: Open, choice: Choose, language: words.Language) -> int:
+    from potboy.cli import table
+    from potboy.panel.panel import Panel
+
+    sessions = []
+
+    def prepare(panel: Panel) -> None:
+        _take_up(panel.session, args, opening, choice)
+        sessions.append(panel.session)
+        panel.go_home()
+
+    table.run(args, prepare)
+    _report(sessions[0].night, args.json, language)
+    return 0
+
+
+def _take_up(session: Session, args: Namespace, opening: Open, choice: Choose) -> None:
+    """Carries on an unfinished night of this game and these players, on its own terms unless others are given."""
+    number = session.journal.unfinished_night(choice.game, opening.players)
+    if number is None:
+        session.take(Begin(opening, choice))
+        return
+    session.resume(number)
+    now = session.night.standing
+    if args.buy_in not in (None, now.buy_in):
+        raise UserError(f"the journal's unfinished night has a buy-in of {now.buy_in}, not {args.buy_in}")
+    given = {
+        name: value
+        for name, value in choice.rules.items()
+        if any(r.partition("=")[0].strip() == name for r in args.rule)
+    }
+    choice = replace(choice, stake=now.stake if args.stake is None else args.stake, rules=now.rules | given)
+    if (choice.stake, choice.rules) != (now.stake, now.rules):
+        if session.night.in_round:
+            raise UserError(
+                "the journal is in the middle of a round with another stake or house rules: finish that first"
+            )
+        session.take(replace(choice, players=now.players))
+
+
+def _play_line(session: Session, line: script.ScriptLine, settings: Settings, taught: Path | None) -> str:
+    question = session.question
+    if line.lettered and isinstance(question, Throw) and question.die != "dreidel":
+        raise Refused(f"a {question.die} shows numbers, not a dreidel's letters")
+    if isinstance(line.input, script.ScriptPhoto):
+        return _play_photo(session, line.input.path, settings, taught)
+    said = settings.wording.transcript(session.take(line.input).events)
+    return said if isinstance(line.input, Undo) else " ".join([said, *settings.wording.farewells(session.night)])
+
+
+def _play_photo(session: Session, path: Path, settings: Settings, taught: Path | None) -> str:
+    from potboy.cli.read import sure_values
+    from potboy.play.judging import Accept, AskPlayers, ThrowAgain, judge
+    from vision.reading import Reading, Request
+
+    question = session.question
+    if not isinstance(question, Throw | Lay):
+        raise Refused(f"a photo cannot answer this: {question.prompt if question else session.night.waiting}")
+    kind = settings.kind(question.die) if isinstance(question, Throw) else "cards"
+    values = sure_values(path, kind, taught)
+    if isinstance(question, Lay):
+        # Earlier cards may be left lying in view. When nothing else is, the game refuses them as played twice.
+        values = tuple(card for card in values if card not in question.seen or card in question.holding) or values
+    verdict = judge(question, Reading(Request(kind, question.count), values))
+    if isinstance(verdict, ThrowAgain):
+        again = words.phrase("{value} is over {sides}: throw again.", value=verdict.value, sides=verdict.sides)
+        return settings.wording.say(again)
+    if isinstance(verdict, Accept):
+        return settings.wording.transcript(session.take(verdict.answer).events)
+    why = verdict.refusal if isinstance(verdict, AskPlayers) else f"the game awaits 1 card from {question.player}"
+    raise Refused(f"{path} shows {words.listed(values)}, but {why}")
+
+
+def _report(night: Night, as_json: bool, language: words.Language) -> None:
+    if as_json:
+        print(json.dumps(ledger.summary(night.last, night.standing)))
+        return
+    purses = ", ".join(f"{name} {coins}" for name, coins in night.purses.items())
+    pot, rounds = standing.total(night.pots), night.standing.rounds
+    totals = words.phrase(
+        "Purses: {purses}. Pot: {pot}. Rounds finished: {rounds}.", purses=purses, pot=pot, rounds=rounds
+    )
+    print(language.say(totals))
+    if night.in_round and night.question:
+        print(language.say(words.phrase("Next: {prompt}", prompt=night.question.prompt)))

@@ -1,0 +1,61 @@
+"""`potboy rules`."""
+
+import textwrap
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+
+from games.engine.game import Game, seat_range
+from games.engine.words import Language, Phrase, listed, phrase
+from potboy.cli import common
+
+COLUMNS = 88
+
+
+def run(args: Namespace) -> int:
+    games = common.all_games()
+    chosen = [common.game_named(games, args.game)] if args.game else list(games.values())
+    printed = (f"rules.{game.key}" for game in chosen if args.pdf)
+    settings = common.load_settings(args, games, *printed)
+    words = settings.wording
+    if args.pdf:
+        from potboy import sheets
+
+        args.pdf.write_bytes(sheets.pdf(chosen, settings, paper=args.paper or ""))
+    elif args.game:
+        print("\n".join(_rules(chosen[0], settings.rules.get(chosen[0].key, {}), words)))
+    else:
+        for game in chosen:
+            print(f"{game.key:16}{words.say(_title(game))}")
+        print("\n" + words.say(phrase("For one game's rules: potboy rules GAME")))
+    return 0
+
+
+def _title(game: Game) -> Phrase:
+    return phrase("{game}, for {seats}", game=game.name, seats=seat_range(game))
+
+
+def _rules(game: Game, house_rules: Mapping[str, str], words: Language) -> Iterator[str]:
+    def item(text: str) -> str:
+        return textwrap.fill(text, COLUMNS, initial_indent="- ", subsequent_indent="  ")
+
+    book, say = game.book, words.say
+    yield say(_title(game))
+    yield " · ".join(say(fact) for fact in (book.origin, book.needs, book.length) if fact)
+    yield ""
+    yield from (item(say(rule)) for rule in (book.aim, book.deal, *book.rules, *book.in_force(house_rules)) if rule)
+    if book.terms:
+        yield ""
+    for term in book.terms:
+        yield item(say(phrase("{word}: {meaning}", word=term.word, meaning=term.meaning)))
+    for name, values in game.house_rules.items():
+        flag = phrase(
+            "--rule {rule}= takes {values}; the default is {default}.",
+            rule=name,
+            values=listed(values, "or"),
+            default=values[0],
+        )
+        yield from ("", say(flag))
+        if game.rulebook:
+            yield from (f"  {name}={value}  {say(meaning)}" for value, meaning in book.house_rules[name].items())
+    if book.credit:
+        yield from ("", textwrap.fill(say(book.credit), COLUMNS))

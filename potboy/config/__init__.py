@@ -1,0 +1,1 @@
+"""The settings, and where a table keeps its files."""

@@ -1,0 +1,1 @@
+"""The screens. Each gives the four buttons their labels and their effects."""

@@ -1,0 +1,110 @@
+"""The league and past nights, on the four buttons."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from display.page import Label, Page
+from games.engine.actions import Refused
+from games.engine.words import Text, phrase
+from potboy.panel.dialogs.widgets import Item, Listing, Pages
+from potboy.panel.panel import Do, Panel
+from potboy.store import league as store
+from potboy.store.league import League, Member, Score
+from potboy.store.ledger import Ledger
+from potboy.text import league_wording
+
+SHELF = 10  # lines in a list, and then as many ranges of further lines
+BY_PLAYER, BY_GAME, PAST = phrase("By player"), phrase("By game"), phrase("Past nights")
+
+
+class ShelfLine(NamedTuple):
+    label: Text
+    note: Text  # shown while the cursor is on it
+    open: Do
+
+
+class Shelves(Listing):
+    """Any number of lines. The first ten are listed and the rest go in ranges, so that none is many presses away.
+
+    `line` is asked only for those that are listed.
+    """
+
+    def __init__(self, panel: Panel, title: Text, numbers: Sequence[int], line: Callable[[int], ShelfLine]) -> None:
+        listed, span = SHELF if len(numbers) > 2 * SHELF else len(numbers), SHELF
+        while span * SHELF < len(numbers) - listed:
+            span *= SHELF
+        self._lines = list(map(line, numbers[:listed]))
+        for start in range(listed, len(numbers), span):
+            part = numbers[start : start + span]
+            label = phrase("{first} to {last}…", first=part[0], last=part[-1])
+            self._lines.append(ShelfLine(label, "", partial(shelves, panel, title, part, line)))
+        items: list[Item] = [(label, action) for label, _, action in self._lines]
+        super().__init__(panel, title, lambda: items)
+
+    def page(self, labels: tuple[Label, ...]) -> Page:
+        self.prompt = self._lines[self.cursor].note
+        return super().page(labels)
+
+
+def shelves(panel: Panel, title: Text, numbers: Sequence[int], line: Callable[[int], ShelfLine]) -> None:
+    panel.open(Shelves(panel, title, numbers, line))
+
+
+def menu(panel: Panel) -> None:
+    journal, games = panel.session.journal, panel.session.games
+    store.write_up(journal)
+    league = League.of(journal)
+    if not league.nights:
+        raise Refused(league_wording.EMPTY)
+
+    def by_game() -> None:
+        tables = [(league_wording.game_name(games, game), lines) for game, lines in league.tables().items()]
+        if not tables:
+            raise Refused(phrase("no round has been played yet"))
+        items: list[Item] = [
+            (name, partial(_table, panel, name, len(lines), lines.__getitem__)) for name, lines in tables
+        ]
+        panel.open(Listing(panel, BY_GAME, lambda: items))
+
+    def overall(place: int) -> tuple[Member, Score]:
+        return league.players[place], league.players[place].score()
+
+    items: list[Item] = [
+        (BY_PLAYER, partial(_table, panel, league_wording.TITLE, len(league.players), overall)),
+        (BY_GAME, by_game),
+        (PAST, partial(_past_nights, panel, league)),
+    ]
+    nights = league_wording.after(len(league.nights))
+    panel.open(Listing(panel, league_wording.TITLE, lambda: items, nights))
+
+
+def _table(panel: Panel, title: Text, size: int, placed: Callable[[int], tuple[Member, Score]]) -> None:
+    def line(number: int) -> ShelfLine:
+        player, score = placed(number - 1)
+        label = league_wording.place(number, player, score.winnings)
+        return ShelfLine(label, league_wording.record(score), partial(_record, panel, player))
+
+    shelves(panel, title, range(1, size + 1), line)
+
+
+def _record(panel: Panel, player: Member) -> None:
+    games = panel.session.games
+    scores = [(league_wording.game_name(games, game), score) for game, score in player.by_game().items()]
+    lines = [league_wording.at(what, score) for what, score in [(phrase("In all"), player.score()), *scores]]
+    panel.open(Pages(panel, league_wording.name(player), lines))
+
+
+def _past_nights(panel: Panel, league: League) -> None:
+    session, nights = panel.session, {night["night"]: night for night in reversed(league.nights)}
+
+    def show(number: int) -> None:
+        book = Ledger.of(session.journal, number)
+        panel.open(Pages(panel, phrase("Night {number}", number=number), panel.words.reckoning(book, session.games)))
+
+    def line(number: int) -> ShelfLine:
+        return ShelfLine(
+            league_wording.night(nights[number]), league_wording.outcome(nights[number]), partial(show, number)
+        )
+
+    shelves(panel, PAST, list(nights), line)

@@ -1,0 +1,129 @@
+"""The plain dialogs: a list, a text, a question and a number."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from display import page
+from display.page import Body, Example, Heading, Menu, Paragraph, Picture, Wheel
+from games.engine.words import Text, phrase
+from potboy.panel.panel import Dialog, Do, Key, Panel
+from vision import crops
+from vision.labels import Array
+
+Item = tuple[Text, Do]
+AMOUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100, 200, 500, 1000)
+NEXT, PREVIOUS, MORE, LESS = phrase("Next"), phrase("Previous"), phrase("More"), phrase("Less")
+
+
+def picture(image: Array | None, longest: int = 480) -> Picture | None:
+    if image is None:
+        return None
+    small = crops.shrink(image, min(1, longest / max(image.shape)))
+    return Picture(small.tobytes(), (small.shape[1], small.shape[0]))
+
+
+class Turning(Dialog):
+    """A cursor that the two middle buttons move round and round."""
+
+    cursor = 0
+
+    def size(self) -> int:
+        raise NotImplementedError
+
+    def turn(self, steps: int) -> None:
+        self.cursor = (self.cursor + steps) % self.size()
+
+    def turning_keys(self, forth: Text = NEXT, back: Text = PREVIOUS) -> list[Key]:
+        if self.size() <= 6:
+            return [Key(forth, partial(self.turn, 1)), Key(back, partial(self.turn, -1))]
+        return [
+            Key(forth, partial(self.turn, 1), phrase("5 on"), partial(self.turn, 5)),
+            Key(back, partial(self.turn, -1), phrase("5 back"), partial(self.turn, -5)),
+        ]
+
+
+class Listing(Turning):
+    """`items` is asked afresh each time, so labels follow what they change."""
+
+    ways: tuple[Text, Text] = phrase("Down"), phrase("Up")
+
+    def __init__(self, panel: Panel, title: Text, items: Callable[[], list[Item]], prompt: Text = "") -> None:
+        super().__init__(panel)
+        self.title, self.items, self.prompt = title, items, prompt
+
+    def size(self) -> int:
+        return len(self.items())
+
+    def keys(self) -> list[Key]:
+        items = self.items()
+        return [
+            Key(phrase("Choose"), items[self.cursor % len(items)][1]),
+            *self.turning_keys(*self.ways),
+            self.back_key(),
+        ]
+
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.panel.words.say(label) for label, _ in self.items())
+
+    def body(self) -> Body:
+        labels = self.labels()
+        return Menu(labels, self.cursor % len(labels))
+
+
+class Pages(Dialog):
+    def __init__(self, panel: Panel, title: Text, paragraphs: Sequence[Text | Paragraph]) -> None:
+        super().__init__(panel)
+        self.title, self.turned = title, 0
+        self.paragraphs = tuple(
+            one if isinstance(one, Heading | Example) else panel.words.say(one) for one in paragraphs
+        )
+
+    def turn(self, steps: int) -> None:
+        self.turned += steps
+
+    def keys(self) -> list[Key]:
+        return [
+            Key(phrase("Done"), self.panel.back),
+            Key(phrase("Next page"), partial(self.turn, 1)),
+            Key(phrase("Page back"), partial(self.turn, -1)),
+            self.back_key(),
+        ]
+
+    def body(self) -> Body:
+        return page.Text(self.paragraphs, self.turned)
+
+
+class Confirm(Dialog):
+    """Yes is on the third button, so that a double tap on the first cannot choose it."""
+
+    def __init__(self, panel: Panel, title: Text, text: Text, yes: Do) -> None:
+        super().__init__(panel)
+        self.title, self._text, self._yes = title, text, yes
+
+    def keys(self) -> list[Key]:
+        return [Key(phrase("No"), self.panel.back), Key(), Key(phrase("Yes"), self._yes), self.back_key()]
+
+    def body(self) -> page.Text:
+        return page.Text((self.panel.words.say(self._text),))
+
+
+class Number(Turning):
+    def __init__(
+        self, panel: Panel, title: Text, values: Sequence[int], value: int, done: Callable[[int], object]
+    ) -> None:
+        super().__init__(panel)
+        self.title, self._values, self._done = title, sorted({*values, value}), done
+        self.cursor = self._values.index(value)
+
+    def size(self) -> int:
+        return len(self._values)
+
+    def _accept(self) -> None:
+        self.panel.back()
+        self._done(self._values[self.cursor])
+
+    def keys(self) -> list[Key]:
+        return [Key(phrase("Choose"), self._accept), *self.turning_keys(MORE, LESS), self.back_key()]
+
+    def body(self) -> Wheel:
+        return Wheel(tuple(map(str, self._values)), self.cursor)

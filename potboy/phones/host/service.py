@@ -1,0 +1,249 @@
+"""Phones, as the table runs them: switching on and off, the links, and keeping the server told."""
+
+import logging
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from math import inf
+from pathlib import Path
+from queue import Empty
+from typing import TypeVar
+
+from games.engine.actions import Refused
+from games.engine.words import Text, phrase
+from hardware import network
+from hardware.network import Hotspot, HotspotError
+from potboy.config.settings import Settings
+from potboy.errors import EXPECTED, UserError
+from potboy.inbox import Callback, Inbox
+from potboy.phones import links
+from potboy.phones.controls import Controls
+from potboy.phones.host.commands import Desk
+from potboy.phones.ipc import Errand, Reply, ServerProcess
+from potboy.phones.links import Kept, Role, Secrets
+from potboy.phones.view import Shelf
+from potboy.play.session import Session
+from potboy.text import wording
+
+Address = tuple[str, int]
+EVERYWHERE: Address = ("0.0.0.0", 8021)  # where the menu switches them on
+SOONEST, LATEST = 1.0, 60.0  # seconds before a server that has ended is started again, doubling while it fails
+LOOK = 2.0  # seconds between looks at the machine's addresses
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class Phones:
+    """For the main thread, which calls `tend` after showing each change. With no `file`, nothing is kept."""
+
+    def __init__(self, session: Session, inbox: Inbox, controls: Controls, file: Path | None = None) -> None:
+        self.desk, self._inbox, self._file = Desk(session, controls), inbox, file
+        self.address = EVERYWHERE
+        self.hotspot: Hotspot | None = None
+        self.switching_hotspot = False
+        self.line: ServerProcess | None = None
+        self._kept = Kept()
+        self._listener: socket.socket | None = None
+        self._stamp: object = None
+        self._started, self._pause = 0.0, SOONEST
+        self._hosts: list[str] = []
+        self._looked = -LOOK
+
+    @property
+    def on(self) -> bool:
+        return self._listener is not None
+
+    def listen(self, address: Address) -> None:
+        """For `--phones`, before `resume`. Nothing is served until then."""
+        self.address = address
+        self._open()
+
+    def resume(self) -> None:
+        """With the links that were kept. They come on if they were left on, or else only if they `listen`."""
+        asked = self.on
+        try:
+            self._kept = links.load(self._file) if self._file else self._kept
+            if self._kept.on and not asked:
+                self._open()
+        except UserError as error:
+            self._tell(error)
+        if asked:
+            self._keep()
+            self.tend()
+            host = next(iter(self.hosts()), "127.0.0.1")
+            with suppress(OSError):
+                print(f"Guests: {self.url(Role.GUEST, host)}\nKeeper: {self.url(Role.KEEPER, host)}", file=sys.stderr)
+        if self.on and self._kept.hotspot:
+            self.switch_hotspot(True)
+
+    def switch_on(self) -> None:
+        self._open()
+        self._keep(on=True)
+
+    def switch_off(self) -> None:
+        if self.hotspot or self.switching_hotspot:
+            self.switch_hotspot(False)
+        self._shut()
+        self.desk.asks.by_phone = {}
+        self._keep(on=False)
+
+    def renew(self) -> None:
+        """The old links stop working at once, and their live pages with them."""
+        self._keep(secrets=Secrets())
+        self.desk.asks.by_phone = {}
+        if self.line:
+            self.line.publish(self._kept.secrets)
+
+    def hosts(self) -> list[str]:
+        """The addresses that a link may name, the likeliest first."""
+        if self.address[0] not in ("0.0.0.0", "::"):
+            return [self.address[0]]
+        if time.monotonic() - self._looked >= LOOK:
+            self._looked, self._hosts = time.monotonic(), network.addresses()
+        return list(dict.fromkeys([*([self.hotspot.address] if self.hotspot else []), *self._hosts]))
+
+    def url(self, role: Role, host: str) -> str:
+        assert self._listener
+        name = f"[{host}]" if ":" in host else host
+        return f"http://{name}:{self._listener.getsockname()[1]}/{self._kept.secrets.of(role)}/"
+
+    def switch_hotspot(self, on: bool) -> None:
+        def switch() -> None:
+            try:
+                self._inbox.put(Callback(partial(switched, network.switch_hotspot(on))))
+            except HotspotError as error:
+                why = phrase("the hotspot could not be switched: {why}", why=str(error))
+                self._inbox.put(Callback(partial(switched, self.hotspot, why)))
+
+        def switched(hotspot: Hotspot | None, why_not: Text = "") -> None:
+            self.hotspot, self.switching_hotspot, self._looked = hotspot, False, -LOOK
+            if why_not:
+                self._tell(Refused(why_not))
+            else:
+                self._keep(hotspot=on)
+
+        if self.switching_hotspot:
+            raise Refused(phrase("the hotspot is being switched: wait a moment"))
+        self.switching_hotspot = True
+        threading.Thread(target=switch, name="hotspot", daemon=True).start()
+
+    def tend(self) -> None:
+        """Never raises, and never waits."""
+        try:
+            if self.on:
+                self._keep_serving()
+            if self.line and self._stamp != (stamp := self.desk.stamp):
+                self._stamp = stamp
+                self.line.publish(self.desk.view())
+        except Exception:
+            log.exception("the phones could not be told of a change")
+
+    def meanwhile(self, wait: Callable[[], T], receive: Callable[..., object] = lambda message: message.run()) -> T:
+        """For a command that waits on its input with no loop running. The inbox is emptied into `receive` meanwhile."""
+        if not self.on:
+            return wait()
+        waited: Future[T] = Future()
+
+        def work() -> None:
+            try:
+                waited.set_result(wait())
+            except BaseException as error:
+                waited.set_exception(error)
+            self._inbox.put(Callback(lambda: None))
+
+        threading.Thread(target=work, name="input", daemon=True).start()
+        while True:
+            self.tend()
+            with suppress(Empty):
+                receive(self._inbox.get(timeout=SOONEST))
+            if waited.done():
+                return waited.result()
+
+    def close(self) -> None:
+        """The hotspot is left as it is, so that phones stay on it through a restart."""
+        if self.line:
+            self.tend()
+        if ending := self._shut():
+            ending.join()
+
+    def _open(self) -> None:
+        host, port = self.address
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            self._listener = socket.create_server(self.address, family=family, backlog=256, dualstack_ipv6=host == "::")
+        except (OSError, ValueError, TypeError) as error:  # the last two are for names that cannot be encoded
+            why = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+            raise UserError(
+                phrase("phones cannot be served at {address}: {why}", address=f"{host}:{port}", why=why)
+            ) from None
+        self._started, self._pause = -inf, SOONEST
+
+    def _shut(self) -> threading.Thread | None:
+        ending = self.line.close() if self.line else None
+        if self._listener:
+            self._listener.close()
+        self._listener = self.line = None
+        return ending
+
+    def _keep_serving(self) -> None:
+        """The socket stays ours, so phones only wait while the server starts again."""
+        now = time.monotonic()
+        if self.line and (status := self.line.process.poll()) is not None:
+            log.warning("The phones' server ended with status %s, and will be started again.", status)
+            self.line.close()
+            self.line = None
+        if self._listener and not self.line and now - self._started >= self._pause:
+            self._pause = SOONEST if now - self._started > 2 * LATEST else min(2 * self._pause, LATEST)
+            self._started, self._stamp = now, None
+            self.line = ServerProcess(self._listener, self.address[0], self._heard)
+            self.line.publish(self._kept.secrets)
+            self.line.publish(Shelf.of(self.desk.session.games))
+
+    def _heard(self, line: ServerProcess, errand: Errand) -> None:
+        self._inbox.put(Callback(partial(self._run, line, errand)))
+
+    def _run(self, line: ServerProcess, errand: Errand) -> None:
+        """A refusal is for the phone that asked, and the players hear nothing of it."""
+        try:
+            if line is not self.line or time.monotonic() > errand.until:
+                raise Refused(phrase("the table is busy: try again in a moment"))
+            reply = Reply(errand.number, errand.method(self.desk, *errand.given, **errand.named))
+        except EXPECTED as error:
+            reply = Reply(errand.number, refusal=wording.cause(error))
+        except Exception:
+            log.exception("a phone's errand failed")
+            reply = Reply(errand.number, refusal=phrase("Something went wrong with that page. The game is safe."))
+        self.tend()  # so that the page which follows shows what was done
+        line.reply(reply)
+
+    def _keep(self, **changes: object) -> None:
+        self._kept = replace(self._kept, **changes)  # type: ignore[arg-type]
+        try:
+            if self._file:
+                links.save(self._file, self._kept)
+        except UserError as error:
+            self._tell(Refused(phrase("That holds only until the table is switched off. {why}.", why=str(error))))
+
+    def _tell(self, error: Exception) -> None:
+        log.warning("%s", error)
+        self.desk.controls.tell(self.desk.controls.settings().wording.sentence(wording.cause(error)))
+
+
+@contextmanager
+def serving(session: Session, settings: Settings, address: Address, lines: Iterator[T]) -> Iterator[Iterator[T]]:
+    """For a script. Gives back its lines, and serves phones while it waits for each."""
+
+    def between() -> Iterator[T]:
+        phones.resume()
+        while (line := phones.meanwhile(partial(next, lines, None))) is not None:
+            yield line
+
+    with closing(Phones(session, Inbox(), Controls(settings))) as phones:
+        phones.listen(address)
+        yield between()

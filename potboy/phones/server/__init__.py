@@ -1,0 +1,1 @@
+"""The web server, which runs in a process of its own."""

@@ -1,0 +1,72 @@
+"""Ready-made names for strangers, and everyone's emblems."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from display.art.emblems import CHARGES, COLOURS, Emblem, lent
+from games.engine.actions import Join
+from games.engine.standing import Standing, folded
+from games.engine.words import Language, term
+
+NAMES = {  # by emblem. Neighbours differ in colour and in sound.
+    "red fox": term("tavern name", "Red Fox"),
+    "blue bell": term("tavern name", "Blue Bell"),
+    "golden key": term("tavern name", "Gold Key"),
+    "green oak": term("tavern name", "Green Oak"),
+    "white swan": term("tavern name", "White Swan"),
+    "black cat": term("tavern name", "Black Cat"),
+    "purple crown": term("tavern name", "Old Crown"),
+    "blue moon": term("tavern name", "Half Moon"),
+    "red rose": term("tavern name", "Wild Rose"),
+    "green hare": term("tavern name", "March Hare"),
+    "black owl": term("tavern name", "Night Owl"),
+    "white ship": term("tavern name", "Tall Ship"),
+    "golden sun": term("tavern name", "Rising Sun"),
+    "purple harp": term("tavern name", "Merry Harp"),
+    "blue fish": term("tavern name", "Flying Fish"),
+    "red stag": term("tavern name", "Proud Stag"),
+    "black star": term("tavern name", "North Star"),
+    "green tankard": term("tavern name", "Full Tankard"),
+    "white tower": term("tavern name", "High Tower"),
+    "golden horseshoe": term("tavern name", "Lucky Shoe"),
+    "blue anchor": term("tavern name", "Sea Anchor"),
+    "red hammer": term("tavern name", "Iron Hammer"),
+    "purple candle": term("tavern name", "Last Candle"),
+    "green wheel": term("tavern name", "Mill Wheel"),
+    "black axe": term("tavern name", "Sharp Axe"),
+}
+
+
+def parsed(stored: str) -> Emblem:
+    colour, _, charge = stored.partition(" ")
+    return Emblem(charge, colour)
+
+
+def _own(standing: Standing, name: str) -> Emblem | None:
+    emblem = parsed(standing.emblems.get(name, ""))
+    return emblem if emblem.colour in COLOURS and emblem.charge in CHARGES else None
+
+
+def emblems(standing: Standing, names: Iterable[str] | None = None) -> dict[str, Emblem]:
+    """Of those at the table, or of these. Whoever has none is lent one."""
+    here = lent({name: _own(standing, name) for name in standing.present})
+    return (
+        here if names is None else {name: here.get(name) or _own(standing, name) or Emblem.of(name) for name in names}
+    )
+
+
+def strangers(standing: Standing, words: Language) -> Iterator[Join]:
+    """Names that nobody has had tonight, with emblems that nobody here has. When all are used, they are numbered."""
+    used = set(map(folded, standing.names_used))
+    worn = {emblem.charge for emblem in emblems(standing).values()}
+    worn |= {parsed(action.emblem).charge for action in standing.asked if isinstance(action, Join)}
+    free = {emblem: name for emblem, name in NAMES.items() if parsed(emblem).charge not in worn} or NAMES
+    for lap in count(1):
+        for emblem, text in free.items():
+            name = words.say(text) + f" {lap}" * (lap > 1)
+            if folded(name) not in used:
+                yield Join(name, emblem, ready_made=True)
+
+
+def stranger(standing: Standing, words: Language) -> Join:
+    return next(strangers(standing, words))

@@ -1,0 +1,41 @@
+"""What the table remembers of people from one night to the next."""
+
+from games.engine.actions import Choose, Open
+from games.engine.standing import Standing
+from potboy.play.session import Begin
+from potboy.store.journal import Journal
+
+MOST_NAMES = 40
+
+
+def names(journal: Journal) -> list[str]:
+    known: list[str] = journal.note("names", [])
+    return known
+
+
+def remember(journal: Journal, now: Standing) -> None:
+    """Names that the table gave are not kept, but for the party that may play again."""
+    earlier = {name for former in now.formerly.values() for name in former}
+    own = (name for name in (*now.present, *now.seats, *names(journal)) if name not in {*now.ready_made, *earlier})
+    journal.set_note("names", list(dict.fromkeys(own))[:MOST_NAMES])
+    party = {
+        "players": now.willing,
+        "playing": now.players,
+        "emblems": {name: now.emblems[name] for name in now.willing if name in now.emblems},
+        "ready_made": [name for name in now.willing if name in now.ready_made],
+        "buy_in": now.buy_in,
+        "game": now.game,
+        "stake": now.stake,
+        "rules": now.rules,
+    }
+    journal.set_note("party", party)
+
+
+def same_again(journal: Journal) -> Begin | None:
+    """A night for the last party, at its last game."""
+    if not (party := journal.note("party")):
+        return None
+    return Begin(
+        Open(tuple(party["players"]), party["buy_in"], party.get("emblems", {}), tuple(party.get("ready_made", ()))),
+        Choose(party["game"], party["stake"], party["rules"], tuple(party.get("playing", ()))),
+    )

@@ -1,0 +1,204 @@
+"""The night in play: an input in, events out. It knows no screen. Scripts, the panel and a replay are its clients."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from games.engine import mending
+from games.engine.actions import Action, Answer, Choose, Close, Open, Pay, Refused
+from games.engine.data import Record
+from games.engine.events import Event, Mended, MendUndone, TakenBack, Transfer
+from games.engine.game import Game
+from games.engine.night import Night, Step, may_undo, transfers
+from games.engine.question import Question
+from games.engine.words import phrase
+from potboy.store import league, rows
+from potboy.store.files import JournalError
+from potboy.store.journal import Journal
+from potboy.store.log import Report
+from potboy.store.rows import Row
+
+
+@dataclass(frozen=True)
+class Begin(Record):
+    """A new night."""
+
+    opening: Open
+    choice: Choose
+
+
+@dataclass(frozen=True)
+class Undo(Record):
+    """Takes back the last input, or the whole of a mend."""
+
+
+@dataclass(frozen=True)
+class Mend(Record):
+    """Replaces the input `back` inputs ago, where 1 is the last; strikes it out, with no answer; or inserts one.
+
+    A payment can only be struck out.
+    """
+
+    back: int
+    answer: Answer | None = None
+    insert: bool = False
+
+
+Input = Action | Begin | Undo | Mend
+
+
+@dataclass(frozen=True)
+class Change:
+    """An input that was taken, and all that came of it."""
+
+    input: Input
+    events: tuple[Event, ...]
+    origin: int = 0  # names the answer that was made, mended or taken back, for as long as the journal lasts
+
+
+class Session:
+    """One thread owns it. Each change is in the journal before anyone hears of it."""
+
+    def __init__(self, games: Mapping[str, Game], journal: Journal) -> None:
+        self.games, self.journal = games, journal
+        self.version = 0  # goes up with every change, so that an input can name the state that it answers
+        self.listeners: list[Callable[[Change], object]] = []
+        self.number: int | None = None  # of the night in the journal
+        self._night: Night | None = None
+        self._revision = journal.revision
+        self._latest = True  # it is the latest night, whose number may change if the journal has to be joined up
+
+    @classmethod
+    def resuming(cls, games: Mapping[str, Game], journal: Journal) -> "Session":
+        """With the journal's latest night."""
+        session = cls(games, journal)
+        session.resume(journal.latest_night())
+        return session
+
+    @property
+    def has_night(self) -> bool:
+        return self._night is not None
+
+    @property
+    def night(self) -> Night:
+        """Only for looking at. It holds the round in play; `recent` reaches further back."""
+        if self._night is None:
+            raise Refused(phrase("no night is open"))
+        return self._night
+
+    @property
+    def question(self) -> Question | None:
+        return self._night.question if self._night else None
+
+    def resume(self, number: int | None) -> None:
+        steps = [] if number is None else self.journal.tail(number)
+        self._night, self.number = (Night(self.games, steps), number) if steps else (None, None)
+        self._latest = number == self.journal.latest_night()
+        self._revision, self.version = self.journal.revision, self.version + 1
+
+    def tend(self, now: float) -> list[Report]:
+        """To be called often. Returns what there is to tell of the journal."""
+        self.journal.tend(now)
+        if self._revision != self.journal.revision:
+            self._revision, number = self.journal.revision, self.journal.latest_night() if self._latest else self.number
+            if number and self._night and self.journal.tail(number) == self._night.steps:
+                self.number = number
+            elif number or self._night:
+                self.resume(number)
+        reports, self.journal.reports = self.journal.reports, []
+        return reports
+
+    def take(self, given: Input, version: int | None = None, picture: bytes | None = None) -> Change:
+        """Takes an input, or raises Refused and changes nothing. `version` is the one that its sender saw."""
+        if version not in (None, self.version):
+            raise Refused(phrase("the game has moved on"))
+        try:
+            if isinstance(given, Begin):
+                change = self._begin(given)
+            elif isinstance(given, Undo):
+                change = self._undo(given)
+            elif isinstance(given, Mend):
+                change = self._mend(given)
+            else:
+                change = self._apply(given, picture)
+        except JournalError:
+            self.resume(self.number)
+            raise
+        self.night.forget_finished_rounds()
+        self.version, self._latest = self.version + 1, True
+        if isinstance(given, Close):
+            self.journal.back_up()
+        for listener in self.listeners:
+            listener(change)
+        return change
+
+    def recent(self, count: int) -> list[Row]:
+        """The night's last steps that stand, newest first."""
+        return list(islice((row for row in self.journal.path_back(self._open_night) if row.is_step), count))
+
+    def night_before(self, back: int) -> Night:
+        """A copy of the night as it stood before the input that lies `back` inputs ago."""
+        return Night(self.games, self._around(back)[0])
+
+    def preview(self, mend: Mend) -> Mended:
+        """What a mend would do. Nothing changes."""
+        return self._plan(mend)[0].outcome
+
+    @property
+    def _open_night(self) -> int:
+        if self.number is None:
+            raise Refused(phrase("no night is open"))
+        return self.number
+
+    def _begin(self, given: Begin) -> Change:
+        night = Night.open(self.games, given.opening)
+        step, number = night.apply(given.choice), self.journal.last_night() + 1
+        league.write_up(self.journal)
+        self.journal.write(number, [(made, 0) for made in night.steps], rows.party(night.standing))
+        self._night, self.number = night, number
+        return Change(given, step.events)
+
+    def _apply(self, action: Action, picture: bytes | None) -> Change:
+        step = self.night.apply(action)
+        (row,) = self.journal.write(self._open_night, [(step, 0)], rows.party(self.night.standing), picture=picture)
+        return Change(action, step.events, row.origin)
+
+    def _undo(self, given: Undo) -> Change:
+        number = self._open_night
+        head = self.journal.head(number)
+        assert head is not None
+        back_to, before = head.was or head.after, self.night.last
+        if head.is_step and self.night.in_round:
+            self.night.undo()
+        else:
+            steps = self.journal.tail(number, back_to)
+            if not steps or (head.is_step and not may_undo([steps[-1], head.step])):
+                raise Refused(phrase("there is nothing to undo"))
+            self._night = Night(self.games, steps)
+        self.journal.go_back(number, back_to, rows.party(self.night.standing))
+        undone = TakenBack(head.step.deed) if head.is_step else MendUndone()
+        return Change(given, (undone, *transfers(before, self.night.last)), head.origin)
+
+    def _around(self, back: int) -> tuple[list[Step], list[Row]]:
+        """The steps of its round that come before an input, and the rows from that input on."""
+        later = self.recent(max(back, 0))[::-1]
+        earlier = self.journal.tail(self._open_night, later[0].after) if later else []
+        if len(later) != back or not earlier or not isinstance(later[0].step.action, Answer | Pay):
+            raise Refused(phrase("only a throw, a card, a call or a payment can be mended"))
+        return earlier, later
+
+    def _plan(self, mend: Mend) -> tuple[mending.Plan, list[Step], list[Row]]:
+        earlier, later = self._around(mend.back)
+        if mend.answer and not later[0].step.player:
+            raise Refused(phrase("a payment can only be struck out"))
+        return mending.plan(self.games, earlier, [row.step for row in later], mend.answer, mend.insert), earlier, later
+
+    def _mend(self, given: Mend) -> Change:
+        plan, earlier, later = self._plan(given)
+        night = Night(self.games, [*earlier, *(step for _, step in plan.steps)])
+        steps = [(step, 0 if place is None else later[place].origin) for place, step in plan.steps]
+        origin = 0 if given.insert else later[0].origin
+        self.journal.write(self._open_night, steps, rows.party(night.standing), mend=(later[0].after, origin))
+        self._night = night
+        retold = (event for step, _ in steps[-1:] for event in step.events if not isinstance(event, Transfer))
+        return Change(given, (plan.outcome, *transfers(later[-1].step, night.last), *retold), origin)

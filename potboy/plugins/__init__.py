@@ -1,0 +1,1 @@
+"""House games, each of which runs in a process of its own."""

@@ -1,0 +1,65 @@
+"""The league in words, for the screen and the command line."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from games.engine.game import Game
+from games.engine.words import Coins, Phrase, Text, phrase, plural
+from potboy.store.league import Member, Score
+from potboy.store.tally import Tally
+
+TITLE = phrase("The league")
+EMPTY = phrase("No night has been played yet.")
+
+
+def game_name(games: Mapping[str, Game], key: str) -> Text:
+    """A house game may have been removed since it was played."""
+    return games[key].name if key in games else key
+
+
+def name(player: Member) -> Text:
+    if player.stranger_of:
+        return phrase("{player} (night {number})", player=player.name, number=player.stranger_of)
+    return player.name
+
+
+def signed(coins: int) -> str:
+    return f"{coins:+}".replace("-", "−") if coins else "0"
+
+
+def place(number: int, player: Member, winnings: int) -> Phrase:
+    return phrase("{place}. {player}: {winnings}", place=number, player=name(player), winnings=signed(winnings))
+
+
+def record(score: Score) -> Phrase:
+    nights = plural("{count} night", "{count} nights", score.nights)
+    if not score.rounds_won:
+        return phrase("{nights}, no round won.", nights=nights)
+    won = plural("{count} round won", "{count} rounds won", score.rounds_won)
+    return phrase("{nights}, {won}, best pot {coins}.", nights=nights, won=won, coins=Coins(score.best_pot))
+
+
+def at(game: Text, score: Score) -> Phrase:
+    return phrase("{game}: {winnings}. {record}", game=game, winnings=signed(score.winnings), record=record(score))
+
+
+def after(nights: int) -> Phrase:
+    return plural("The league after {count} night.", "The league after {count} nights.", nights)
+
+
+def night(tally: Tally) -> Phrase:
+    """With the date that the table's clock gave, if that can be read."""
+    try:
+        day = datetime.fromisoformat(tally["began"]).astimezone()
+    except (ValueError, OverflowError):
+        return phrase("Night {number}", number=tally["night"])
+    date = phrase("{day}/{month}/{year}", day=f"{day.day:02}", month=f"{day.month:02}", year=day.year)
+    return phrase("Night {number}, {date}", number=tally["night"], date=date)
+
+
+def outcome(tally: Tally) -> Phrase:
+    best = max(tally["entries"], key=lambda entry: entry["winnings"])
+    played = plural("{count} round", "{count} rounds", sum(tally["rounds"].values()))
+    if best["winnings"] <= 0:
+        return phrase("{rounds}. Nobody came out ahead.", rounds=played)
+    return phrase("{rounds}. {player} won {coins}.", rounds=played, player=best["name"], coins=Coins(best["winnings"]))

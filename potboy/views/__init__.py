@@ -1,0 +1,1 @@
+"""What there is to show, as plain values. The screen, the phones, the sheets and the terminal only draw them."""

@@ -1,0 +1,416 @@
+"""Damaged journals, their backups, and disks that fill."""
+
+import json
+import queue
+import shutil
+import subprocess
+from contextlib import closing, contextmanager
+from random import Random
+
+import pytest
+from support.helpers import FIXTURES, NAMES, Bench, full_disk, write
+
+from games.engine.actions import Choose, Close, Open, Roll, Seat, Void
+from games.rules.catalogue import GAMES
+from potboy.app import keep_alive
+from potboy.play.session import Begin, Mend, Session, Undo
+from potboy.store import backups, files, league, recovery, rows
+from potboy.store.journal import Journal, examine
+from potboy.store.ledger import Ledger
+from potboy.store.log import Recovered, UsingSpare
+from potboy.store.rows import LOST
+
+
+@pytest.fixture
+def path(ram):
+    return ram / "journal.db"
+
+
+def started(path):
+    """As the table starts."""
+    bench = Bench(path, camera=False)
+    bench.journal.back_up()
+    bench.journal.settle()
+    bench.wait(0.1)
+    return bench
+
+
+def ledger(potboy, path, *more):
+    status, out, errors = potboy("ledger", "--journal", path, "--json", "--detail", *more)
+    assert status == 0, errors
+    return json.loads(out)
+
+
+def all_rows(path):
+    with closing(files.for_reading(path)) as db:
+        files.verify(db, path)
+        return {row.id: row for row in files.select(db, "1")}
+
+
+def change_early_step(path, new=b'"Bob":-8'):
+    """The night's first throw, a shin."""
+    data = path.read_bytes()
+    place = data.index(b'"Ann":-3', data.index(b"potboy2 3 "))
+    path.write_bytes(data[:place] + new + data[place + len(new) :])
+
+
+def spoilt(data, random):
+    if random.random() < 0.2:
+        return data[
+            : random.choice([random.randrange(len(data)), random.randrange(len(data) // files.PAGE) * files.PAGE])
+        ]
+    page = random.randrange(len(data) // files.PAGE) * files.PAGE
+    in_use = next(place for place in iter(lambda: random.randrange(len(data)), None) if data[place])
+    place = random.choice([random.randrange(108), page + random.randrange(24), *[in_use] * 3])
+    return data[:place] + bytes([data[place] ^ 1 << random.randrange(8)]) + data[place + 1 :]
+
+
+def test_a_thousand_flips_and_truncations_lose_only_what_is_nowhere_and_say_so(ram):
+    (ram / "sound").mkdir()
+    sound = ram / "sound" / "journal.db"
+    write(sound, ["3", "4", Seat("Dan", "in"), "1", Undo(), "2", Close()])
+    backups.take(sound)
+    with closing(Journal(sound)) as journal:
+        session = Session(GAMES, journal)
+        session.take(Begin(Open(NAMES[:2]), Choose("dreidel")))
+        journal.set_note("names", NAMES)
+        for given in (Roll((3,)), Roll((4,)), Mend(2, Roll((1,))), Roll((2,)), Void(), Roll((3,)), Roll((1,))):
+            session.take(given, picture=b"a picture" * 20)
+    data, written, backed_up = sound.read_bytes(), all_rows(sound), all_rows(backups.names(sound)[0])
+    random, healed = Random(0), 0
+    for trial in range(1000):
+        path, damaged, with_backup = ram / "trial" / "journal.db", spoilt(data, random), trial % 2
+        shutil.rmtree(path.parent, ignore_errors=True)
+        shutil.copytree(sound.parent, path.parent, ignore=None if with_backup else shutil.ignore_patterns("*.backup"))
+        path.write_bytes(damaged)
+        with closing(Journal.at_table(path)) as journal:
+            session = Session.resuming(GAMES, journal)
+            journal.back_up()
+            journal.settle()
+            reports = session.tend(0)
+            stood = session.has_night and session.night.last
+            for night in range(1, journal.last_night() + 1):
+                assert not journal.tail(night) or Ledger.of(journal, night).last in [
+                    r.step for r in written.values() if r.is_step
+                ]
+            size = journal.size + 1
+            session.take(Begin(Open(("New", "Night")), Choose("dreidel")))
+            assert journal.saving, (trial, reports)
+        *kept, _, last = (row for row in all_rows(journal.path).values() if row.note != league.NOTE or row.id < size)
+        assert last.party == "dreidel\nNew\nNight" and all(row == written[row.id] or row.night == LOST for row in kept)
+        missing = written.keys() - {row.id for row in kept if row.night != LOST}
+        somewhere = {n for n, row in written.items() if row.line in damaged or (with_backup and n in backed_up)}
+        assert not {n for n in missing & somewhere if not written[n].more}, trial
+        assert missing or stood == written[len(written)].step, trial
+        if missing and (damaged or with_backup):  # an empty file with no backup is just a new journal
+            (report,) = reports
+            if not isinstance(report, UsingSpare):
+                assert sum(report.lost.values()) == len(missing) or not report.end_known, trial
+        if reports and isinstance(reports[0], Recovered):
+            healed += 1
+            assert reports[0].kept_as.read_bytes()[100:] == damaged[100:], trial
+        assert all(all_rows(backup) for backup in backups.existing(path))
+    assert healed > 500
+
+
+def test_any_one_changed_byte_of_a_row_is_put_right_and_no_two_are_guessed_at(path):
+    write(path, ["3"])
+    row, random = all_rows(path)[3], Random(0)
+    for place in range(len(row.line)):
+        line = bytearray(row.line)
+        line[place] ^= random.randrange(1, 256)
+        assert not rows.sound(bytes(line)) and rows.repaired(3, bytes(line)) == row.line
+        line[place - random.randrange(1, len(line))] ^= random.randrange(1, 256)
+        assert rows.repaired(3, bytes(line)) is None
+
+
+def test_one_changed_character_costs_nothing_even_with_no_backup(path):
+    write(path, ["3", "4", "1"])
+    before = all_rows(path)
+    change_early_step(path, b'"Ann":-8')
+    with started(path) as bench:
+        assert "Nothing is missing" in bench.page.news
+    assert all_rows(path) == before
+
+
+def test_a_schema_that_no_longer_names_the_rows_key_costs_nothing(path):
+    write(path, ["3", "4", "1"])
+    before = all_rows(path)
+    change_early_step(path, b'"Ann":-8')
+    path.write_bytes(path.read_bytes().replace(b"(id INTEGER PRIMARY KEY", b"(id INTEGER PRIMARZ KEZ"))
+    with started(path) as bench:
+        assert "is mended" in bench.page.news  # that no later row is missing cannot be proved
+    assert all_rows(path) == before
+
+
+def test_a_round_with_a_lost_throw_keeps_its_purses_and_can_be_undone_to_the_gap(path):
+    purses = write(path, ["3", "1", "3"]).purses
+    change_early_step(path)
+    with started(path) as bench:
+        assert bench.night.purses == purses and "void it, or undo" in bench.page.prompt
+        bench.key("Undo")
+        bench.key("Undo")
+        assert bench.page.prompt == "Ann, spin."
+
+
+def test_a_spoilt_step_costs_one_entry_and_later_nights_are_saved(path, potboy, refused):
+    purses = write(path, ["3", "4", "3", "4", "1"]).purses
+    change_early_step(path)
+    damaged = path.read_bytes()
+    assert "`potboy doctor`, recovers it" in refused("ledger", "--journal", path)
+    with started(path) as bench:
+        assert bench.page.news == (
+            "The journal was damaged, and is mended. 1 entry of night 1 is missing. "
+            "The old file is kept as journal.db.damaged."
+        )
+        bench.wait(60)
+        assert "damaged" in bench.page.news and bench.night.purses == purses and bench.night.question
+        bench.begin("dreidel").see(4)
+    with started(path) as bench:
+        assert bench.night.purses["Ann"] == 2 and not bench.page.urgent
+    first = ledger(potboy, path, "--night", 1)
+    assert first["purses"] == purses and "1 entry of this night was lost" in first["corrections"][-1]
+    assert files.beside(path, ".damaged").read_bytes() == damaged
+
+
+@pytest.mark.parametrize("spoil", [change_early_step, lambda path: path.write_bytes(b""), lambda path: path.unlink()])
+def test_a_damaged_emptied_or_missing_journal_never_replaces_its_backup_and_is_restored_from_it(path, potboy, spoil):
+    write(path, ["3", "4", "3"])
+    backups.take(path)
+    before, backup = all_rows(path), backups.names(path)[0].read_bytes()
+    spoil(path)
+    with pytest.raises(files.Damaged):
+        backups.take(path)
+    assert backups.names(path)[0].read_bytes() == backup
+    storage = next(
+        line for line in potboy("doctor", "--camera", "none", "--journal", path)[1].splitlines() if "storage" in line
+    )
+    assert storage.startswith("FAIL") and "The journal was" in storage
+    assert all_rows(path) == before and examine(path) == []
+
+
+def test_a_journal_that_is_sound_but_older_than_its_backup_gets_the_rest_back(path):
+    write(path, ["3"])
+    older = path.read_bytes()
+    purses = write(path, ["4"]).purses
+    backups.take(path)
+    path.write_bytes(older)
+    with started(path) as bench:
+        assert bench.night.purses == purses and "Nothing is missing" in bench.page.news
+
+
+def test_the_backup_of_another_journal_is_set_aside_and_never_mixed_in(path, potboy):
+    write(path, ["3", "4"])
+    backups.take(path)
+    write(path.with_name("other.db"), ["1", "1", "1"], players=("X", "Y"))
+    path.with_name("other.db").replace(path)
+    assert examine(path) == []
+    assert "Ann" in ledger(potboy, files.beside(path, ".earlier"))["purses"] and "X" in ledger(potboy, path)["purses"]
+
+
+def test_each_closing_makes_a_generation_that_the_ledger_opens_and_a_restart_makes_none(path, potboy):
+    for night in range(1, 7):
+        with started(path) as bench:
+            bench.begin("dreidel").see(4)
+            bench.panel.play(Close())
+            bench.journal.settle()
+            assert ledger(potboy, backups.names(path)[0])["night"] == night
+    started(path).__exit__()
+    books = [ledger(potboy, name) for name in backups.existing(path)]
+    assert [(book["night"], book["closed"]) for book in books] == [(6, True), (5, True), (4, True), (3, True)]
+
+
+def test_a_spoilt_backup_is_made_good_and_costs_nothing(path):
+    write(path, ["3", "4"])
+    backups.take(path)
+    change_early_step(backups.names(path)[0])
+    assert examine(path) == [] and all_rows(backups.names(path)[0]) == all_rows(path)
+
+
+def test_damage_during_play_is_made_good_from_memory(path):
+    with started(path) as bench:
+        for face in (3, 4, 3):
+            bench.begin("dreidel").see(face)
+        bench.journal._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        path.write_bytes(b"\xff" * path.stat().st_size)
+        bench.panel.play(Close())
+        bench.journal.settle()
+        bench.wait(0.1)
+        assert "Nothing is missing" in bench.page.news and bench.night.standing.closed
+    assert {row.night for row in all_rows(path).values()} >= {1, 2, 3} and LOST not in {
+        r.night for r in all_rows(path).values()
+    }
+
+
+def after_a_power_cut(path, inputs):
+    """Leaves a journal whose latest night is still only in its write-ahead log."""
+    live = path.with_name("live.db")
+    with closing(Journal(live)) as journal:
+        session = Session(GAMES, journal)
+        session.take(Begin(Open(NAMES[:3]), Choose("dreidel")))
+        for face in inputs:
+            session.take(Roll((face,)))
+        subprocess.run(["cp", live, path], check=True)
+        subprocess.run(["cp", files.beside(live, "-wal"), files.beside(path, "-wal")], check=True)
+    return session.night.purses
+
+
+@pytest.mark.parametrize("share", [0, 0.1, 0.5, 0.9])
+def test_a_flip_in_the_write_ahead_log_does_not_lose_what_follows_it(path, share):
+    purses, log = after_a_power_cut(path, [3, 4, 2, 3, 1, 3]), files.beside(path, "-wal")
+    data = bytearray(log.read_bytes())
+    data[int(len(data) * share)] ^= 4
+    log.write_bytes(data)
+    with started(path) as bench:
+        assert bench.night.purses == purses and bench.night.question
+
+
+def test_a_script_heals_its_journal_and_says_so(path, potboy, tmp_path):
+    write(path, ["3"])
+    backups.take(path)
+    change_early_step(path)
+    (tmp_path / "s.txt").write_text("roll 4")
+    _, out, errors = potboy(
+        "play", "dreidel", "--players", "Ann,Bob,Cat", "--journal", path, "--script", tmp_path / "s.txt", "--json"
+    )
+    assert json.loads(out)["purses"] == {"Ann": -3, "Bob": 4, "Cat": -1} and "Nothing is missing" in errors
+
+
+def test_a_night_that_is_closed_on_a_full_disk_is_written_when_there_is_room(path, potboy):
+    with started(path) as bench:
+        bench.begin("dreidel", NAMES[:2]).see(3)
+        with full_disk():
+            for face in (3, 4, 3, 4):
+                bench.see(face)
+            bench.panel.play(Mend(1, Roll((2,))))
+            bench.panel.play(Close())
+            bench.wait(7)
+            (due,) = bench.page.body.payments
+            assert "Not saving" in bench.page.camera and (due.payer.name, due.payee.name, due.coins) == (
+                "Bob",
+                "Ann",
+                5,
+            )
+        bench.wait(4)
+        assert "saving again" in bench.page.news and "Not saving" not in bench.page.camera
+        bench.journal.settle()
+        for book in (ledger(potboy, path), ledger(potboy, backups.names(path)[0])):
+            assert book["closed"] and book["purses"] == bench.night.purses != {"Ann": -3, "Bob": -1}
+
+
+def test_a_backlog_is_written_at_the_last_moment_if_it_can_be(path, potboy):
+    with started(path) as bench, full_disk():
+        bench.begin("dreidel").see(4)
+    assert ledger(potboy, path)["rounds"] == 1
+
+
+STARTS = {
+    "closed cleanly": lambda path: write(path, ["3", "4", "3"]).purses,
+    "after a power cut": lambda path: after_a_power_cut(path, [3, 4, 3]),
+    "damaged": lambda path: (write(path, ["3", "4", "3"]).purses, change_early_step(path))[0],
+    "of format 1": lambda path: (
+        shutil.copy(FIXTURES / "formats" / "1" / "journal.db", path) and {"Ann": 8, "Bob": 12, "Zoë": 7}
+    ),
+}
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    if not shutil.which("mount") or subprocess.run(["mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", disk]).returncode:
+        pytest.skip("cannot mount a disk to fill")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def assert_resumes_and_catches_up(path, purses, failing, potboy):
+    with failing:
+        bench = started(path)
+        assert bench.night.purses == purses and bench.night.question and "Not saving" in bench.page.camera
+        bench.panel.play(Close())
+        bench.wait(7)
+    with bench:
+        bench.wait(4)
+        bench.journal.settle()  # the check that had to wait for room
+        assert bench.journal.saving
+    assert ledger(potboy, path)["closed"] and ledger(potboy, path)["purses"] == bench.night.purses
+
+
+@pytest.mark.parametrize("journal", STARTS)
+def test_starting_where_nothing_can_be_written_resumes_the_night(path, potboy, journal):
+    assert_resumes_and_catches_up(path, STARTS[journal](path), full_disk(), potboy)
+
+
+@pytest.mark.parametrize("fault", ["full", "read-only"])
+@pytest.mark.parametrize("journal", STARTS)
+def test_starting_on_a_real_full_or_read_only_disk_resumes_the_night(small_disk, potboy, journal, fault):
+    @contextmanager
+    def failing():
+        full = fault == "full"
+        spoil, mend = (
+            ("cat /dev/zero >filler", "rm filler") if full else ("mount -o remount,ro .", "mount -o remount,rw .")
+        )
+        subprocess.run(spoil, shell=True, cwd=small_disk, capture_output=True, check=not full)
+        yield
+        subprocess.run(mend, shell=True, cwd=small_disk, check=True)
+
+    path = small_disk / "journal.db"
+    assert_resumes_and_catches_up(path, STARTS[journal](path), failing(), potboy)
+
+
+def test_a_second_potboy_saves_its_night_once_the_first_has_gone(path, potboy):
+    with Bench(path, camera=False) as first:
+        first.begin("dreidel").see(3)
+        second = Bench(path, camera=False).begin("gluckhaus", ("X", "Y", "Z"))
+        second.see(1, 2)
+    with second:
+        second.wait(4)
+        second.see(6, 6)
+        second.panel.undo()
+    assert ledger(potboy, path, "--night", 1)["purses"]["Ann"] == -3
+    assert ledger(potboy, path)["purses"] == {"X": -2, "Y": -1, "Z": -1}
+
+
+def test_a_power_cut_at_any_point_of_an_upgrade_or_a_recovery_loses_nothing(ram, monkeypatch, potboy):
+    class PowerCut(BaseException):
+        pass
+
+    def cut(real):
+        def step(*arguments):
+            if not left.pop():
+                raise PowerCut
+            return real(*arguments)
+
+        return step
+
+    for journal in ("of format 1", "damaged"):
+        for steps in range(7):
+            (path := ram / f"{journal}{steps}" / "journal.db").parent.mkdir()
+            purses, left = STARTS[journal](path), [False] + [True] * steps
+            with monkeypatch.context() as patch, pytest.raises(PowerCut):
+                for owner, name in ((files, "sync"), (type(path), "rename"), (type(path), "replace")):
+                    patch.setattr(owner, name, cut(getattr(owner, name)))
+                examine(path)
+            examine(path)
+            assert ledger(potboy, path)["purses"] == purses and not files.beside(path, ".new").exists()
+
+
+def test_a_damaged_journal_of_format_1_is_made_good_from_its_backup(path, potboy):
+    for name in (path, backups.names(path)[0]):
+        shutil.copy(FIXTURES / "formats" / "1" / "journal.db", name)
+    path.write_bytes(path.read_bytes().replace(b"wins 7 coins", b"WINS 9 coins"))
+    with started(path) as bench:
+        assert "Nothing is missing" in bench.page.news and bench.page.prompt == "Zoë, play a card."
+    assert ledger(potboy, path) == json.loads((FIXTURES / "formats" / "1" / "ledger.json").read_text())
+    assert not files.beside(path, recovery.OLD_COPY).exists()
+
+
+def test_systemd_hears_from_the_table_during_a_long_recovery(path, monkeypatch):
+    heard, rebuild = queue.SimpleQueue(), recovery.rebuild
+    monkeypatch.setattr(keep_alive, "EVERY", 0.01)
+    monkeypatch.setattr(keep_alive.system, "notify", heard.put)
+    monkeypatch.setattr(recovery, "rebuild", lambda *how: "WATCHDOG=1" in heard.get(timeout=60) and rebuild(*how))
+    write(path, ["3"])
+    change_early_step(path)
+    with closing(Journal.at_table(path, keep_alive.keep_alive)) as journal:
+        assert journal.tail(1) and isinstance(journal.reports[0], Recovered)

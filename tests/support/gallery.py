@@ -1,0 +1,163 @@
+"""Every scene, reached through the real panel. To look at them: `PYTHONPATH=tests python -m support.gallery FOLDER`."""
+
+import argparse
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from display.page import Code, Example, Hold, Text
+from display.screen.window import screenshot
+from games.engine.actions import Choose, Close, Open, Roll, Seat
+from games.engine.simulation import Players
+from games.engine.standing import Standing
+from games.rules.catalogue import GAMES
+from potboy.camera.preview import preview
+from potboy.camera.simulated_camera import compose
+from potboy.config.settings import Settings
+from potboy.panel import qr_codes
+from potboy.panel.dialogs import menus, rules, seats
+from potboy.panel.dialogs.phone_menu import Showing
+from potboy.play import guest_names
+from potboy.play.session import Begin
+from support.helpers import BURN, SPLIT, STICK, TWIST, Bench, answer
+
+SIZES = {"small": (800, 480), "upright": (480, 800), "large": (1920, 1080)}
+CODE = qr_codes.of_link("http://10.42.0.1:8080/g/0123456789abcdefghijkl")
+SPLIT_HAND = "8, 2, 2, 2, split, 3, twist, 1, twist, 1, twist, 4, twist, 2, twist, 1, twist, 3, stick, 11, twist, 5"
+
+
+def seated(bench, key, count, stake=1):
+    """Strangers, under their ready-made names."""
+    joins = list(islice(guest_names.strangers(Standing(), bench.panel.words), count))
+    names = tuple(join.player for join in joins)
+    bench.panel.play(Begin(Open(names, 0, {join.player: join.emblem for join in joins}, names), Choose(key, stake)))
+
+
+def rounds(settings, keys=GAMES):
+    """The first, a middle and the last page of a round of each game, with the fewest players and with the most."""
+    for key in keys:
+        for count in sorted({*GAMES[key].seats, *[5] * (key == "maw")}):
+            with Bench(camera=False, settings=settings) as bench:
+                seated(bench, key, count, 1 if count < 6 else 2)
+                bench.camera.preview = preview(compose([]), (), "")
+                players, pages = Players(Random(3)), [bench.page]
+                while not bench.night.standing.rounds:
+                    bench.panel.play(players.answer(bench.night))
+                    pages.append(bench.page)
+            for moment, place in (("start", 0), ("middle", (len(pages) - 1) * 3 // 4), ("end", -1)):
+                yield f"{key}-{count}-{moment}", pages[place]
+
+
+def rarities(settings):
+    for name, key, count, inputs in (
+        ("split", "blackjack", 3, SPLIT_HAND),
+        ("renege", "maw", 2, "2H, 3S, 4D, 5C, 6S"),
+    ):
+        with Bench(camera=False, settings=settings) as bench:
+            seated(bench, key, count)
+            for text in inputs.split(", "):
+                bench.panel.play(answer(text))
+            yield f"{key}-{name}", bench.page
+
+
+def lobby(settings):
+    """From the inn sign to the first throw."""
+    with Bench(camera=False, settings=settings) as bench:
+        panel = bench.panel
+        yield "sign", bench.page
+        yield "sign-code", replace(bench.page, body=replace(bench.page.body, code=CODE))
+        yield "code", replace(bench.page, body=Code(CODE, (panel.words.say(Showing.invitation), "10.42.0.1")))
+        panel.press(STICK)
+        for count in range(11):
+            if count in (0, 2, 5, 10):
+                yield f"bench-{count}", bench.page
+            if count < 10:
+                panel.press(STICK)
+        for name, buttons in (
+            ("spelling", [TWIST, STICK, STICK]),
+            ("picking", [SPLIT]),
+            ("seat-menu", [SPLIT, STICK]),
+            ("emblems", [SPLIT, STICK, TWIST, TWIST, STICK]),
+            ("casting", [BURN, SPLIT, STICK, STICK]),
+            ("terms", [BURN, STICK]),
+        ):
+            gathering = panel.dialog
+            for button in buttons:
+                panel.press(button)
+            yield name, bench.page
+            panel.back_to(gathering)
+        menus.all_rules(panel)
+        for key in GAMES:
+            yield f"games-{key}", bench.page
+            panel.press(TWIST)
+        for key in GAMES:
+            rules.show(panel, key)
+            page = bench.page
+            yield f"rules-{key}", page
+            examples = tuple(one for one in page.body.paragraphs if isinstance(one, Example))
+            yield f"example-{key}", replace(page, body=Text(examples))
+
+
+def evening(settings):
+    """What interrupts a game, and how it ends."""
+    for count in (2, 10):
+        with Bench(camera=False, settings=settings) as bench:
+            panel = bench.panel
+            seated(bench, "dreidel", count)
+            for spin in (3, 4, 2, 3, 3, 4, 3, 2, 4):
+                panel.play(Roll((spin,)))
+            for name, show in (("menu", menus.night_menu), ("players", seats.show)):
+                show(panel)
+                yield f"{name}-{count}", bench.page
+            panel.play(Seat(bench.night.standing.players[1], "out" if count == 2 else "gone"))
+            panel.tick(0)
+            yield f"farewell-{count}", bench.page
+            panel.play(Close())
+            for turned in range(2):
+                yield f"reckoning-{count}-{turned}", replace(bench.page, body=replace(bench.page.body, page=turned))
+    with Bench(settings=settings) as bench:
+        seated(bench, "gluckhaus", 3)
+        bench.wait(0.2)
+        bench.throw(3, 5)
+        yield "live-dice", replace(bench.page, hold=Hold(0, 0.6))
+        bench.panel.press(SPLIT)
+        yield "by-hand", bench.page
+        bench.panel.go_home()
+        bench.wait(0.1)
+        bench.see(2, 6, sure=False, picture=bench.camera.frame)
+        yield "asking", bench.page
+        seated(bench, "maw", 4)
+        bench.wait(0.2)
+        for number, card in enumerate(("2H", "KS", "10D", "5C")):
+            bench.lay(card, trump=not number)
+        yield "live-cards", bench.page
+        bench.panel.press(TWIST, held=True)
+        yield "mending", bench.page
+        bench.film.sweep()
+        seated(bench, "blackjack", 3)
+        for text in SPLIT_HAND.split(", ")[:4]:
+            bench.panel.play(answer(text))
+        bench.wait(0.2)
+        bench.see(7)
+        yield "early", bench.page
+
+
+def pages(settings):
+    for part in (lobby, rounds, rarities, evening):
+        yield from part(settings)
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Saves a picture of every scene at each size.")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--language", default="en")
+    args = parser.parse_args()
+    args.folder.mkdir(parents=True, exist_ok=True)
+    for name, page in pages(Settings(language=args.language)):
+        for shape, size in SIZES.items():
+            screenshot(page, args.folder / f"{name}-{shape}.png", size)
+
+
+if __name__ == "__main__":
+    main()

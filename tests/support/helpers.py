@@ -1,0 +1,219 @@
+import os
+import resource
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+from random import Random
+
+import pygame
+import pytest
+from gpiozero.pins.mock import MockFactory
+
+from display.screen.painter import paint
+from games.engine.actions import Call, Cards, Choose, Open, Roll
+from games.engine.night import Night
+from games.rules.catalogue import GAMES
+from potboy.app.loop import DOUBLE_TAP, Loop
+from potboy.camera import simulated_camera
+from potboy.camera.worker import CameraWorker
+from potboy.config.settings import Settings
+from potboy.inbox import Inbox, Observation
+from potboy.panel.dialogs.home import HOMES
+from potboy.panel.dialogs.mending import Previewing
+from potboy.panel.panel import Panel
+from potboy.play.session import Begin, Session
+from potboy.store.journal import Journal
+from potboy.store.taught import TaughtStore
+from potboy.text.wording import ENGLISH
+from vision import images
+from vision.reading import Doubt, Reading
+
+ROOT = Path(__file__).parents[2]
+FIXTURES, SHARED = ROOT / "fixtures", ROOT.parent / "shared"
+POTBOY = [sys.executable, "-m", "potboy"]
+NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon")
+STICK, TWIST, SPLIT, BURN = range(4)
+needs_shared = pytest.mark.skipif(
+    not (SHARED / "photos").is_dir(), reason="the real photos are not beside the checkout"
+)
+
+
+def environment(**more):
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, (ROOT, ROOT / "tests"))), **more}
+
+
+def answer(text):
+    """ "3 4" is a throw, "AS 10H" is cards, and any other word is a call."""
+    words = text.split()
+    if words[0].isdigit():
+        return Roll(tuple(map(int, words)))
+    return Cards(tuple(words)) if words[0].isupper() else Call(text)
+
+
+def played(game, players, inputs="", stake=1, **rules):
+    night = Night.open(GAMES, Open(NAMES[:players]))
+    night.apply(Choose(game, stake, rules))
+    return play(night, inputs)
+
+
+def play(night, inputs):
+    for text in filter(str.strip, inputs.split(",")):
+        night.apply(answer(text.strip()))
+    return night
+
+
+def write(path, inputs, game="dreidel", players=NAMES[:3], stake=1):
+    """Adds a night to a journal, and returns it as it then stands."""
+    with closing(Journal(path)) as journal:
+        session = Session(GAMES, journal)
+        session.take(Begin(Open(players), Choose(game, stake)))
+        for given in inputs:
+            session.take(answer(given) if isinstance(given, str) else given)
+        return session.night
+
+
+@contextmanager
+def full_disk():
+    """No file can be written to at all."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def said(night):
+    """What the table says of the last input."""
+    return ENGLISH.events(night.last.events)
+
+
+def photo(path, *names):
+    """Saves a picture of pieces from the pack."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image = simulated_camera.compose(
+        [(name, 250 + 190 * place, 320, 25 + 40 * place) for place, name in enumerate(names)]
+    )
+    path.write_bytes(images.encode(image, path.suffix))
+    return path
+
+
+class Said:
+    def __init__(self):
+        self.lines, self.hushes = [], 0
+
+    def say(self, news, prompt=""):
+        self.lines += [*news, prompt]
+
+    def sound(self, events):
+        """Only words are kept."""
+
+    def hush(self):
+        self.hushes += 1
+
+
+class Bench:
+    """The real loop, watcher and reader, with mock pins, pictures from the pack and a clock of its own."""
+
+    def __init__(self, journal=None, settings=None, camera=True, games=GAMES, taught=None):
+        self.journal = Journal.at_table(journal) if journal else Journal()
+        self.session, self.inbox = Session.resuming(games, self.journal), Inbox()
+        self.film, self.voice, self.now, self.pins = (
+            simulated_camera.SimulatedCamera(Random(1)),
+            Said(),
+            0.0,
+            MockFactory(),
+        )
+        self.pins.reset()  # gpiozero 1.6 shares one set of pins among all factories
+        store = TaughtStore(taught)
+        self.camera = CameraWorker((lambda: self.film) if camera else None, store.taught, self.inbox)
+        self.panel = Panel(self.session, self.camera, store, settings or Settings(), HOMES, self.voice)
+        self.loop = Loop(self.panel, self.inbox, clock=lambda: self.now)
+        trouble = self.loop.connect_buttons(lambda: self.pins)
+        assert not trouble, trouble
+        self.wait(0.1)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.loop.close()
+        self.pins.close()
+
+    @property
+    def night(self):
+        return self.session.night
+
+    @property
+    def page(self):
+        return self.panel.page()
+
+    def begin(self, game, players=NAMES[:3], **rules):
+        self.panel.play(Begin(Open(tuple(players)), Choose(game, 1, rules)))
+        self.wait(0.2)
+        return self
+
+    def wait(self, seconds=0.0):
+        end = self.now + seconds
+        while self.now < end or not self.film.idle:
+            self.now += 1 / simulated_camera.RATE
+            self.camera.step()
+            self.loop.step()
+
+    def pin(self, button):
+        return self.pins.pin(self.panel.settings.pins[button])
+
+    def press(self, *buttons, hold=False):
+        for button in buttons:
+            if self.panel.dialog.decides:  # as people do, who are not tapping twice
+                self.wait(DOUBLE_TAP)
+            self.pin(button).drive_low()
+            self.wait(0.05 if not hold else 2 if self.panel.dialog.slow_holds else 0.9)
+            self.pin(button).drive_high()
+            self.wait(0.1)
+
+    def key(self, label):
+        """Presses the button that bears this label, or holds it."""
+        labels = self.page.labels
+        button = next(i for i, shown in enumerate(labels) if label in (shown.tap, shown.hold))
+        self.press(button, hold=labels[button].tap != label)
+
+    def choose(self, *starts):
+        for start in starts:
+            dialog = self.panel.dialog
+            assert any(item.startswith(start) for item in dialog.labels()), dialog.labels()
+            while not dialog.labels()[dialog.cursor].startswith(start):
+                self.press(TWIST)
+            self.press(STICK)
+
+    def spell(self, name):
+        for letter in name:
+            while self.page.body.values[self.page.body.cursor] != letter:
+                self.press(TWIST)
+            self.press(STICK)
+        self.key("Done")
+
+    def throw(self, *values):
+        self.film.throw(self.camera.order.request.kind, values)
+        self.wait()
+
+    def lay(self, *cards, trump=False):
+        if self.night.last.may_sweep or len(cards) > 1:
+            self.film.sweep(keep=bool(getattr(self.night.board, "trump", "")))
+        self.film.lay(cards, trump)
+        self.wait()
+
+    def see(self, *values, sure=True, **more):
+        """A reading, as if from the camera."""
+        order = self.camera.order
+        self.inbox.put(Observation(Reading(order.request, values, None if sure else Doubt.UNCLEAR, **more), order))
+        self.loop.step()
+
+    def agree(self):
+        """To the mend whose preview is on the screen."""
+        assert isinstance(self.panel.dialog, Previewing)
+        self.key("Yes")
+
+    def screen(self, size=(800, 480)):
+        """All the words that are really drawn."""
+        return " ".join(text for text, _, _ in paint(pygame.Surface(size), self.page).written)
