@@ -19,14 +19,10 @@ from games.rules.catalogue import GAMES
 from hardware.source import Frame
 from potboy.app.loop import Loop
 from potboy.camera.simulated_camera import SimulatedCamera
-from potboy.camera.worker import CameraWorker
 from potboy.config.settings import Settings
-from potboy.inbox import Inbox
-from potboy.panel.dialogs.home import HOMES
-from potboy.panel.panel import Panel
 from potboy.play.session import Begin, Session
+from potboy.play.table import Table
 from potboy.store.journal import Journal
-from potboy.store.taught import TaughtStore
 
 INPUTS_AN_HOUR = 360
 
@@ -38,14 +34,13 @@ class LargeCamera(SimulatedCamera):
 
 
 def memory(folder: Path, hours: int) -> None:
-    chance, taught, inbox = Random(0), TaughtStore(None), Inbox()
+    chance = Random(0)
     session, film = Session(GAMES, Journal(folder / "journal.db")), LargeCamera(chance)
-    panel = Panel(session, CameraWorker(lambda: film, taught.taught, inbox), taught, Settings(), HOMES)
-    loop = Loop(panel, inbox, Window)
+    loop = Loop(Table(session, Settings()), lambda: film, open_window=Window)
     for hour in range(hours):
         for number in range(INPUTS_AN_HOUR):
             if number in (0, 12):  # a few cards each hour, so that every network is loaded
-                panel.play(Begin(Open(("Ann", "Bob", "Cat", "Dan")), Choose("gluckhaus" if number else "alouette")))
+                session.take(Begin(Open(("Ann", "Bob", "Cat", "Dan")), Choose("gluckhaus" if number else "alouette")))
                 film.sweep()
                 film.rest(0.2)
             question = session.question
@@ -53,9 +48,9 @@ def memory(folder: Path, hours: int) -> None:
             values = vars(random_answer(question, chance))["values"]
             film.throw(question.die, values) if isinstance(question, Throw) else film.lay(values)
             while not film.idle:
-                panel.camera.step()
+                loop.camera.step()
                 loop.step()
-            panel.go_home()
+            loop.panel.ui.go_home()
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
         print(f"hour {hour + 1}: {resident / 1e6:.0f} MB", flush=True)
     print(f"peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")

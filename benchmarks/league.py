@@ -18,16 +18,14 @@ from benchmarks.journal import milliseconds
 from games.engine.actions import Choose, Close, Join, Open, Rename, Seat
 from games.engine.simulation import Players
 from games.rules.catalogue import GAMES
-from potboy.camera.worker import CameraWorker
+from potboy.app.loop import Loop
 from potboy.config.settings import Settings
-from potboy.inbox import Inbox
 from potboy.panel.dialogs import league
-from potboy.panel.dialogs.home import HOMES
 from potboy.panel.panel import Panel
 from potboy.play import guest_names
 from potboy.play.session import Begin, Session
+from potboy.play.table import Table
 from potboy.store.journal import Journal
-from potboy.store.taught import TaughtStore
 
 NIGHTS, REGULARS, WALK_UPS, LAST_NIGHT = 3000, 200, 4, 1000
 REPEATS = 5
@@ -72,16 +70,14 @@ def at_table(path: Path, item: int) -> float:
     """From the press on the menu's item, through one on the league's own, to the page."""
 
     def show(panel: Panel) -> None:
-        league.menu(panel)
+        league.menu(panel.ui)
         for button in (*[1] * item, 0):
             panel.press(button)
         panel.page()
 
     with closing(Journal.at_table(path)) as journal:
         journal.detach()  # so that no run leaves the last night tallied for the next
-        taught = TaughtStore(None)
-        camera = CameraWorker(None, taught.taught, Inbox())
-        panel = Panel(Session.resuming(GAMES, journal), camera, taught, Settings(), HOMES)
+        panel = Loop(Table(Session.resuming(GAMES, journal), Settings())).panel
         return milliseconds(partial(show, panel)) / 1000
 
 

@@ -22,16 +22,11 @@ from games.engine.question import Choice
 from games.engine.simulation import Players
 from games.rules.catalogue import GAMES
 from potboy.app.loop import Loop
-from potboy.camera.worker import CameraWorker
 from potboy.config.settings import Settings
-from potboy.inbox import Edge, Inbox
-from potboy.panel import phone_controls
-from potboy.panel.dialogs.home import HOMES
-from potboy.panel.panel import Panel
-from potboy.phones.links import Role
+from potboy.inbox import Edge
 from potboy.play.session import Begin, Session
+from potboy.play.table import Table
 from potboy.store.journal import Journal
-from potboy.store.taught import TaughtStore
 from potboy.text import languages
 
 PHONES, STALLED, PRESSES = 50, 5, 60
@@ -62,10 +57,9 @@ class TimedTable:
 
     def __init__(self) -> None:
         self.session, self._players, self._now = Session(GAMES, Journal()), Players(Random(0)), 0.0
-        taught, inbox = TaughtStore(None), Inbox()
-        panel = Panel(self.session, CameraWorker(None, taught.taught, inbox), taught, Settings(), HOMES)
-        self.loop, self.phones = Loop(panel, inbox, Window, lambda: self._now), phone_controls.connect(panel, inbox)
-        panel.play(Begin(Open(NAMES), Choose("blackjack")))
+        self.loop = Loop(Table(self.session, Settings()), open_window=Window, clock=lambda: self._now)
+        self.phones = self.loop.connect_phones()
+        self.session.take(Begin(Open(NAMES), Choose("blackjack")))
         self.presses: list[float] = []
 
     def move(self) -> float:
@@ -81,9 +75,9 @@ class TimedTable:
             and not self.session.night.last.results
         ):
             for down in (True, False):
-                self.loop.inbox.put(Edge(STICK, down, self._now, panel.screen))
+                self.loop.inbox.put(Edge(STICK, down, self._now, panel.ui.screen))
         else:
-            panel.play(self._players.answer(self.session.night))
+            self.session.take(self._players.answer(self.session.night))
         self.loop.step()
         self.presses += [time.monotonic() - began] * pressed
         assert self.session.version != version
@@ -101,7 +95,7 @@ def main() -> int:
     with closing(watched.phones), ProcessPoolExecutor(1, get_context("spawn")) as phones:
         watched.phones.listen(("127.0.0.1", 0))
         watched.phones.tend()
-        phones.submit(connect, watched.phones.url(Role.GUEST, "127.0.0.1")).result()
+        phones.submit(connect, watched.phones.url("127.0.0.1")).result()
         phones.submit(last_to_see).result()
         while len(watched.presses) < PRESSES:
             alone.move()

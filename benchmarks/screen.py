@@ -15,25 +15,21 @@ from display.screen.window import Window
 from games.engine.actions import Choose, Open
 from games.engine.simulation import Players
 from games.rules.catalogue import GAMES
-from potboy.app.loop import PAUSE
-from potboy.camera.worker import CameraWorker
+from potboy.app.loop import PAUSE, Loop
 from potboy.config.settings import Settings
-from potboy.inbox import Inbox
-from potboy.panel.dialogs.home import HOMES
-from potboy.panel.panel import Panel
 from potboy.play.session import Begin, Session
+from potboy.play.table import Table
 from potboy.store.journal import Journal
-from potboy.store.taught import TaughtStore
 
 INPUTS, SECONDS = 12, 5  # the last of each round, and how long each is left up
 
 
 def pages(key: str) -> Iterator[Page]:
-    session, taught, players = Session(GAMES, Journal()), TaughtStore(None), Players(Random(3))
+    session, players = Session(GAMES, Journal()), Players(Random(3))
     session.take(Begin(Open(tuple(f"Player {seat}" for seat in range(GAMES[key].seats[1]))), Choose(key, 2)))
-    panel = Panel(session, CameraWorker(None, taught.taught, Inbox()), taught, Settings(), HOMES)
+    panel = Loop(Table(session, Settings())).panel
     while not session.night.standing.rounds:
-        panel.play(players.answer(session.night))
+        session.take(players.answer(session.night))
         yield panel.page()
 
 

@@ -12,15 +12,12 @@ from display.screen.window import screenshot
 from games.engine import settle, standing
 from games.engine.actions import Choose, Close, Open, Pay, Roll, Seat
 from games.rules.catalogue import GAMES
-from potboy.camera.worker import CameraWorker
+from potboy.app.loop import Loop
 from potboy.config.settings import Settings
-from potboy.inbox import Inbox
-from potboy.panel.dialogs.home import HOMES
-from potboy.panel.panel import Panel
 from potboy.play import guest_names
 from potboy.play.session import Begin, Session
+from potboy.play.table import Table
 from potboy.store.journal import Journal
-from potboy.store.taught import TaughtStore
 
 VISITORS, THROWS = 500, 6  # throws for each visitor
 LIMIT = 1000  # milliseconds in which to settle up
@@ -35,7 +32,7 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 def night(folder: Path, leavers_pay: bool) -> float:
     """Returns what closing took, until its page was drawn."""
-    chance, taught, path = Random(0), TaughtStore(None), folder / f"{leavers_pay}.db"
+    chance, path = Random(0), folder / f"{leavers_pay}.db"
     session = Session(GAMES, Journal())
     session.take(Begin(Open(("Ann", "Bob", "Cat", "Dan")), Choose("dreidel")))
     words = Settings().wording
@@ -49,15 +46,15 @@ def night(folder: Path, leavers_pay: bool) -> float:
     session.journal.copy_to(path)
     with closing(Journal(path)) as journal:
         session = Session.resuming(GAMES, journal)
-        panel = Panel(session, CameraWorker(None, taught.taught, Inbox()), taught, Settings(), HOMES)
+        panel = Loop(Table(session, Settings())).panel
         screenshot(panel.page(), folder / "page.png")
 
         def shown(work: Callable[[], object]) -> float:
             return milliseconds(work) + milliseconds(lambda: screenshot(panel.page(), folder / "page.png"))
 
-        joining = shown(lambda: panel.play(guest_names.stranger(session.night.standing, words)))
-        throwing = shown(lambda: panel.play(Roll((3,))))
-        closing_up = shown(lambda: panel.play(Close()))
+        joining = shown(lambda: session.take(guest_names.stranger(session.night.standing, words)))
+        throwing = shown(lambda: session.take(Roll((3,))))
+        closing_up = shown(lambda: session.take(Close()))
         now = session.night.standing
         owed = standing.balances(now, now.purses)
         print(

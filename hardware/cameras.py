@@ -22,6 +22,10 @@ def flipped(image: NDArray[Any], flip: str) -> NDArray[Any]:
     return image if flip == "none" else cv2.flip(image, {"horizontal": 1, "vertical": 0, "both": -1}[flip])
 
 
+def is_film(name: str) -> bool:
+    return name != "none" and not is_live(name)
+
+
 def is_live(name: str) -> bool:
     return (
         name in ("auto", "picamera")

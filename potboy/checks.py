@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +24,21 @@ from vision.labels import Array
 
 LEAST_FREE = 100_000_000
 SWITCHED_OFF = phrase("switched off in the settings")
+BUTTONS = (phrase("Stick"), phrase("Twist"), phrase("Split"), phrase("Burn"))
+
+
+class Component(Enum):
+    """What the doctor checks."""
+
+    SETTINGS = phrase("Settings")
+    GAMES = phrase("Games")
+    CAMERA = phrase("Camera")
+    LIGHT = phrase("Light")
+    BUTTONS = phrase("Buttons")
+    SCREEN = phrase("Screen")
+    SOUND = phrase("Sound")
+    STORAGE = phrase("Storage")
+    READER = phrase("Reader")
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,13 @@
 It holds pictures, never a network's features, so that it outlives any change of weights.
 """
 
-import fcntl
 import io
 import json
-import os
 import zipfile
 import zlib
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from potboy.store.atomic import replace_whole
 from vision import images
 from vision.errors import BadTaught
 from vision.labels import CARDS, DICE, DIE_CROP, FACE_SHAPE, INDEX_SHAPE, MARK_PICTURE, Array
@@ -74,8 +70,8 @@ def load(path: Path) -> list[Sample]:
         raise BadTaught(f"{path}: not a file of taught pictures, or a damaged one") from None
 
 
-def save(path: Path, samples: list[Sample]) -> None:
-    """Replaces the file whole or not at all."""
+def packed(samples: list[Sample]) -> bytes:
+    """As `load` reads them."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         rows = [
@@ -85,57 +81,4 @@ def save(path: Path, samples: list[Sample]) -> None:
         archive.writestr("manifest.json", json.dumps({"format": FORMAT, "version": VERSION, "samples": rows}, indent=1))
         for number, sample in enumerate(samples):
             archive.writestr(f"{number}.png", sample.png)
-    try:
-        replace_whole(path, data.getvalue())
-    except OSError as error:
-        raise BadTaught(f"{path}: cannot be saved: {error.strerror}") from None
-
-
-def _without(samples: list[Sample], others: list[Sample]) -> list[Sample]:
-    """Pictures are told by their content, since each reading of the file makes new objects."""
-    unmatched, kept = Counter(sample.content for sample in others), []
-    for sample in samples:
-        unmatched[sample.content] -= 1
-        if unmatched[sample.content] < 0:
-            kept.append(sample)
-    return kept
-
-
-class SampleFile:
-    """The file as one program shares it with others: a running table, say, with `potboy teach`."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, self._stamp = path, _stamp(path)
-        self.samples = load(path) if self._stamp else []  # as this program last saw them
-
-    @property
-    def changed(self) -> bool:
-        return _stamp(self.path) != self._stamp
-
-    def merge(self, ours: list[Sample]) -> list[Sample]:
-        """Saves what this program has added and forgotten, keeps what others have, and returns the whole."""
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            folder = os.open(self.path.parent, os.O_RDONLY)
-        except OSError as error:
-            raise BadTaught(f"{self.path}: cannot be saved: {error.strerror}") from None
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
-            theirs = self.samples if not self.changed else load(self.path) if self.path.exists() else []
-            merged = _without(ours, _without(self.samples, theirs)) + _without(theirs, self.samples)
-            if _without(merged, theirs) or _without(theirs, merged):
-                save(self.path, merged)
-            self.samples, self._stamp = merged, _stamp(self.path)
-            return merged
-        finally:
-            os.close(folder)
-
-
-def _stamp(path: Path) -> tuple[int, int, int] | None:
-    try:
-        found = path.stat()
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise BadTaught(f"{path}: {error.strerror}") from None
-    return found.st_ino, found.st_mtime_ns, found.st_size
+    return data.getvalue()

@@ -14,15 +14,11 @@ from games.engine.simulation import Players
 from games.rules.catalogue import GAMES
 from potboy.app.loop import Loop
 from potboy.camera.simulated_camera import RATE, SimulatedCamera
-from potboy.camera.worker import CameraWorker
 from potboy.cli.demo import NAMES, Demo
 from potboy.config.settings import Settings
-from potboy.inbox import Inbox
-from potboy.panel.dialogs.home import HOMES
-from potboy.panel.panel import Panel
 from potboy.play.session import Begin, Session
+from potboy.play.table import Table
 from potboy.store.journal import Journal
-from potboy.store.taught import TaughtStore
 
 FOLDER, SIZE = Path(__file__).parent, (800, 480)
 SIGN, PAUSE, WIN = 1.5, 0.5, 3.6  # seconds on the inn sign, after an input, and after the last of a round
@@ -35,27 +31,26 @@ CLIPS = (  # a game, its players, the seed, and how many inputs are skipped and 
 
 
 def table(seed: int) -> tuple[Loop, Demo]:
-    chance, inbox, taught = Random(seed), Inbox(), TaughtStore(None)
+    chance = Random(seed)
     film = SimulatedCamera(chance)
-    camera = CameraWorker(lambda: film, taught.taught, inbox)
-    loop = Loop(Panel(Session(GAMES, Journal()), camera, taught, Settings(), HOMES), inbox)
+    loop = Loop(Table(Session(GAMES, Journal()), Settings()), lambda: film)
     return loop, Demo(loop, film, chance, auto=True, shots=None)
 
 
 def resting(loop: Loop, seconds: float) -> Iterator[Page]:
     for _ in range(round(seconds * RATE)):
-        loop.panel.camera.step()
+        loop.camera.step()
         loop.step()
-        yield loop.page()
+        yield loop.controls.page()
 
 
 def clip(key: str, seats: int, seed: int, skipped: int, filmed: int) -> Iterator[Page]:
     """A page for each of the camera's frames."""
     (loop, demo), players = table(seed), Players(Random(seed))
-    session = loop.panel.session
-    loop.panel.play(Begin(Open(NAMES[:seats]), Choose(key)))
+    session = loop.table.session
+    session.take(Begin(Open(NAMES[:seats]), Choose(key)))
     for _ in range(skipped):
-        loop.panel.play(players.answer(session.night))
+        session.take(players.answer(session.night))
     yield from resting(loop, PAUSE)
     for _ in range(filmed):
         version = session.version

@@ -64,6 +64,10 @@ class Standing(Record):
     def dealer(self) -> str:
         return self.playing_from(self.dealers.get(self.game) or next(iter(self.seats)))
 
+    def playing(self, game: str) -> tuple[str, ...]:
+        """Who would play a game if it were chosen now. Those who watch come back for any other than tonight's."""
+        return self.players if game == self.game else self.willing
+
     def playing_from(self, player: str) -> str:
         """This player, or the next to their left who is playing."""
         names = list(self.seats)

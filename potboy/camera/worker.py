@@ -14,10 +14,12 @@ from games.engine.words import Text, phrase
 from hardware import cameras
 from hardware.source import Focus, Frame, Lens, Source
 from potboy.camera.focusing import Focuser
+from potboy.camera.orders import CameraState, Observation, Order
 from potboy.camera.preview import Previewer
 from potboy.config.settings import V_MEANS, Settings
 from potboy.errors import EXPECTED
-from potboy.inbox import Callback, CameraState, Inbox, Notice, Observation, Order
+from potboy.inbox import Callback, Inbox, Notice
+from potboy.store.atomic import replace_whole
 from potboy.text import device_wording
 from vision import rig
 from vision.detect.pose import BadPose, CameraPose
@@ -38,13 +40,13 @@ log = logging.getLogger(__name__)
 class CameraWorker:
     """Runs on its own thread after `start`, or a frame at a time by `step`. Others set `order` and `settings`.
 
-    A source that is not `live` is a film. It is never opened twice, and never runs ahead of the game.
+    A film is never opened twice, and never runs ahead of the game.
     """
 
     def __init__(
-        self, open_source: Callable[[], Source] | None, taught: Taught, inbox: Inbox, live: bool = True
+        self, open_source: Callable[[], Source] | None, taught: Taught, inbox: Inbox, is_film: bool = False
     ) -> None:
-        self.open_source, self._taught, self._inbox, self.live = open_source, taught, inbox, live
+        self.open_source, self._taught, self._inbox, self.is_film = open_source, taught, inbox, is_film
         self.order, self.settings = Order(), Settings()
         self.fault: Text = ""  # why there are no frames
         self.state: CameraState | WatchState = CameraState.STARTING if open_source else CameraState.ABSENT
@@ -74,7 +76,7 @@ class CameraWorker:
             try:
                 self.reader.pose = CameraPose.load(path)
             except BadPose as error:
-                self._pose_trouble(error)
+                self._pose_trouble(str(error))
             self._pose_saved = self.reader.pose.learnt
 
         self._jobs.put(load)
@@ -84,14 +86,14 @@ class CameraWorker:
         if self._pose_file and pose.learnt != self._pose_saved:
             self._pose_saved, self._pose_saved_at = pose.learnt, self._t
             try:
-                pose.save(self._pose_file)
-            except BadPose as error:
+                replace_whole(self._pose_file, pose.to_json())
+            except OSError as error:
+                self._pose_trouble(f"{self._pose_file}: cannot be saved: {error.strerror}")
                 self._pose_file = None
-                self._pose_trouble(error)
 
-    def _pose_trouble(self, error: BadPose) -> None:
-        log.warning("%s", error)
-        self._inbox.put(Notice(phrase("{why}. The camera's place is learnt afresh from play.", why=str(error))))
+    def _pose_trouble(self, why: str) -> None:
+        log.warning("%s", why)
+        self._inbox.put(Notice(phrase("{why}. The camera's place is learnt afresh from play.", why=why)))
 
     def start(self) -> None:
         self._thread.start()
@@ -116,7 +118,7 @@ class CameraWorker:
     @property
     def needs_restart(self) -> bool:
         """A camera that has never given a frame would only hang the next process too."""
-        return self._silent_for >= LOST and self._view is not None and self.live
+        return self._silent_for >= LOST and self._view is not None and not self.is_film
 
     @property
     def focus(self) -> Focus:
@@ -173,13 +175,13 @@ class CameraWorker:
                     self._inbox.put(Observation(reading, self._obeyed, self._t))
                 self.open_source, self.state = None, CameraState.ENDED
                 return False
-            order, flip, self._t = self.order, self.settings.flip, frame.t
-            self._follow_view((flip, order.area))
+            order, flip, area, self._t = self.order, self.settings.flip, self.settings.area, frame.t
+            self._follow_view((flip, area))
             self.fault, self.frame = "", cameras.flipped(frame.image, flip)
             if self.focus is Focus.SEARCHING:  # pieces that blur and come back must not count as a new throw
                 self.state, self._watcher = CameraState.FOCUSING, None
                 return True
-            frame = Frame(rig.playing_area(self.frame, order.area), frame.t)
+            frame = Frame(rig.playing_area(self.frame, area), frame.t)
             self._watch(self.tap(frame, order, self._watcher is None) if self.tap else frame, order)
             self._upkeep(self._source, frame)
             return True
@@ -192,7 +194,7 @@ class CameraWorker:
             log.error("camera: %s", error, exc_info=not isinstance(error, EXPECTED))
             self._tell(device_wording.camera_fault(error))
         self._close()
-        if self.live:
+        if not self.is_film:
             self.state = CameraState.ABSENT
         else:  # from its start again, a film would charge the same throws again
             self.open_source, self.state = None, CameraState.ENDED
@@ -220,7 +222,7 @@ class CameraWorker:
         self.preview = self._previewer.look(frame.image, frame.t, self.state, self._watcher.taken, order.request.kind)
         for reading in readings:
             self._inbox.put(Observation(reading, order, frame.t))
-        if readings and not self.live and self._thread.is_alive():
+        if readings and self.is_film and self._thread.is_alive():
             self._await_the_game()
 
     def _await_the_game(self) -> None:

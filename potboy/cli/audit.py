@@ -10,6 +10,7 @@ from games.engine.question import check_face
 from potboy.cli import script
 from potboy.config import paths
 from potboy.errors import UserError
+from potboy.play.commands import TakeBack
 from potboy.store.journal import Journal
 
 WIDTH = 50
@@ -20,7 +21,7 @@ def _script_counts(name: str, die: str) -> list[int]:
     inputs: list[tuple[int, ...]] = []
     for line in script.read(name):
         try:
-            if isinstance(line.input, script.Undo):
+            if isinstance(line.input, TakeBack):
                 if not inputs:
                     raise UserError("there is nothing to undo")
                 inputs.pop()

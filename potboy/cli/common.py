@@ -60,7 +60,7 @@ def with_language(args: Namespace, chosen: Settings) -> Settings:
     return replace(chosen, language=getattr(args, "language", None) or chosen.language)
 
 
-def choice(args: Namespace, game: Game, chosen: Settings) -> Choose:
+def given_rules(args: Namespace) -> dict[str, str]:
     rules: dict[str, str] = {}
     for rule in args.rule:
         name, equals, value = (part.strip() for part in rule.partition("="))
@@ -68,7 +68,11 @@ def choice(args: Namespace, game: Game, chosen: Settings) -> Choose:
             raise UserError(f"--rule takes name=value, not {rule!r}")
         if rules.setdefault(name, value) != value:
             raise UserError(f"--rule {name} is given twice, as {rules[name]} and {value}")
-    return Choose(game.key, 1 if args.stake is None else args.stake, {**chosen.rules.get(game.key, {}), **rules})
+    return rules
+
+
+def choice(args: Namespace, game: Game, chosen: Settings) -> Choose:
+    return Choose(game.key, 1 if args.stake is None else args.stake, chosen.house_rules(game) | given_rules(args))
 
 
 def opening(args: Namespace) -> Open:

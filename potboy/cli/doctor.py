@@ -12,10 +12,10 @@ from games.engine.words import ENGLISH, Text, listed
 from hardware import cameras, pins
 from hardware.buttons import Buttons
 from potboy import checks
+from potboy.checks import BUTTONS, Component
 from potboy.cli import common, table
 from potboy.config import paths
 from potboy.errors import UserError
-from potboy.panel.devices import BUTTONS, Component
 from potboy.plugins import house_games
 from potboy.store.journal import examine
 from potboy.text import device_wording

@@ -8,11 +8,11 @@ from contextlib import closing
 from games.engine.game import Game
 from games.engine.words import Language, Text, term
 from potboy.cli import common
-from potboy.cli.ledger import print_csv
 from potboy.config import paths
 from potboy.store.journal import Journal
 from potboy.store.league import League, Member, Score, uncollected
 from potboy.text import league_wording
+from potboy.views import spreadsheets
 
 COLUMNS = term("league", "Winnings"), term("league", "Nights"), term("league", "Rounds won"), term("league", "Best pot")
 
@@ -24,7 +24,7 @@ def run(args: Namespace) -> int:
     if args.json:
         print(json.dumps(_detail(league) if args.detail else _summary(league)))
     elif args.csv:
-        print_csv(rows(league))
+        print(spreadsheets.of_league(league), end="")
     else:
         games = common.all_games()
         words = common.load_settings(args, games).wording
@@ -45,14 +45,6 @@ def _detail(league: League) -> dict[str, object]:
 
     past = [{key: value for key, value in night.items() if key not in ("end", "entries")} for night in league.nights]
     return {"nights": len(league.nights), "players": list(map(player, league.players)), "past": past}
-
-
-def rows(league: League) -> Iterator[tuple[object, ...]]:
-    """A row for each player, with no game, and then one for each of theirs."""
-    yield "name", "game", *Score._fields, "stranger_of"
-    for player in league.players:
-        for game, score in {"": player.score(), **player.by_game()}.items():
-            yield player.name, game, *score, player.stranger_of or ""
 
 
 def _lines(league: League, games: Mapping[str, Game], words: Language, detail: bool) -> Iterator[str]:

@@ -1,10 +1,7 @@
 """`potboy ledger`."""
 
-import csv
 import json
-import sys
 from argparse import Namespace
-from collections.abc import Iterable
 from contextlib import closing
 
 from games.engine.words import phrase
@@ -15,6 +12,7 @@ from potboy.store import ledger
 from potboy.store.journal import Journal
 from potboy.store.ledger import Ledger
 from potboy.text.wording import ENGLISH
+from potboy.views import spreadsheets
 
 
 def run(args: Namespace) -> int:
@@ -36,7 +34,7 @@ def run(args: Namespace) -> int:
             detail["paid"] = [{"from": one.payer, "to": one.payee, "coins": one.coins} for one in book.handed]
         print(json.dumps(ledger.summary(book.last, book.state) | (detail if args.detail else {})))
     elif args.csv:
-        print_csv(rows(book))
+        print(spreadsheets.of_ledger(book), end="")
     else:
         games = common.all_games()
         words = common.load_settings(args, games).wording
@@ -47,29 +45,3 @@ def run(args: Namespace) -> int:
         print(words.say(closed if book.state.closed else still_open))
         print("\n".join(words.reckoning(book, games)))
     return 0
-
-
-def rows(book: Ledger) -> list[tuple[object, ...]]:
-    return [
-        ("record", "name", "to", "coins", "note"),
-        *(("purse", name, "", coins, "") for name, coins in book.last.purses.items()),
-        *(
-            ("pot", game, "", coins, pot)
-            for game, pots in book.last.pots.items()
-            for pot, coins in pots.items()
-            if coins
-        ),
-        *(("payment", *payment, "") for payment in book.payments),
-        *(("paid", one.payer, one.payee, one.coins, "") for one in book.handed),
-        *(("round", result.game, "", "", ENGLISH.result(result)) for result in book.results),
-        *(("correction", "", "", "", ENGLISH.correction(correction)) for correction in book.corrections),
-    ]
-
-
-def print_csv(lines: Iterable[tuple[object, ...]]) -> None:
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(_inert, line) for line in lines)
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell

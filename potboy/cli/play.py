@@ -3,7 +3,6 @@
 import json
 from argparse import Namespace
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
 
 from games.engine import standing, words
@@ -13,7 +12,9 @@ from games.engine.question import Lay, Throw, WrongCount
 from potboy.cli import common, script
 from potboy.config.settings import Settings
 from potboy.errors import UserError
-from potboy.play.session import Begin, Session, Undo
+from potboy.play.commands import ChooseGame, Command, TakeBack
+from potboy.play.session import Session
+from potboy.play.table import Table
 from potboy.store import ledger
 from potboy.store.journal import Journal
 from potboy.text.wording import ENGLISH
@@ -33,15 +34,16 @@ def run(args: Namespace) -> int:
         raise UserError(f"{args.script}: no such file")
     with closing(Journal(args.journal)) as journal, ExitStack() as stack:
         session, lines = Session(games, journal), script.read(args.script)
+        table = Table(session, settings)
         if args.phones:
             from potboy.phones.host.service import serving
 
-            lines = stack.enter_context(serving(session, settings, args.phones, lines))
-        _take_up(session, args, opening, choice)
+            lines = stack.enter_context(serving(table, args.phones, lines))
+        _take_up(table, args, opening, choice)
         _tell_of_the_journal(session)
         for line in lines:
             try:
-                said = _play_line(session, line, settings, args.taught)
+                said = _play_line(table, line, args.taught)
             except WrongCount as refusal:
                 raise UserError(f"{line.where}: {refusal} To count it, write `recount` in place of `cards`.") from None
             except (Refused, UserError) as refusal:
@@ -59,53 +61,48 @@ def _tell_of_the_journal(session: Session) -> None:
 
 
 def _at_table(args: Namespace, opening: Open, choice: Choose, language: words.Language) -> int:
+    from potboy.app.loop import Loop
     from potboy.cli import table
-    from potboy.panel.panel import Panel
 
     sessions = []
 
-    def prepare(panel: Panel) -> None:
-        _take_up(panel.session, args, opening, choice)
-        sessions.append(panel.session)
-        panel.go_home()
+    def prepare(loop: Loop) -> None:
+        _take_up(loop.table, args, opening, choice)
+        loop.panel.tick(0)  # it shows a night that has been taken up from the journal
+        sessions.append(loop.table.session)
 
     table.run(args, prepare)
     _report(sessions[0].night, args.json, language)
     return 0
 
 
-def _take_up(session: Session, args: Namespace, opening: Open, choice: Choose) -> None:
+def _take_up(table: Table, args: Namespace, opening: Open, choice: Choose) -> None:
     """Carries on an unfinished night of this game and these players, on its own terms unless others are given."""
+    session, rules = table.session, common.given_rules(args)
     number = session.journal.unfinished_night(choice.game, opening.players)
     if number is None:
-        session.take(Begin(opening, choice))
+        ChooseGame(choice.game, args.stake, rules, opening=opening).act(table)
         return
     session.resume(number)
     now = session.night.standing
     if args.buy_in not in (None, now.buy_in):
         raise UserError(f"the journal's unfinished night has a buy-in of {now.buy_in}, not {args.buy_in}")
-    given = {
-        name: value
-        for name, value in choice.rules.items()
-        if any(r.partition("=")[0].strip() == name for r in args.rule)
-    }
-    choice = replace(choice, stake=now.stake if args.stake is None else args.stake, rules=now.rules | given)
-    if (choice.stake, choice.rules) != (now.stake, now.rules):
+    if args.stake not in (None, now.stake) or now.rules | rules != now.rules:
         if session.night.in_round:
             raise UserError(
                 "the journal is in the middle of a round with another stake or house rules: finish that first"
             )
-        session.take(replace(choice, players=now.players))
+        ChooseGame(choice.game, args.stake, rules).act(table)
 
 
-def _play_line(session: Session, line: script.ScriptLine, settings: Settings, taught: Path | None) -> str:
-    question = session.question
+def _play_line(table: Table, line: script.ScriptLine, taught: Path | None) -> str:
+    session, question, given = table.session, table.session.question, line.input
     if line.lettered and isinstance(question, Throw) and question.die != "dreidel":
         raise Refused(f"a {question.die} shows numbers, not a dreidel's letters")
-    if isinstance(line.input, script.ScriptPhoto):
-        return _play_photo(session, line.input.path, settings, taught)
-    said = settings.wording.transcript(session.take(line.input).events)
-    return said if isinstance(line.input, Undo) else " ".join([said, *settings.wording.farewells(session.night)])
+    if isinstance(given, script.ScriptPhoto):
+        return _play_photo(session, given.path, table.settings, taught)
+    said = table.words.transcript(given.act(table) if isinstance(given, Command) else session.take(given).events)
+    return said if isinstance(given, TakeBack) else " ".join([said, *table.words.farewells(session.night)])
 
 
 def _play_photo(session: Session, path: Path, settings: Settings, taught: Path | None) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from games.engine.game import Game, seat_range
 from games.engine.words import Language, Phrase, listed, phrase
 from potboy.cli import common
+from potboy.views.rules import RulesView
 
 COLUMNS = 88
 
@@ -22,7 +23,7 @@ def run(args: Namespace) -> int:
 
         args.pdf.write_bytes(sheets.pdf(chosen, settings, paper=args.paper or ""))
     elif args.game:
-        print("\n".join(_rules(chosen[0], settings.rules.get(chosen[0].key, {}), words)))
+        print("\n".join(_rules(chosen[0], settings.house_rules(chosen[0]), words)))
     else:
         for game in chosen:
             print(f"{game.key:16}{words.say(_title(game))}")
@@ -38,15 +39,13 @@ def _rules(game: Game, house_rules: Mapping[str, str], words: Language) -> Itera
     def item(text: str) -> str:
         return textwrap.fill(text, COLUMNS, initial_indent="- ", subsequent_indent="  ")
 
-    book, say = game.book, words.say
+    view, say = RulesView.of(game, house_rules, words), words.say
     yield say(_title(game))
-    yield " · ".join(say(fact) for fact in (book.origin, book.needs, book.length) if fact)
+    yield " · ".join(filter(None, (view.origin, view.needs, view.length)))
     yield ""
-    yield from (item(say(rule)) for rule in (book.aim, book.deal, *book.rules, *book.in_force(house_rules)) if rule)
-    if book.terms:
-        yield ""
-    for term in book.terms:
-        yield item(say(phrase("{word}: {meaning}", word=term.word, meaning=term.meaning)))
+    yield from map(item, (*view.aim.items, *view.play.items, *view.house_rules.items))
+    if view.terms.items:
+        yield from ("", *(item(term.line) for term in view.terms.items))
     for name, values in game.house_rules.items():
         flag = phrase(
             "--rule {rule}= takes {values}; the default is {default}.",
@@ -56,6 +55,6 @@ def _rules(game: Game, house_rules: Mapping[str, str], words: Language) -> Itera
         )
         yield from ("", say(flag))
         if game.rulebook:
-            yield from (f"  {name}={value}  {say(meaning)}" for value, meaning in book.house_rules[name].items())
-    if book.credit:
-        yield from ("", textwrap.fill(say(book.credit), COLUMNS))
+            yield from (f"  {name}={value}  {say(meaning)}" for value, meaning in game.book.house_rules[name].items())
+    for credit in view.credit.items:
+        yield from ("", textwrap.fill(credit, COLUMNS))

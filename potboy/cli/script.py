@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from games.engine import cards
-from games.engine.actions import CALLS, DREIDEL_FACES, Action, Call, Cards, Join, Pay, Roll, Seat, Void
+from games.engine.actions import CALLS, DREIDEL_FACES, Answer, Call, Cards, Roll
 from games.engine.events import Payment
 from potboy.config import text_file
 from potboy.errors import UserError
-from potboy.play.session import Undo
+from potboy.play.commands import Command, GetUp, RecordPayment, SitDown, TakeBack, VoidRound
 
 FACES = {name: value for value, name in enumerate(DREIDEL_FACES, 1)} | {"peh": 3}
 _SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
@@ -26,7 +26,7 @@ class ScriptPhoto:
 @dataclass(frozen=True)
 class ScriptLine:
     where: str
-    input: Action | ScriptPhoto | Undo
+    input: Answer | Command | ScriptPhoto
     lettered: bool = False  # a throw given as a dreidel's letters
 
 
@@ -45,7 +45,7 @@ def face(word: str) -> int:
     return int(word)
 
 
-def _personal(verb: str, rest: str) -> Action:
+def _personal(verb: str, rest: str) -> Command:
     """A name may be in double quotes, straight or as a word processor curls them."""
     words = []
     for quoted, bare, comment, stray in _WORDS.findall(rest):
@@ -58,13 +58,13 @@ def _personal(verb: str, rest: str) -> Action:
         needs = "a payer, a payee and a number of coins" if verb == "pay" else "one name"
         raise UserError(f"{verb} needs {needs}, and a name with spaces goes in double quotes")
     if verb != "pay":
-        return Join(words[0]) if verb == "join" else Seat(words[0], "gone")
+        return SitDown(words[0]) if verb == "join" else GetUp(words[0])
     if not re.fullmatch("-?[0-9]{1,12}", coins := unicodedata.normalize("NFKC", words[2])):
         raise UserError(f"{words[2][:40]!r} is not a whole number of coins")
-    return Pay((Payment(words[0], words[1], int(coins)),))
+    return RecordPayment((Payment(words[0], words[1], int(coins)),))
 
 
-def _parse(line: str, folder: Path) -> Action | ScriptPhoto | Undo | None:
+def _parse(line: str, folder: Path) -> Answer | Command | ScriptPhoto | None:
     if photo := re.fullmatch(r"""[\s,]*photo[\s,]+(?:"([^"]+)"|'([^']+)'|([^#]*[^#\s,]))[\s,]*(?:#.*)?""", line, re.I):
         return ScriptPhoto(folder / next(name for name in photo.groups() if name))
     if personal := re.fullmatch(r"[\s,]*(join|leave|pay)(?![^\s,#])(.*)", line, re.I | re.S):
@@ -76,7 +76,7 @@ def _parse(line: str, folder: Path) -> Action | ScriptPhoto | Undo | None:
     if verb in ("undo", "void"):
         if rest:
             raise UserError(f"nothing may follow {verb}")
-        return Undo() if verb == "undo" else Void()
+        return TakeBack() if verb == "undo" else VoidRound()
     if verb not in ("roll", "cards", "recount", "call", "photo"):
         raise UserError(
             f"{words[0][:40]!r} is not an input: a line starts with "

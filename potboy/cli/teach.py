@@ -9,12 +9,12 @@ from potboy.cli import script
 from potboy.cli.common import complain
 from potboy.config import paths
 from potboy.errors import UserError
+from potboy.store.sample_file import SampleFile
 from vision import images
 from vision.detect import teaching
 from vision.detect.taught import Taught
 from vision.labels import values_of
 from vision.reading import Value
-from vision.samples import SampleFile
 
 MOST_PICTURES = 2000
 LITTER = ("thumbs.db", "desktop.ini")  # what a file manager leaves in a folder of photos
@@ -97,6 +97,5 @@ def _from_folder(taught: Taught, file: SampleFile, kind: str, folder: Path) -> i
 
 def _at_camera(args: Namespace) -> int:
     from potboy.cli import table as command
-    from potboy.panel.dialogs.teaching import Teaching
 
-    return command.run(args, lambda panel: panel.open(Teaching(panel, args.expect)))
+    return command.run(args, lambda loop: loop.panel.menus.teach(args.expect))

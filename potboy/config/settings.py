@@ -8,9 +8,11 @@ from typing import Any
 
 from games.engine.actions import Refused
 from games.engine.game import Game, settle_rules
+from games.engine.standing import Standing
 from games.engine.words import Phrase, Text, listed, phrase
 from potboy.config import text_file, toml_file
 from potboy.errors import UserError
+from potboy.store.atomic import replace_whole
 from potboy.text import languages
 from potboy.text.wording import Wording
 
@@ -18,6 +20,7 @@ VERSION = 1
 TEMPLATE = Path(__file__).with_name("settings.toml")
 MOST_LINES = 2000
 LONGEST_COIN = 20
+DEEPEST = 0.4  # the part of the picture by which an edge of the playing area may come in
 FLIPS = ("none", "horizontal", "vertical", "both")
 PAPERS = ("a4", "letter")
 V_MEANS = {"auto": None, "jack": "J", "queen": "Q"}
@@ -46,6 +49,9 @@ class Settings:
     language: str = languages.SOURCE
     paper: str = "a4"
     large_type: bool = False
+    area: tuple[float, float, float, float] = (0, 0, 1, 1)
+    muted: bool = False
+    coach: str = "first"
 
     @property
     def wording(self) -> Wording:
@@ -54,7 +60,14 @@ class Settings:
     def wording_in(self, language: str) -> Wording:
         """With this table's coin."""
         named = (self.coin, self.coins) != (Settings.coin, Settings.coins)
-        return _wording(language, self.coin * named, self.coins)
+        return _wording(language, self.coin if named else "", self.coins)
+
+    def house_rules(self, game: Game, now: Standing | None = None) -> dict[str, str]:
+        """Each of a game's: as it is being played if it is the game in play, or else as set here, or its default."""
+        usual = {**self.rules.get(game.key, {}), **(now.rules if now and now.game == game.key else {})}
+        return {
+            name: usual[name] if usual.get(name) in values else values[0] for name, values in game.house_rules.items()
+        }
 
     def kind(self, die: str) -> str:
         """The die that is really thrown when a game asks for this one."""
@@ -106,6 +119,13 @@ def _four_pins(got: Any) -> bool:
     )
 
 
+def _area(got: Any) -> bool:
+    if not (isinstance(got, list | tuple) and len(got) == 4 and all(type(edge) in (int, float) for edge in got)):
+        return False
+    left, top, right, bottom = got
+    return all(0 <= round(inset, 6) <= DEEPEST for inset in (left, top, 1 - right, 1 - bottom))
+
+
 KEYS: dict[str, dict[str, Allowed]] = {
     "camera": {
         "source": Allowed(
@@ -115,6 +135,7 @@ KEYS: dict[str, dict[str, Allowed]] = {
         "flip": _one_of(*FLIPS),
         "width": _whole(phrase("an even number from 320 to 4096"), range(320, 4097, 2)),
         "mains": _one_of(50, 60),
+        "area": Allowed(phrase("[left, top, right, bottom], the first two 0 to 0.4 and the others 0.6 to 1"), _area),
     },
     "buttons": {
         "pins": Allowed(phrase("four different GPIO numbers from 2 to 27"), _four_pins),
@@ -128,6 +149,7 @@ KEYS: dict[str, dict[str, Allowed]] = {
         "piper_model": _text(0, 4096),
         "speaker": _text(1, 40),
         "volume": _whole(phrase("a whole number from 0 to 100"), range(101)),
+        "muted": _one_of(True, False),
     },
     "table": {
         "language": _one_of(*languages.codes()),
@@ -137,6 +159,7 @@ KEYS: dict[str, dict[str, Allowed]] = {
         "d13": _one_of("d13", "d14", "d20"),
         "v": _one_of(*V_MEANS),
         "odds": _one_of(True, False),
+        "coach": _one_of("first", "always", "off"),
     },
 }
 SECTION_OF = {key: section for section, keys in KEYS.items() for key in keys}
@@ -194,7 +217,8 @@ def save(path: Path, changes: Mapping[str, Any]) -> None:
     """Changes these keys in the file as it now is. A line that is not valid TOML becomes a comment."""
     try:
         before = _parse(path if path.exists() else TEMPLATE).text
-        toml_file.write(path, toml_file.changed(before, {(SECTION_OF[key], key): v for key, v in changes.items()}))
+        after = toml_file.changed(before, {(SECTION_OF[key], key): value for key, value in changes.items()})
+        replace_whole(path, after.encode())
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from None
 

@@ -6,12 +6,9 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import tomlkit
-
-from potboy.store.atomic import replace_whole
 
 LONGEST_VALUE = 12  # lines, in a file that has a bad one
 MOST_BAD = 50  # lines. After so many, the rest of the file is left out too
@@ -86,8 +83,3 @@ def changed(text: str, changes: Mapping[tuple[str, str], Any]) -> str:
         section: Any = document[name]
         section[key] = value
     return tomlkit.dumps(document)
-
-
-def write(path: Path, text: str) -> None:
-    """A power cut leaves either the old file or the new."""
-    replace_whole(path, text.encode())

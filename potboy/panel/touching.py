@@ -14,9 +14,9 @@ CHOOSE, ON, BY_HAND = range(3)  # buttons
 
 def touch(panel: Panel, gesture: Gesture, screen: int) -> None:
     """`screen` is what it was when the finger landed: a touch meant for an earlier one does nothing."""
-    if screen != panel.screen:
+    if screen != panel.ui.screen:
         return
-    dialog = panel.dialog
+    dialog, question = panel.ui.dialog, panel.ui.table.session.question
     with panel.guard():
         match dialog, gesture:
             case Listing() as listing, Swipe(steps):
@@ -37,10 +37,10 @@ def touch(panel: Panel, gesture: Gesture, screen: int) -> None:
             case Pages() as pages, TouchSpot():
                 pages.turn(1)
             case Playing(), TouchSpot(Part.SEAT):
-                reckoning.so_far(panel)
+                reckoning.so_far(panel.ui)
             case Gathering() as bench, TouchSpot(Part.ITEM, index) if index == len(bench.standing.seats):
                 panel.press(CHOOSE)
             case Bench() as bench, TouchSpot(Part.ITEM, index) if index < len(bench.standing.present):
                 bench.seat_menu(bench.standing.present[index])
-            case Playing(), TouchSpot() if isinstance(panel.session.question, Throw | Lay) and not panel.result_up:
+            case Playing(), TouchSpot() if isinstance(question, Throw | Lay) and not panel.referee.result_up:
                 panel.press(BY_HAND)

@@ -1,10 +1,8 @@
-"""The table's end of the line to the server's process. Nothing here waits for that process."""
+"""The messages between the table and the server, and the table's end of their pipe, which never waits."""
 
 import logging
-import os
 import socket
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +13,7 @@ from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from games.engine.words import Text
+from potboy import processes
 
 FAREWELL = 1.0  # seconds that the server has in which to send the last change and end
 T = TypeVar("T")
@@ -23,7 +22,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Errand:
-    """A method of the `Desk`, for the main thread to call unless the server has given up waiting."""
+    """A method of `Errands`, for the main thread to call unless the server has given up waiting."""
 
     number: int
     method: Callable[..., Any]
@@ -34,7 +33,7 @@ class Errand:
 
 @dataclass(frozen=True)
 class Later(Generic[T]):
-    """An answer that is worked out on the line's own thread."""
+    """An answer that is worked out on the sending thread, so that the game does not wait for it."""
 
     work: Callable[[], T]
 
@@ -52,15 +51,7 @@ class ServerProcess:
     def __init__(self, listener: socket.socket, host: str, heard: Callable[["ServerProcess", Errand], object]) -> None:
         self._pipe, theirs = Pipe()
         with theirs:
-            handles = [theirs.fileno(), listener.fileno()]
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "potboy.phones.server.main", *map(str, handles), host],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=handles,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-                start_new_session=True,
-            )
+            self.process = processes.start("potboy.phones.server.main", [theirs.fileno(), listener.fileno()], host)
         self._heard = heard
         self._latest: dict[type, object] = {}
         self._outbox: SimpleQueue[Callable[[], object]] = SimpleQueue()

@@ -55,12 +55,28 @@ def emblems(standing: Standing, names: Iterable[str] | None = None) -> dict[str,
     )
 
 
+def worn(standing: Standing) -> list[Emblem]:
+    """By those at the table, and by those who join when the round ends."""
+    coming = (parsed(action.emblem) for action in standing.asked if isinstance(action, Join))
+    return [*emblems(standing).values(), *coming]
+
+
+def returns(standing: Standing, name: str) -> bool:
+    """Whether a seat under this name would give back a purse."""
+    return folded(name) in map(folded, standing.seats)
+
+
+def named(standing: Standing, name: str) -> Join:
+    """A newcomer gets an emblem that nobody here has. Someone who returns keeps their own."""
+    emblem = Emblem.of(name, worn(standing))
+    return Join(name) if returns(standing, name) else Join(name, f"{emblem.colour} {emblem.charge}")
+
+
 def strangers(standing: Standing, words: Language) -> Iterator[Join]:
     """Names that nobody has had tonight, with emblems that nobody here has. When all are used, they are numbered."""
     used = set(map(folded, standing.names_used))
-    worn = {emblem.charge for emblem in emblems(standing).values()}
-    worn |= {parsed(action.emblem).charge for action in standing.asked if isinstance(action, Join)}
-    free = {emblem: name for emblem, name in NAMES.items() if parsed(emblem).charge not in worn} or NAMES
+    taken = {emblem.charge for emblem in worn(standing)}
+    free = {emblem: name for emblem, name in NAMES.items() if parsed(emblem).charge not in taken} or NAMES
     for lap in count(1):
         for emblem, text in free.items():
             name = words.say(text) + f" {lap}" * (lap > 1)

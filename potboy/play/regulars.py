@@ -1,8 +1,8 @@
 """What the table remembers of people from one night to the next."""
 
-from games.engine.actions import Choose, Open
+from games.engine.actions import Open
 from games.engine.standing import Standing
-from potboy.play.session import Begin
+from potboy.play.commands import ChooseGame
 from potboy.store.journal import Journal
 
 MOST_NAMES = 40
@@ -14,7 +14,7 @@ def names(journal: Journal) -> list[str]:
 
 
 def remember(journal: Journal, now: Standing) -> None:
-    """Names that the table gave are not kept, but for the party that may play again."""
+    """Keeps the names that people gave themselves, and tonight's party so that it can play again."""
     earlier = {name for former in now.formerly.values() for name in former}
     own = (name for name in (*now.present, *now.seats, *names(journal)) if name not in {*now.ready_made, *earlier})
     journal.set_note("names", list(dict.fromkeys(own))[:MOST_NAMES])
@@ -31,11 +31,11 @@ def remember(journal: Journal, now: Standing) -> None:
     journal.set_note("party", party)
 
 
-def same_again(journal: Journal) -> Begin | None:
+def same_again(journal: Journal) -> ChooseGame | None:
     """A night for the last party, at its last game."""
     if not (party := journal.note("party")):
         return None
-    return Begin(
-        Open(tuple(party["players"]), party["buy_in"], party.get("emblems", {}), tuple(party.get("ready_made", ()))),
-        Choose(party["game"], party["stake"], party["rules"], tuple(party.get("playing", ()))),
+    opening = Open(
+        tuple(party["players"]), party["buy_in"], party.get("emblems", {}), tuple(party.get("ready_made", ()))
     )
+    return ChooseGame(party["game"], party["stake"], party["rules"], tuple(party.get("playing", ())), opening)

@@ -1,4 +1,4 @@
-"""The night in play: an input in, events out. It knows no screen. Scripts, the panel and a replay are its clients."""
+"""The night in play: an input in, events out. It knows no screen, button or camera."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -7,15 +7,16 @@ from itertools import islice
 from games.engine import mending
 from games.engine.actions import Action, Answer, Choose, Close, Open, Pay, Refused
 from games.engine.data import Record
-from games.engine.events import Event, Mended, MendUndone, TakenBack, Transfer
+from games.engine.events import Event, MendUndone, TakenBack, Transfer
 from games.engine.game import Game
 from games.engine.night import Night, Step, may_undo, transfers
 from games.engine.question import Question
+from games.engine.standing import Standing
 from games.engine.words import phrase
 from potboy.store import league, rows
 from potboy.store.files import JournalError
 from potboy.store.journal import Journal
-from potboy.store.log import Report
+from potboy.store.reports import Report
 from potboy.store.rows import Row
 
 
@@ -45,6 +46,7 @@ class Mend(Record):
 
 
 Input = Action | Begin | Undo | Mend
+MENDABLE = 30  # how many inputs back a mend can reach. Undo goes further
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,10 @@ class Change:
     input: Input
     events: tuple[Event, ...]
     origin: int = 0  # names the answer that was made, mended or taken back, for as long as the journal lasts
+
+
+def _undone(row: Row) -> Event:
+    return TakenBack(row.step.deed) if row.is_step else MendUndone()
 
 
 class Session:
@@ -89,6 +95,11 @@ class Session:
     @property
     def question(self) -> Question | None:
         return self._night.question if self._night else None
+
+    @property
+    def tonight(self) -> Standing | None:
+        """The night's standing, or None if no night has begun or it is closed."""
+        return self._night.standing if self._night and not self._night.standing.closed else None
 
     def resume(self, number: int | None) -> None:
         steps = [] if number is None else self.journal.tail(number)
@@ -140,9 +151,34 @@ class Session:
         """A copy of the night as it stood before the input that lies `back` inputs ago."""
         return Night(self.games, self._around(back)[0])
 
-    def preview(self, mend: Mend) -> Mended:
-        """What a mend would do. Nothing changes."""
-        return self._plan(mend)[0].outcome
+    def mendable(self) -> dict[int, Step]:
+        """The throws, cards, calls and payments that a mend can reach, by origin, newest first."""
+        rows = self.recent(MENDABLE) if self._night else []
+        return {row.origin: row.step for row in rows if isinstance(row.step.action, Answer | Pay)}
+
+    def inputs_ago(self, origin: int) -> int:
+        """How far back an input now lies, where 1 is the last."""
+        for back, row in enumerate(self.recent(MENDABLE), 1):
+            if row.origin == origin:
+                return back
+        raise Refused(phrase("that input has been taken back, or lies too far back to mend"))
+
+    def question_before(self, origin: int) -> Question:
+        """The one that an earlier input answered."""
+        question = self.night_before(self.inputs_ago(origin)).question
+        if question is None:
+            raise Refused(phrase("that round can no longer be played again"))
+        return question
+
+    def try_out(self, given: Input) -> tuple[Event, ...]:
+        """The events that an input would lead to. It raises Refused as `take` would, and changes nothing."""
+        if isinstance(given, Begin):
+            return Night.open(self.games, given.opening).apply(given.choice).events
+        if isinstance(given, Undo):
+            return (_undone(self._before_head()[0]),)
+        if isinstance(given, Mend):
+            return (self._plan(given)[0].outcome,)
+        return Night(self.games, self.night.steps).apply(given).events
 
     @property
     def _open_night(self) -> int:
@@ -163,21 +199,25 @@ class Session:
         (row,) = self.journal.write(self._open_night, [(step, 0)], rows.party(self.night.standing), picture=picture)
         return Change(action, step.events, row.origin)
 
-    def _undo(self, given: Undo) -> Change:
-        number = self._open_night
-        head = self.journal.head(number)
+    def _before_head(self) -> tuple[Row, list[Step]]:
+        """The row that an undo would take back, and the steps of the round as they stood before it."""
+        head = self.journal.head(self._open_night)
         assert head is not None
-        back_to, before = head.was or head.after, self.night.last
         if head.is_step and self.night.in_round:
-            self.night.undo()
+            return head, list(self.night.steps[:-1])
+        steps = self.journal.tail(self._open_night, head.was or head.after)
+        if not steps or (head.is_step and not may_undo([steps[-1], head.step])):
+            raise Refused(phrase("there is nothing to undo"))
+        return head, steps
+
+    def _undo(self, given: Undo) -> Change:
+        (head, steps), before = self._before_head(), self.night.last
+        if head.is_step and self.night.in_round:
+            self.night.undo()  # which is quicker than playing the round again
         else:
-            steps = self.journal.tail(number, back_to)
-            if not steps or (head.is_step and not may_undo([steps[-1], head.step])):
-                raise Refused(phrase("there is nothing to undo"))
             self._night = Night(self.games, steps)
-        self.journal.go_back(number, back_to, rows.party(self.night.standing))
-        undone = TakenBack(head.step.deed) if head.is_step else MendUndone()
-        return Change(given, (undone, *transfers(before, self.night.last)), head.origin)
+        self.journal.go_back(self._open_night, head.was or head.after, rows.party(self.night.standing))
+        return Change(given, (_undone(head), *transfers(before, self.night.last)), head.origin)
 
     def _around(self, back: int) -> tuple[list[Step], list[Row]]:
         """The steps of its round that come before an input, and the rows from that input on."""

@@ -68,7 +68,7 @@ class Waiting:
         self._session = session
         self.items: list[Pending] = self._recalled()
         self._noted = list(self.items)
-        self.counting = False  # the change in hand comes from the first of them
+        self.counting = False  # the session is taking the first of them just now
 
     @property
     def first(self) -> Pending | None:
@@ -87,11 +87,11 @@ class Waiting:
         return None
 
     def split(self, parts: Sequence[Pending]) -> None:
-        """Takes the first for so many."""
+        """Puts these in place of the first."""
         self.items[:1] = parts
 
     def gather(self, count: int, holding: tuple[str, ...]) -> None:
-        """Takes the first cards, which came one by one, for a hand."""
+        """Joins the first cards, which came one by one, into one hand."""
         first = self.items[0]
         run = [one.reading for one in takewhile(lambda one: one.is_one_card and one.reason is first.reason, self.items)]
         read = [reading for reading in run if reading.values] or run
@@ -111,12 +111,10 @@ class Waiting:
         begun = first and first.of_cards and first.early and not first.reason and first.reading.request.count > 1
         return tuple(map(str, first.reading.values)) if first and begun else ()
 
-    def discard(self) -> None:
-        del self.items[:1]
-
-    def clear(self) -> list[Pending]:
-        dropped, self.items = self.items, []
-        return dropped
+    def discard(self, count: int = 1) -> list[Reading]:
+        """Drops the first so many, and returns them."""
+        dropped, self.items = self.items[:count], self.items[count:]
+        return [one.reading for one in dropped]
 
     def doubt(self, reason: ConfirmReason) -> None:
         self.items = [replace(one, reason=one.reason or reason) for one in self.items]
@@ -136,7 +134,7 @@ class Waiting:
                 self.items.insert(0, first)
 
     def note(self) -> None:
-        """Writes to the journal only if something was left waiting, or has stopped."""
+        """Saves the line in the journal, if it has changed."""
         if self.items != self._noted:
             self._noted = list(self.items)
             rows = [

@@ -1,8 +1,6 @@
 """House games, from a folder and from installed packages. Each runs in a process of its own, against the clock."""
 
-import os
 import subprocess
-import sys
 import time
 import weakref
 from collections.abc import Callable, Iterator, Mapping
@@ -23,6 +21,7 @@ from games.engine.question import Question
 from games.engine.round import GameFault, Moment, Running, Terms
 from games.engine.words import Text
 from games.rules.catalogue import GAMES
+from potboy import processes
 
 GROUP = "potboy.games"
 PATIENCE = 10.0  # seconds for the games to load and pass the check
@@ -44,14 +43,7 @@ class _Process:
     def _start(self) -> None:
         self._line, theirs = Pipe()
         with theirs:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "potboy.plugins.host", str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=2,  # what a game prints must not end up in a command's JSON
-                pass_fds=[theirs.fileno()],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(os.path.abspath(folder) for folder in sys.path)},
-                start_new_session=True,
-            )
+            process = processes.start("potboy.plugins.host", [theirs.fileno()])
         self._end = weakref.finalize(self, _end, process)
 
     def stop(self) -> None:

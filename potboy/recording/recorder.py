@@ -9,13 +9,15 @@ from typing import Any
 
 from games.engine.words import phrase
 from hardware.source import Frame
-from potboy.app.loop import Loop
+from potboy.camera.orders import Observation, Order
 from potboy.errors import UserError
-from potboy.inbox import Inbox, Notice, Observation, Order
+from potboy.inbox import Inbox, Notice
 from potboy.play.session import Change
+from potboy.play.table import Table
 from potboy.recording import entries
 from potboy.recording.entries import Seen, Shot
 from vision import images, samples
+from vision.samples import Sample
 
 MOST_BYTES = 2_000_000_000
 
@@ -26,24 +28,23 @@ def check_free(folder: Path) -> None:
 
 
 class Recorder:
-    def __init__(self, folder: Path, loop: Loop, settings_file: Path | None) -> None:
+    """It hears the session by itself. The camera is to call `frame`, and the loop `observation`."""
+
+    def __init__(self, folder: Path, table: Table, taught: list[Sample], inbox: Inbox) -> None:
         check_free(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        panel = loop.panel
-        panel.session.journal.copy_to(folder / entries.JOURNAL)
-        if settings_file:
-            shutil.copyfile(settings_file, folder / entries.SETTINGS)
-        if panel.taught.taught.samples:
-            samples.save(folder / entries.TAUGHT, panel.taught.taught.samples)
-        self._folder, self._lock = folder, threading.Lock()
-        self._inbox: Inbox = loop.inbox
+        table.session.journal.copy_to(folder / entries.JOURNAL)
+        if table.settings_file and table.settings_file.exists():
+            shutil.copyfile(table.settings_file, folder / entries.SETTINGS)
+        if taught:
+            (folder / entries.TAUGHT).write_bytes(samples.packed(taught))
+        self._folder, self._inbox, self._lock = folder, inbox, threading.Lock()
         self._log = (folder / entries.LOG).open("w", encoding="utf-8", buffering=1)
         self._frames = self._bytes = 0
-        self._write({"format": entries.FORMAT, "version": entries.VERSION, "asked": panel.session.version})
-        panel.camera.tap, loop.listener = self._frame, self._observation
-        panel.session.listeners.append(self._change)
+        self._write({"format": entries.FORMAT, "version": entries.VERSION, "asked": table.session.version})
+        table.session.listeners.append(self._change)
 
-    def _frame(self, frame: Frame, order: Order, afresh: bool) -> Frame:
+    def frame(self, frame: Frame, order: Order, afresh: bool) -> Frame:
         """The watcher is given the frame as it was saved, so that a replay sees the very same pixels."""
         if self._log.closed:
             return frame
@@ -53,7 +54,7 @@ class Recorder:
         saved = images.decode(jpeg)
         return frame if saved is None else Frame(saved, frame.t)
 
-    def _observation(self, observation: Observation) -> None:
+    def observation(self, observation: Observation) -> None:
         self._write(entries.line(Seen(observation.reading.values, observation.reading.sure, observation.t)))
 
     def _change(self, change: Change) -> None:

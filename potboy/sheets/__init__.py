@@ -14,6 +14,7 @@ from potboy.config.settings import Settings
 from potboy.sheets import boards, drawing, rules, styles
 from potboy.sheets.blocks import Drawn, SheetHeading, SheetPieces, Title
 from potboy.sheets.styles import MEDIUM, RED, SMALL, paragraph
+from potboy.views.rules import RulesView
 
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 BORDER, MARGIN = 26, 50  # points from the paper's edge
@@ -28,7 +29,7 @@ def pdf(games: Sequence[Game], settings: Settings, language: str = "", paper: st
     across, up = size = PAPERS[paper or settings.paper]
     room = across - 2 * MARGIN, up - 2 * MARGIN
     with _ONE_AT_A_TIME:
-        sheets = [rules.sheet(game, settings.rules.get(game.key, {}), words, room) for game in games]
+        sheets = [rules.sheet(RulesView.of(game, settings.house_rules(game), words), words, room) for game in games]
         sheets += [list(boards.BOARDS[game.key](words)) for game in games if game.key in boards.BOARDS]
         if len(games) > 1:
             sheets.insert(0, list(_contents(title, [sheet[0] for sheet in sheets], words, room)))

@@ -1,7 +1,10 @@
-"""Writing a file so that a power cut leaves the old one or the new one."""
+"""Writing files so that a power cut, or another program, leaves the old one or the new one."""
 
+import fcntl
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -20,8 +23,27 @@ def replace_whole(path: Path, data: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
+    sync(path.parent)
+
+
+def sync(path: Path) -> None:
+    """Waits until a file, or a folder's list of files, is on the disk."""
+    with _handle(path) as handle:
+        os.fsync(handle)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps out any other program that locks this folder."""
+    with _handle(folder) as handle:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
+def _handle(path: Path) -> Iterator[int]:
+    handle = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(folder)
+        yield handle
     finally:
-        os.close(folder)
+        os.close(handle)

@@ -1,14 +1,13 @@
 """Generations of the journal. A backup is made only of a journal that verifies, and that holds all of the last."""
 
 import errno
-import fcntl
-import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import threading
+from contextlib import closing
 from pathlib import Path
+from queue import SimpleQueue
 
-from potboy.store import files
+from potboy.store import atomic, files
 from potboy.store.files import Damaged, JournalError
 from potboy.store.rows import LOST, Row
 
@@ -24,17 +23,6 @@ def existing(path: Path) -> list[Path]:
     return [name for name in names(path) if name.is_file()]
 
 
-@contextmanager
-def _alone(folder: Path) -> Iterator[None]:
-    """The table and `doctor` may both be at it."""
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(handle)
-
-
 def _verified(backup: Path) -> list[Row] | None:
     """Its last row, in a list that is empty if it has none. None if it does not verify."""
     try:
@@ -47,7 +35,7 @@ def _verified(backup: Path) -> list[Row] | None:
 def take(path: Path) -> None:
     """Reads the whole file, so the table runs it in the background. Raises Damaged, and then touches no backup."""
     generations, partial = names(path), files.beside(path, ".partial")
-    with files.explained(path), _alone(path.parent):
+    with files.explained(path), atomic.locked(path.parent):  # the table and `doctor` may both be at it
         if not files.size(path):
             raise Damaged(path)
         with closing(files.for_reading(path)) as db:
@@ -67,7 +55,7 @@ def take(path: Path) -> None:
             newest.rename(files.unused(path, ".earlier"))
         _age(generations)
         partial.replace(generations[0])
-        files.sync(path.parent)
+        atomic.sync(path.parent)
 
 
 def _agrees(backup: Path | None, db: sqlite3.Connection, number: int) -> bool:
@@ -83,3 +71,31 @@ def _age(generations: list[Path]) -> None:
     gap = next((age for age, name in enumerate(generations) if not name.exists()), len(generations) - 1)
     for age in range(gap, 0, -1):
         generations[age - 1].replace(generations[age])
+
+
+class Backer:
+    """Takes backups on a thread of its own. What goes wrong is put in `faults`."""
+
+    def __init__(self) -> None:
+        self.due = False
+        self.faults: SimpleQueue[JournalError] = SimpleQueue()
+        self._thread = threading.Thread()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    def start_if_due(self, path: Path) -> None:
+        def work() -> None:
+            try:
+                take(path)
+            except JournalError as error:
+                self.faults.put(error)
+
+        if self.due and not self.running:
+            self.due, self._thread = False, threading.Thread(target=work, name="backup", daemon=True)
+            self._thread.start()
+
+    def wait(self, seconds: float | None = None) -> None:
+        if self.running:
+            self._thread.join(seconds)

@@ -15,6 +15,7 @@ from typing import Any
 from games.engine.words import phrase
 from potboy.errors import UserError
 from potboy.store import rows
+from potboy.store.atomic import sync
 from potboy.store.rows import Row
 
 APPLICATION, VERSION = 0x506F7462, 3
@@ -229,14 +230,6 @@ def verify(db: sqlite3.Connection, path: Path) -> int:
         if not isinstance(jpeg, bytes) or picture_sum(origin, jpeg) != checksum:
             raise Damaged(path)
     return number
-
-
-def sync(path: Path) -> None:
-    handle = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
 
 
 def copy(db: sqlite3.Connection, target: Path) -> None:

@@ -14,7 +14,8 @@ from games.engine.data import to_data
 from games.engine.night import Step, standing_of
 from potboy.store import backups, files, recovery, rows
 from potboy.store.files import Foreign, InUse, JournalError
-from potboy.store.log import Busy, Log, NotSaving, Report, UsingSpare
+from potboy.store.log import Busy, Log
+from potboy.store.reports import NotSaving, Report, UsingSpare
 from potboy.store.rows import LOST, NOTES, TRIALS, Row
 
 TWINS = {"d4": "dreidel", "dreidel": "d4"}  # Dreidel is played with either, so they share one count

@@ -2,57 +2,23 @@
 
 import os
 import sqlite3
-import threading
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from queue import SimpleQueue
 from typing import TypeVar
 
-from games.engine.words import phrase
-from potboy.store import backups, files, recovery, rows
+from potboy.store import files, rows
+from potboy.store.backups import Backer
 from potboy.store.files import Damaged, Foreign, InUse, JournalError
+from potboy.store.opening import Opener
+from potboy.store.reports import NoBackup, NotSaving, Report, SavingAgain
 from potboy.store.rows import TRIALS, Row
 
 RETRY = 3.0  # seconds between attempts to write a backlog
-REMEMBERED = 2000  # rows written, which can stand in for any that the disk spoils
 BATCH = 500  # rows read at a time
 Busy = Callable[[], AbstractContextManager[object]]
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Recovered:
-    kept_as: Path | None  # None if the file had vanished
-    lost: dict[int, int]  # rows, by night
-    end_known: bool
-    last: Row | None = None  # the newest step
-
-
-@dataclass(frozen=True)
-class NotSaving:
-    why: JournalError
-
-
-@dataclass(frozen=True)
-class SavingAgain:
-    pass
-
-
-@dataclass(frozen=True)
-class NoBackup:
-    why: JournalError
-
-
-@dataclass(frozen=True)
-class UsingSpare:
-    why: JournalError
-    spare: Path
-
-
-Report = Recovered | NotSaving | SavingAgain | NoBackup | UsingSpare
 
 
 class Log:
@@ -71,15 +37,11 @@ class Log:
         self.fault: JournalError | None = None  # why nothing can be written just now
         self.revision = 0  # goes up whenever rows that have been read may have changed
         self._db, self._stored, self._nights = files.in_memory(), 0, 0  # and its last row and night
-        self._lock: sqlite3.Connection | None = None
         self._backlog: list[Row] = []
         self._pictures: dict[int, bytes] = {}
-        self._remembered: deque[Row] = deque(maxlen=REMEMBERED)
-        self._unsaved_size, self._tried = 0, 0.0  # bytes of a rebuilt journal that is only in memory
-        self._told_of_damage = False  # that is not yet put right on disk
-        self._backup_due, self._backer = False, threading.Thread()
-        self._healed = False  # since a backup was last asked for; a disk that spoils that too is not tried for ever
-        self._backup_faults: SimpleQueue[JournalError] = SimpleQueue()
+        self._opener = self.path and Opener(self.path, write, lambda news: self.reports.append(news), self._replaced)
+        self._backer, self._tried = Backer(), 0.0
+        self._healed = False  # since a backup was last asked for. A disk that spoils that too is not tried for ever
         try:
             if self.path:
                 self._connect()
@@ -173,7 +135,7 @@ class Log:
         with files.explained(self.path):
             self._db.backup(memory)
         self.close()
-        self._db, self._lock, self.path = memory, None, None
+        self._db, self._opener, self.path = memory, None, None
 
     # Writing
 
@@ -203,7 +165,8 @@ class Log:
                 if not self._pictures:
                     raise
                 files.insert(self._db, self._backlog, {})  # the coins may fit where the pictures do not
-        self._remembered.extend(self._backlog)
+        if self._opener:
+            self._opener.remembered.extend(self._backlog)
         self._stored, self._nights, self._backlog, self._pictures = self.size, self.last_night(), [], {}
 
     def _fail(self, error: JournalError) -> None:
@@ -214,15 +177,14 @@ class Log:
     # Opening, and opening again
 
     def _connect(self, damaged: bool = False) -> None:
+        assert self._opener
         with self.busy():
-            self._take_up(damaged)
+            self._take_up(self._opener, damaged)
 
-    def _take_up(self, damaged: bool) -> None:
+    def _take_up(self, opener: Opener, damaged: bool) -> None:
         """Opens the file as well as it can be had, and writes the backlog if it can."""
-        assert self.path is not None
         try:
-            with files.explained(self.path):
-                self._lock = self._lock or (files.lock(self.path) if self._write else None)
+            opener.lock()
             fault = None
         except JournalError as error:
             if not self._patient:
@@ -230,15 +192,14 @@ class Log:
             fault = error
         if isinstance(fault, InUse) and not damaged:
             return self._fail(fault)
-        if self._backer.is_alive():
-            self._backer.join()
+        self._backer.wait()
         try:
             try:
-                self._reopen(damaged, fault)
+                self._reopen(opener, damaged, fault)
             except Damaged:
                 if damaged or not self._write:
                     raise
-                self._reopen(True, fault)
+                self._reopen(opener, True, fault)
         except JournalError as error:
             if not self._patient or (isinstance(error, Foreign) and not self.revision):
                 raise
@@ -247,12 +208,12 @@ class Log:
             self.reports.append(SavingAgain())
         self.fault = None
 
-    def _reopen(self, damaged: bool, fault: JournalError | None) -> None:
+    def _reopen(self, opener: Opener, damaged: bool, fault: JournalError | None) -> None:
         """Whatever it raises, a patient log is left with all that can be read."""
         self._db.close()
         try:
-            self._db, late, fault = self._load(damaged, fault)
-            self._join(late)
+            self._db, late, fault = opener.load(damaged, fault, self._stored)
+            self._join(opener, late)
         except JournalError as error:
             self._db.close()
             if (
@@ -260,102 +221,15 @@ class Log:
                 and (damaged or not isinstance(error, Damaged))
                 and (self.revision or not isinstance(error, Foreign))
             ):
-                self._db = self._rebuild(False).db
-                self._join([])
+                self._db = opener.rebuild(self._stored).db
+                self._join(opener, [])
             raise
         if fault:
             raise fault
         if self._write:
             self._flush()
 
-    def _load(
-        self, damaged: bool, fault: JournalError | None
-    ) -> tuple[sqlite3.Connection, list[Row], JournalError | None]:
-        """A database to read, rows that go on from it, and why it cannot be written, if it cannot."""
-        path = self.path
-        assert path is not None
-        version, late = (files.VERSION, []) if damaged else self._inspect()
-        self._unsaved_size = 0
-        if damaged or version == 1:
-            rebuilt = self._rebuild(version == 1)
-            if not (self._write or rebuilt.upgraded):
-                raise Damaged(path)
-            if not self._write or (fault := self._install(rebuilt, fault)):
-                return rebuilt.db, [], fault
-            rebuilt.db.close()
-        try:
-            with files.explained(path):
-                if self._write and not fault:
-                    return files.for_writing(path), late, None
-        except Damaged:
-            raise
-        except JournalError as error:
-            fault = error
-        with files.explained(path):
-            return files.for_reading(path) if version else files.in_memory(), late, fault
-
-    def _inspect(self) -> tuple[int, list[Row]]:
-        """The file's format, 0 for a new one, and any rows of its write-ahead log that SQLite does not count.
-
-        SQLite passes over a log in silence from its first spoilt byte on, just as it does a write that was cut off.
-        """
-        path, version, last = self.path, 0, 0
-        assert path is not None
-        logged = files.contents(files.beside(path, "-wal"))  # before SQLite has a chance to discard it
-        with files.explained(path):
-            if not self._write and not path.is_file():
-                raise JournalError(phrase("{path}: no such journal", path=str(path)))
-            if self._lock and files.beside(path, "-journal").exists():  # only a writer can roll a cut-off write back
-                with closing(sqlite3.connect(path)) as db:
-                    db.execute("PRAGMA schema_version")
-            if files.size(path):
-                with closing(files.for_reading(path)) as db:
-                    version = files.version(db, path)
-                    last = files.last_id(db) if version == files.VERSION else 0
-                if version and not files.header_sound(path):
-                    raise Damaged(path)
-        lines = rows.carve(logged, last)[0]
-        rows.drop_unfinished(lines)
-        late = [rows.parse(line) for _, line in sorted(lines.items())]
-        if (last < self._stored and version != 1) or (late and late[-1].id != last + len(late)):
-            raise Damaged(path)
-        if not version and (late or recovery.others(path)):
-            raise Damaged(path)
-        return version, late
-
-    def _rebuild(self, old: bool) -> recovery.Rebuilt:
-        assert self.path is not None
-        return recovery.rebuild(self.path, self._remembered, self._stored, old)
-
-    def _install(self, rebuilt: recovery.Rebuilt, fault: JournalError | None) -> JournalError | None:
-        """Puts a rebuilt journal in place. Returns why it could not."""
-        path = self.path
-        assert path is not None
-        if files.size(path) and not (rebuilt.size or rebuilt.upgraded):
-            raise Foreign(phrase("{path}: not a Potboy journal, or damaged beyond recovery", path=str(path)))
-        kept_as = files.unused(path, recovery.OLD_COPY if rebuilt.upgraded else ".damaged")
-        if not (rebuilt.upgraded or self._told_of_damage):
-            steps = (row for row in files.select(rebuilt.db, "+night > ? ORDER BY id DESC", TRIALS) if row.is_step)
-            report = Recovered(
-                kept_as if os.path.exists(path) else None, rebuilt.lost, rebuilt.end_known, next(steps, None)
-            )
-            steps.close()
-            self.reports.append(report)
-        try:
-            if fault:
-                raise fault
-            with files.explained(path):
-                files.install(rebuilt.db, path, kept_as)
-        except JournalError as error:
-            self._unsaved_size, self._told_of_damage = (
-                2 * files.PAGE * rebuilt.db.execute("PRAGMA page_count").fetchone()[0],
-                not rebuilt.upgraded,
-            )
-            return error
-        self._backup_due, self._told_of_damage = self._patient, False
-        return None
-
-    def _join(self, late: list[Row]) -> None:
+    def _join(self, opener: Opener, late: list[Row]) -> None:
         """Sets the backlog after all that the file now holds, which is more if another Potboy has written to it."""
         with files.explained(self.path):
             stored, known, known_night, backlog = files.last_id(self._db), self._stored, self._nights, self._backlog
@@ -370,35 +244,30 @@ class Log:
                 backlog = list(rows.renumbered(backlog, known, len(theirs), known_night, nights))
                 backlog = [replace(row, after=row.after or trial) if row.night == TRIALS else row for row in backlog]
                 self._pictures = {n + len(theirs) * (n > known): jpeg for n, jpeg in self._pictures.items()}
-                self._remembered.clear()
+                opener.remembered.clear()
         self._stored, self._nights, self._backlog = stored, last_night, [*late, *backlog]
         self.revision += 1
 
     # Upkeep
 
+    def _replaced(self) -> None:
+        self._backer.due = self._patient
+
     def back_up(self) -> None:
         """Verifies the whole file and backs it up, in the background, as soon as all of it is written."""
-        self._backup_due, self._healed = self.path is not None, False
+        self._backer.due, self._healed = self.path is not None, False
         self._start_backup()
 
     def _start_backup(self) -> None:
-        def work(path: Path) -> None:
-            try:
-                backups.take(path)
-            except JournalError as error:
-                self._backup_faults.put(error)
-
-        if self._backup_due and not self.fault and not self._backer.is_alive():
-            self._backup_due = False
-            self._backer = threading.Thread(target=work, args=(self.path,), name="backup", daemon=True)
-            self._backer.start()
+        if self.path and not self.fault:
+            self._backer.start_if_due(self.path)
 
     def tend(self, now: float) -> None:
         """To be called often. Heals what a backup found, and writes the backlog once there is room."""
-        while not self._backup_faults.empty():
-            if isinstance(error := self._backup_faults.get(), Damaged) and not self._healed:
+        while not self._backer.faults.empty():
+            if isinstance(error := self._backer.faults.get(), Damaged) and not self._healed:
                 self._connect(damaged=True)
-                self._backup_due = self._healed = True
+                self._backer.due = self._healed = True
             else:
                 self.reports.append(NoBackup(error))
         if self.fault and abs(now - self._tried) >= RETRY:
@@ -407,21 +276,20 @@ class Log:
         self._start_backup()
 
     def _retry(self) -> None:
-        if self.path and files.has_room(self.path, self._unsaved_size + 8 * files.PAGE):
-            self._connect(damaged=self._told_of_damage)
+        if self._opener and self._opener.has_room:
+            self._connect(damaged=self._opener.damaged_on_disk)
 
     def settle(self) -> None:
         """Waits for the background check, and for all that follows from it."""
-        while self._backer.is_alive() or not self._backup_faults.empty() or (self._backup_due and not self.fault):
-            if self._backer.is_alive():
-                self._backer.join()
+        backer = self._backer
+        while backer.running or not backer.faults.empty() or (backer.due and not self.fault):
+            backer.wait()
             self.tend(self._tried)
 
     def close(self) -> None:
         if self.fault and self._backlog:
             self._retry()
-        if self._backer.is_alive():
-            self._backer.join(2)  # a backup that is cut off is simply not there
+        self._backer.wait(2)  # a backup that is cut off is simply not there
         self._db.close()
-        if self._lock:
-            self._lock.close()
+        if self._opener:
+            self._opener.close()

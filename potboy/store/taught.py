@@ -3,11 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
+from potboy.store.sample_file import SampleFile
 from vision.detect.taught import Taught
 from vision.errors import BadTaught
 from vision.labels import Array
 from vision.reading import Reading, Value
-from vision.samples import Sample, SampleFile
+from vision.samples import Sample
 
 REMEMBERED = 30  # inputs whose pictures can still be learnt from, or unlearnt
 

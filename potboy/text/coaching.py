@@ -6,12 +6,6 @@ from games.engine.night import Night
 from games.engine.words import Coins, Text, phrase
 from games.rules.tricks import TrickBoard
 
-MODES = {  # in the order that the menu goes through them
-    "first": phrase("Coach: first round"),
-    "always": phrase("Coach: always"),
-    "off": phrase("Coach: off"),
-}
-
 
 def price(night: Night) -> Text:
     return phrase("{coins} each to play.", coins=Coins(night.price)) if night.price else ""

@@ -12,8 +12,8 @@ from games.engine.standing import Standing
 from games.engine.words import Blank, Coins, Language, Phrase, Text, listed, phrase, plural, term
 from games.rules import blackjack, thirty_one
 from games.rules.catalogue import GAMES
-from potboy.inbox import CameraState
-from potboy.store import ledger, log
+from potboy.camera.orders import CameraState
+from potboy.store import ledger, reports
 from potboy.store.ledger import Ledger
 from vision.reading import Doubt, Reading, WatchState
 
@@ -438,22 +438,22 @@ class Wording(Language):
             )
         return [*map(self.say, lines), *map(self.correction, book.corrections)]
 
-    def report(self, report: log.Report) -> str:
+    def report(self, report: reports.Report) -> str:
         """News of the journal."""
         match report:
-            case log.NotSaving(why):
+            case reports.NotSaving(why):
                 line = phrase("{why}. Play goes on, and is saved as soon as it can be.", why=cause(why))
-            case log.SavingAgain():
+            case reports.SavingAgain():
                 line = phrase("The journal is saving again, and nothing was lost.")
-            case log.NoBackup(why):
+            case reports.NoBackup(why):
                 line = phrase("No backup was made. {why}.", why=cause(why))
-            case log.UsingSpare(why, spare):
+            case reports.UsingSpare(why, spare):
                 line = phrase("{why}. Tonight is saved in {file}.", why=cause(why), file=spare.name)
-            case log.Recovered():
+            case reports.Recovered():
                 return " ".join(map(self.say, self._recovered(report)))
         return self.say(line)
 
-    def _recovered(self, report: log.Recovered) -> list[Phrase]:
+    def _recovered(self, report: reports.Recovered) -> list[Phrase]:
         lines = [
             phrase("The journal was damaged, and is mended.")
             if report.kept_as

@@ -139,7 +139,11 @@ def test_the_keeper_aims_the_camera_sets_the_table_and_takes_a_backup(tavern, ke
         keeper.tap("Add")
     look(keeper, "keeper-new-night")
     keeper.find("select[name=game]").send_keys("Dreidel")
+    keeper.tap("House rules")
+    look(keeper, "keeper-terms")
+    keeper.find("input[name=rule-shin]:not(:checked)").click()
     keeper.tap("Begin")
+    assert tavern.standing.rules == {"shin": "1"}
     keeper.tap("Bob", leaves=False)
     look(keeper, "keeper-player")
     keeper.find("details[open] input[name=name]").send_keys("by")
@@ -154,13 +158,13 @@ def test_the_keeper_aims_the_camera_sets_the_table_and_takes_a_backup(tavern, ke
     keeper.find("input[name=left]").send_keys("\ue014" * 2)  # the right arrow
     assert keeper.find("#outline").get_attribute("x") == "10"
     keeper.tap("Save")
-    assert tavern.do(lambda bench: bench.panel.area) == (0.1, 0, 1, 1)
+    assert tavern.do(lambda bench: bench.table.settings.area) == (0.1, 0, 1, 1)
     look(keeper, "keeper-camera")
 
     keeper.tap("Settings")
     keeper.find("input[name=new-coins]").send_keys("bob")
     keeper.tap("Save")
-    assert tavern.do(lambda bench: bench.panel.settings.coins) == "bob"
+    assert tavern.do(lambda bench: bench.table.settings.coins) == "bob"
     look(keeper, "keeper-settings")
 
     keeper.tap("Files")
@@ -178,7 +182,7 @@ def test_every_game_fits_with_a_full_table_and_so_do_its_rules_and_its_mend(tave
         bench.session.take(Begin(Open(names), Choose(key)))
         for _ in range(4 * len(names) + 1):
             bench.session.take(players.answer(bench.night))
-        return bench.panel.words.transcript(bench.night.last.events)
+        return bench.ui.words.transcript(bench.night.last.events)
 
     for key in GAMES:
         said = tavern.do(lambda bench, key=key: play(bench, key))

@@ -243,6 +243,7 @@ def test_a_stalled_camera_shows_play_goes_on_and_it_returns_by_itself():
         assert bench.page.camera in ("Moving", "Ready")
 
 
+@pytest.mark.slow
 def test_systemd_hears_from_the_main_loop_and_sigterm_ends_it_during_a_stall():
     code = (
         "import sys, time; from hardware import cameras; from potboy import cli; "
@@ -302,6 +303,7 @@ class FakeCapture:
         self.released.set()
 
 
+@pytest.mark.slow
 def test_a_slow_reader_gets_the_webcams_newest_frame_and_hears_of_an_unplugging():
     fake = FakeCapture()
     camera = Webcam(0, (1280, 960), lambda *how: fake)
@@ -440,6 +442,7 @@ def test_a_lost_release_is_a_tap_and_not_a_hold():
     assert [press.held for press in presses.holds(1, lambda button: False)] == [False]
 
 
+@pytest.mark.slow
 def test_a_stuck_button_is_reported_and_the_others_still_work():
     with Bench(camera=False) as bench:
         bench.begin("one-and-thirty").pin(SPLIT).drive_low()

@@ -55,6 +55,7 @@ def test_a_failure_gives_its_cause(tools):
         network.switch_hotspot(True)
 
 
+@pytest.mark.slow
 def test_the_installed_table_has_its_unit_do_it(tools, monkeypatch):
     monkeypatch.setenv("POTBOY_APPLIANCE", "1")
     monkeypatch.setattr(network, "OUTCOME", tools / "outcome")
@@ -76,7 +77,7 @@ def test_the_installed_table_has_its_unit_do_it(tools, monkeypatch):
 
 def switch(tavern):
     def press(bench):
-        bench.panel.go_home()
+        bench.ui.go_home()
         bench.key("Menu"), bench.choose("Phones: on"), bench.key("Options"), bench.choose("Hotspot: off")
         bench.key("Yes")
 
@@ -85,6 +86,7 @@ def switch(tavern):
     return tavern.do(lambda bench: bench.page)
 
 
+@pytest.mark.slow
 def test_the_menu_starts_it_and_shows_a_code_for_joining_and_it_outlasts_a_restart(monkeypatch, tools):
     ServerThread.install(monkeypatch)
     with Tavern(camera=False) as tavern:
@@ -99,7 +101,7 @@ def test_the_menu_starts_it_and_shows_a_code_for_joining_and_it_outlasts_a_resta
     (tools / "up").unlink()
     with Tavern(on=False, camera=False) as tavern:
         assert until(lambda: tavern.phones.hotspot) == OURS
-        tavern.do(lambda _: tavern.phones.switch_off())
+        tavern.do(lambda _: tavern.phones.switch(False))
         until(lambda: not links.load(paths.phones()).hotspot)
         assert not (tools / "up").exists()
 

@@ -45,6 +45,7 @@ def folder_of_throws(folder, die, values):
     return last
 
 
+@pytest.mark.slow
 def test_a_folder_with_a_truncated_last_frame_charges_each_throw_once(potboy, tmp_path, monkeypatch, caplog):
     last = folder_of_throws(tmp_path / "film", "dreidel", [3])
     (tmp_path / "film" / "99.jpg").write_bytes(last.read_bytes()[:3000])
@@ -53,6 +54,7 @@ def test_a_folder_with_a_truncated_last_frame_charges_each_throw_once(potboy, tm
     assert json.loads(out)["purses"] == {"A": -3, "B": -1} and "99.jpg: the image is truncated" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_film_waits_for_a_slow_game(potboy, tmp_path, monkeypatch):
     """Were it to run on, the d13 would be thrown while the camera was still looking for a d8."""
     folder_of_throws(tmp_path / "film", ["d8", "d8", "d13", "d13"], [7, 2, 12, 9])
@@ -89,6 +91,7 @@ def test_a_film_that_states_no_length_is_cut_short_if_its_last_packet_is(tmp_pat
             frames_in(tmp_path / name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "cause"), [("notes.txt", "not a video"), ("notes.nfo", "not a video"), ("a.avi", "cut short after")]
 )
@@ -109,6 +112,7 @@ def test_a_huge_video_is_refused_before_it_is_opened_in_earnest(refused, monkeyp
     assert len(opened) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".png", ".jpg", ".webp"])
 def test_running_out_of_memory_on_a_still_is_not_called_damage(tmp_path, suffix):
     how = {".jpg": [cv2.IMWRITE_JPEG_PROGRESSIVE, 1], ".png": [], ".webp": [cv2.IMWRITE_WEBP_QUALITY, 10]}[suffix]

@@ -2,6 +2,7 @@
 
 import argparse
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -16,7 +17,7 @@ from potboy.camera.preview import preview
 from potboy.camera.simulated_camera import compose
 from potboy.config.settings import Settings
 from potboy.panel import qr_codes
-from potboy.panel.dialogs import menus, rules, seats
+from potboy.panel.dialogs import rules, seats
 from potboy.panel.dialogs.phone_menu import Showing
 from potboy.play import guest_names
 from potboy.play.session import Begin
@@ -29,9 +30,9 @@ SPLIT_HAND = "8, 2, 2, 2, split, 3, twist, 1, twist, 1, twist, 4, twist, 2, twis
 
 def seated(bench, key, count, stake=1):
     """Strangers, under their ready-made names."""
-    joins = list(islice(guest_names.strangers(Standing(), bench.panel.words), count))
+    joins = list(islice(guest_names.strangers(Standing(), bench.ui.words), count))
     names = tuple(join.player for join in joins)
-    bench.panel.play(Begin(Open(names, 0, {join.player: join.emblem for join in joins}, names), Choose(key, stake)))
+    bench.session.take(Begin(Open(names, 0, {join.player: join.emblem for join in joins}, names), Choose(key, stake)))
 
 
 def rounds(settings, keys=GAMES):
@@ -43,7 +44,7 @@ def rounds(settings, keys=GAMES):
                 bench.camera.preview = preview(compose([]), (), "")
                 players, pages = Players(Random(3)), [bench.page]
                 while not bench.night.standing.rounds:
-                    bench.panel.play(players.answer(bench.night))
+                    bench.session.take(players.answer(bench.night))
                     pages.append(bench.page)
             for moment, place in (("start", 0), ("middle", (len(pages) - 1) * 3 // 4), ("end", -1)):
                 yield f"{key}-{count}-{moment}", pages[place]
@@ -57,7 +58,7 @@ def rarities(settings):
         with Bench(camera=False, settings=settings) as bench:
             seated(bench, key, count)
             for text in inputs.split(", "):
-                bench.panel.play(answer(text))
+                bench.session.take(answer(text))
             yield f"{key}-{name}", bench.page
 
 
@@ -67,7 +68,7 @@ def lobby(settings):
         panel = bench.panel
         yield "sign", bench.page
         yield "sign-code", replace(bench.page, body=replace(bench.page.body, code=CODE))
-        yield "code", replace(bench.page, body=Code(CODE, (panel.words.say(Showing.invitation), "10.42.0.1")))
+        yield "code", replace(bench.page, body=Code(CODE, (bench.ui.words.say(Showing.invitation), "10.42.0.1")))
         panel.press(STICK)
         for count in range(11):
             if count in (0, 2, 5, 10):
@@ -82,17 +83,17 @@ def lobby(settings):
             ("casting", [BURN, SPLIT, STICK, STICK]),
             ("terms", [BURN, STICK]),
         ):
-            gathering = panel.dialog
+            gathering = bench.ui.dialog
             for button in buttons:
                 panel.press(button)
             yield name, bench.page
-            panel.back_to(gathering)
-        menus.all_rules(panel)
+            bench.ui.back_to(gathering)
+        panel.menus.rules()
         for key in GAMES:
             yield f"games-{key}", bench.page
             panel.press(TWIST)
         for key in GAMES:
-            rules.show(panel, key)
+            rules.show(bench.ui, key)
             page = bench.page
             yield f"rules-{key}", page
             examples = tuple(one for one in page.body.paragraphs if isinstance(one, Example))
@@ -106,14 +107,15 @@ def evening(settings):
             panel = bench.panel
             seated(bench, "dreidel", count)
             for spin in (3, 4, 2, 3, 3, 4, 3, 2, 4):
-                panel.play(Roll((spin,)))
-            for name, show in (("menu", menus.night_menu), ("players", seats.show)):
-                show(panel)
+                bench.session.take(Roll((spin,)))
+            for name, show in (("menu", panel.menus.night), ("players", partial(seats.show, bench.ui))):
+                show()
                 yield f"{name}-{count}", bench.page
-            panel.play(Seat(bench.night.standing.players[1], "out" if count == 2 else "gone"))
+            bench.session.take(Seat(bench.night.standing.players[1], "out" if count == 2 else "gone"))
+            bench.ui.go_home()
             panel.tick(0)
             yield f"farewell-{count}", bench.page
-            panel.play(Close())
+            bench.session.take(Close())
             for turned in range(2):
                 yield f"reckoning-{count}-{turned}", replace(bench.page, body=replace(bench.page.body, page=turned))
     with Bench(settings=settings) as bench:
@@ -123,7 +125,7 @@ def evening(settings):
         yield "live-dice", replace(bench.page, hold=Hold(0, 0.6))
         bench.panel.press(SPLIT)
         yield "by-hand", bench.page
-        bench.panel.go_home()
+        bench.ui.go_home()
         bench.wait(0.1)
         bench.see(2, 6, sure=False, picture=bench.camera.frame)
         yield "asking", bench.page
@@ -137,7 +139,7 @@ def evening(settings):
         bench.film.sweep()
         seated(bench, "blackjack", 3)
         for text in SPLIT_HAND.split(", ")[:4]:
-            bench.panel.play(answer(text))
+            bench.session.take(answer(text))
         bench.wait(0.2)
         bench.see(7)
         yield "early", bench.page

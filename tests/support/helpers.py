@@ -13,17 +13,15 @@ from display.screen.painter import paint
 from games.engine.actions import Call, Cards, Choose, Open, Roll
 from games.engine.night import Night
 from games.rules.catalogue import GAMES
-from potboy.app.loop import DOUBLE_TAP, Loop
+from potboy.app.loop import Loop
 from potboy.camera import simulated_camera
-from potboy.camera.worker import CameraWorker
-from potboy.config.settings import Settings
-from potboy.inbox import Inbox, Observation
-from potboy.panel.dialogs.home import HOMES
+from potboy.camera.orders import Observation
+from potboy.config.settings import Settings, load
+from potboy.panel.controls import DOUBLE_TAP
 from potboy.panel.dialogs.mending import Previewing
-from potboy.panel.panel import Panel
 from potboy.play.session import Begin, Session
+from potboy.play.table import Table
 from potboy.store.journal import Journal
-from potboy.store.taught import TaughtStore
 from potboy.text.wording import ENGLISH
 from vision import images
 from vision.reading import Doubt, Reading
@@ -115,21 +113,20 @@ class Said:
 class Bench:
     """The real loop, watcher and reader, with mock pins, pictures from the pack and a clock of its own."""
 
-    def __init__(self, journal=None, settings=None, camera=True, games=GAMES, taught=None):
+    def __init__(self, journal=None, settings=None, camera=True, games=GAMES, taught=None, settings_file=None, **loop):
         self.journal = Journal.at_table(journal) if journal else Journal()
-        self.session, self.inbox = Session.resuming(games, self.journal), Inbox()
-        self.film, self.voice, self.now, self.pins = (
-            simulated_camera.SimulatedCamera(Random(1)),
-            Said(),
-            0.0,
-            MockFactory(),
-        )
+        self.session = Session.resuming(games, self.journal)
+        if settings is None:
+            settings = load(settings_file, games) if settings_file and settings_file.exists() else Settings()
+        self.table = Table(self.session, settings, settings_file)
+        self.film, self.voice = simulated_camera.SimulatedCamera(Random(1)), Said()
+        self.now, self.pins = 0.0, MockFactory()
         self.pins.reset()  # gpiozero 1.6 shares one set of pins among all factories
-        store = TaughtStore(taught)
-        self.camera = CameraWorker((lambda: self.film) if camera else None, store.taught, self.inbox)
-        self.panel = Panel(self.session, self.camera, store, settings or Settings(), HOMES, self.voice)
-        self.loop = Loop(self.panel, self.inbox, clock=lambda: self.now)
-        trouble = self.loop.connect_buttons(lambda: self.pins)
+        source = (lambda: self.film) if camera else None
+        self.loop = Loop(self.table, source, taught_file=taught, voice=self.voice, clock=lambda: self.now, **loop)
+        self.camera, self.inbox, self.devices = self.loop.camera, self.loop.inbox, self.loop.devices
+        self.panel, self.ui, self.referee = self.loop.panel, self.loop.panel.ui, self.loop.panel.referee
+        trouble = self.loop.controls.connect(lambda: self.pins)
         assert not trouble, trouble
         self.wait(0.1)
 
@@ -149,7 +146,7 @@ class Bench:
         return self.panel.page()
 
     def begin(self, game, players=NAMES[:3], **rules):
-        self.panel.play(Begin(Open(tuple(players)), Choose(game, 1, rules)))
+        self.session.take(Begin(Open(tuple(players)), Choose(game, 1, rules)))
         self.wait(0.2)
         return self
 
@@ -161,14 +158,14 @@ class Bench:
             self.loop.step()
 
     def pin(self, button):
-        return self.pins.pin(self.panel.settings.pins[button])
+        return self.pins.pin(self.table.settings.pins[button])
 
     def press(self, *buttons, hold=False):
         for button in buttons:
-            if self.panel.dialog.decides:  # as people do, who are not tapping twice
+            if self.ui.dialog.decides:  # as people do, who are not tapping twice
                 self.wait(DOUBLE_TAP)
             self.pin(button).drive_low()
-            self.wait(0.05 if not hold else 2 if self.panel.dialog.slow_holds else 0.9)
+            self.wait(0.05 if not hold else 2 if self.ui.dialog.slow_holds else 0.9)
             self.pin(button).drive_high()
             self.wait(0.1)
 
@@ -180,7 +177,7 @@ class Bench:
 
     def choose(self, *starts):
         for start in starts:
-            dialog = self.panel.dialog
+            dialog = self.ui.dialog
             assert any(item.startswith(start) for item in dialog.labels()), dialog.labels()
             while not dialog.labels()[dialog.cursor].startswith(start):
                 self.press(TWIST)
@@ -211,7 +208,7 @@ class Bench:
 
     def agree(self):
         """To the mend whose preview is on the screen."""
-        assert isinstance(self.panel.dialog, Previewing)
+        assert isinstance(self.ui.dialog, Previewing)
         self.key("Yes")
 
     def screen(self, size=(800, 480)):

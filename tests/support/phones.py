@@ -18,9 +18,8 @@ from queue import Empty, SimpleQueue
 from types import SimpleNamespace
 from urllib.parse import urlencode, urlsplit
 
+from potboy import processes
 from potboy.config import paths
-from potboy.panel import phone_controls
-from potboy.phones import ipc
 from potboy.phones.links import Role
 from potboy.phones.server import main
 from support.helpers import Bench, answer
@@ -60,7 +59,7 @@ class ServerThread(threading.Thread):
 
     @classmethod
     def install(cls, monkeypatch):
-        monkeypatch.setattr(ipc, "subprocess", SimpleNamespace(**vars(subprocess) | {"Popen": cls}))
+        monkeypatch.setattr(processes, "subprocess", SimpleNamespace(**vars(subprocess) | {"Popen": cls}))
 
 
 class Tavern:
@@ -73,13 +72,12 @@ class Tavern:
         self.do(lambda _: self._build(on, bench))
 
     def _build(self, on, options):
-        bench = Bench(**options)
-        bench.panel.appliance.settings_file = paths.settings()
-        self.phones = phone_controls.connect(bench.panel, bench.inbox, paths.phones(), paths.taught())
+        bench = Bench(settings_file=paths.settings(), taught=paths.taught(), **options)
+        self.phones = bench.loop.connect_phones(paths.phones())
         self.phones.address = LOOPBACK
         self.phones.resume()
         if on and not self.phones.on:
-            self.phones.switch_on()
+            self.phones.switch(True)
         self.phones.tend()
         self.bench = bench
 
@@ -116,7 +114,7 @@ class Tavern:
     def play(self, *inputs):
         """Returns once the server knows of them, as it does by the time that the table has answered an errand."""
         if self.take(*inputs).phones.on:
-            self.keeper().get("settings")
+            self.keeper().get("mend")
         return self
 
     @property
@@ -128,7 +126,7 @@ class Tavern:
         return self.do(lambda bench: bench.night.standing)
 
     def url(self, role):
-        return self.phones.url(role, LOOPBACK[0])
+        return self.phones.url(LOOPBACK[0], keeper=role is Role.KEEPER)
 
     def guest(self, **headers):
         return Phone(self.url(Role.GUEST), **headers)

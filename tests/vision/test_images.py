@@ -25,6 +25,7 @@ def hidden_under_alpha():
     return images.encode(image, ".png")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make",
     [

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 
-from potboy.store.atomic import replace_whole
 from vision.errors import VisionError
 from vision.labels import Array
 
@@ -169,8 +168,8 @@ class CameraPose:
         self._throws = [*self._throws, throw][-KEPT:]
         self.learnt += 1
 
-    def save(self, path: Path) -> None:
-        """Keeps the last throws, and replaces the file whole or not at all."""
+    def to_json(self) -> bytes:
+        """The last throws, as `load` reads them."""
         rows = [
             {
                 "place": t.place,
@@ -180,10 +179,7 @@ class CameraPose:
             }
             for t in self._throws
         ]
-        try:
-            replace_whole(path, json.dumps({"format": FORMAT, "version": VERSION, "throws": rows}).encode())
-        except OSError as error:
-            raise BadPose(f"{path}: cannot be saved: {error.strerror}") from None
+        return json.dumps({"format": FORMAT, "version": VERSION, "throws": rows}).encode()
 
     @classmethod
     def load(cls, path: Path) -> "CameraPose":

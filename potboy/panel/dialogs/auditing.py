@@ -8,24 +8,22 @@ from games.engine import fairness
 from games.engine.actions import Answer, Refused, Roll, face, faces, kind_name
 from games.engine.question import Throw
 from games.engine.words import listed, phrase, plural
-from potboy.panel.dialogs.entry import by_hand
+from potboy.panel.dialogs import entry
 from potboy.panel.dialogs.widgets import Confirm, picture
-from potboy.panel.panel import Dialog, Key, Panel
+from potboy.panel.ui import CameraDialog, Key, Ui
 from potboy.play import judging
 from potboy.play.judging import Accept, ThrowAgain, judge
 from potboy.text import wording
 from vision.reading import Reading, Request
 
 
-class Auditing(Dialog):
+class Auditing(CameraDialog):
     """A die's chart. While it is open, throws count towards the audit and towards no game."""
 
-    own_camera = True
-
-    def __init__(self, panel: Panel, die: str) -> None:
-        super().__init__(panel)
-        self._die, self._question = die, Throw(panel.words.say(phrase("you")), "", die, 1)
-        self._counts = panel.session.journal.counts(die)
+    def __init__(self, ui: Ui, die: str) -> None:
+        super().__init__(ui)
+        self._die, self._question = die, Throw(ui.words.say(phrase("you")), "", die, 1)
+        self._counts = ui.table.session.journal.counts(die)
         self._added: list[int] = []
         self._guess: Reading | None = None
         self._update()
@@ -38,14 +36,14 @@ class Auditing(Dialog):
         self.news, self._guess = self._audit.verdict, None
         self.prompt = phrase("Throw to test it. Fair lies between the lines.")
         if self._added:
-            last = self.panel.words.sentence(listed([face(self._die, self._added[-1])]))
+            last = self.ui.words.sentence(listed([face(self._die, self._added[-1])]))
             self.prompt = phrase("{last} {next}", last=last, next=self.prompt)
-        self.panel.screen += 1
+        self.ui.screen += 1
 
     def _count(self, answer: Answer) -> None:
         self._question.check(answer)
         assert isinstance(answer, Roll)
-        self.panel.session.journal.add_trial(self._die, answer.values[0])
+        self.ui.table.session.journal.add_trial(self._die, answer.values[0])
         self._added.append(answer.values[0])
         self._counts[answer.values[0] - 1] += 1
         self._return()
@@ -53,42 +51,41 @@ class Auditing(Dialog):
     def _undo(self) -> None:
         if not self._added:
             raise Refused(phrase("no test throw has been made here"))
-        self.panel.session.journal.strike_trial()
+        self.ui.table.session.journal.strike_trial()
         self._counts[self._added.pop() - 1] -= 1
         self._update()
 
     def _changed(self) -> None:
-        self.panel.session.journal.change_die(self._die)
+        self.ui.table.session.journal.change_die(self._die)
         self._counts, self._added = [0] * len(self._counts), []
         self._return()
 
     def _return(self) -> None:
-        if self.panel.dialog is not self:
-            self.panel.back()
+        if self.ui.dialog is not self:
+            self.ui.back()
         self._update()
 
     def request(self) -> Request:
-        return Request(self.panel.settings.kind(self._die))
+        return Request(self.ui.table.settings.kind(self._die))
 
     def see(self, reading: Reading) -> None:
         match judge(self._question, reading):
             case Accept(answer):
                 self._count(answer)
-            case judging.AskPlayers(
-                Roll(values)
-            ):  # dropping unsure throws would accuse a fair die of a face that is hard to read
+            case judging.AskPlayers(Roll(values)):
+                # If unsure throws were dropped, a face that is hard to read would make a fair die look loaded.
                 self._guess, self.news = reading, wording.doubt(reading)
                 self.prompt = phrase("Is it {guess}?", guess=wording.pieces(values, self._die))
-                self.panel.screen += 1
+                self.ui.screen += 1
             case ThrowAgain(_, sides):
-                self.panel.warn(phrase("Over {sides}: throw again.", sides=sides))
+                self.ui.warn(phrase("Over {sides}: throw again.", sides=sides))
             case _:
-                self.panel.warn(phrase("{doubt} Enter it by hand, or throw again.", doubt=wording.doubt(reading)))
+                self.ui.warn(phrase("{doubt} Enter it by hand, or throw again.", doubt=wording.doubt(reading)))
 
     def keys(self) -> list[Key]:
-        panel, guess = self.panel, self._guess.values if self._guess else ()
+        ui, guess = self.ui, self._guess.values if self._guess else ()
         changed = Confirm(
-            panel,
+            ui,
             phrase("A new {die}?", die=kind_name(self._die)),
             phrase("Its audit starts again from no throws."),
             self._changed,
@@ -100,8 +97,8 @@ class Auditing(Dialog):
         )
         return [
             replace(yes, hold_label=phrase("Undo"), hold=self._undo),
-            Key(phrase("New die"), partial(panel.open, changed)),
-            Key(phrase("By hand"), partial(by_hand, panel, self._question, self._count, guess)),
+            Key(phrase("New die"), partial(ui.open, changed)),
+            Key(phrase("By hand"), partial(entry.begin, ui, self._question, entry.opener(ui, self._count), guess)),
             self.back_key(),
         ]
 

@@ -5,30 +5,30 @@ from functools import partial
 from display import page
 from games.engine.words import Text, phrase, plural
 from potboy import checks
-from potboy.checks import Finding
+from potboy.checks import Component, Finding
 from potboy.config import paths
-from potboy.panel.devices import Component
-from potboy.panel.dialogs import options
+from potboy.panel.devices import Devices
 from potboy.panel.dialogs.widgets import Pages
-from potboy.panel.panel import Panel
+from potboy.panel.ui import Ui
 from potboy.text import wording
 
 
 class Checkup(Pages):
-    def __init__(self, panel: Panel) -> None:
-        super().__init__(panel, phrase("Check the table"), [])
-        options.test_sound(panel)
-        camera, frame, journal = panel.camera, panel.camera.frame, panel.session.journal
-        file = panel.appliance.settings_file
+    def __init__(self, ui: Ui, devices: Devices) -> None:
+        super().__init__(ui, phrase("Check the table"), [])
+        self._faults = devices.faults
+        devices.test_sound(ui)
+        camera, frame, journal = devices.camera, devices.camera.frame, ui.table.session.journal
+        file = ui.table.settings_file
         self._found: dict[Component, Finding] = {
             Component.SETTINGS: Finding(True, str(file) if file else phrase("the defaults")),
-            Component.GAMES: Finding(True, plural("{count} game", "{count} games", len(panel.session.games))),
+            Component.GAMES: Finding(True, plural("{count} game", "{count} games", len(ui.table.session.games))),
             Component.LIGHT: checks.finding(partial(checks.light, frame)),
-            Component.BUTTONS: Finding(True, checks.buttons(panel.settings)),
-            Component.SCREEN: Finding(True, phrase("driver {name}", name=panel.appliance.screen)),
+            Component.BUTTONS: Finding(True, checks.buttons(ui.table.settings)),
+            Component.SCREEN: Finding(True, phrase("driver {name}", name=devices.screen)),
             Component.SOUND: Finding(True, phrase("muted in the menu"))
-            if panel.muted
-            else checks.finding(partial(checks.speaker, panel.settings)),
+            if ui.table.settings.muted
+            else checks.finding(partial(checks.speaker, ui.table.settings)),
             Component.STORAGE: checks.finding(
                 partial(checks.room, journal.path.parent if journal.path else paths.folder())
             )
@@ -44,7 +44,7 @@ class Checkup(Pages):
             camera.submit(partial(checks.finding, check), partial(self._found.__setitem__, part))
 
     def _findings(self) -> dict[Component, Finding | None]:
-        faults = {part: Finding(False, fault) for part, fault in self.panel.appliance.faults.items()}
+        faults = {part: Finding(False, fault) for part, fault in self._faults.items()}
         return {part: faults.get(part) or self._found.get(part) for part in Component}
 
     def body(self) -> page.Text:
@@ -56,4 +56,4 @@ class Checkup(Pages):
             return phrase("{part} FAILS: {found}", part=part.value, found=finding.text)
 
         failing_first = sorted(self._findings().items(), key=lambda found: found[1] is None or found[1].good)
-        return page.Text(tuple(self.panel.words.say(line(*found)) for found in failing_first), self.turned)
+        return page.Text(tuple(self.ui.words.say(line(*found)) for found in failing_first), self.turned)

@@ -1,153 +1,153 @@
-"""Entering a throw, a card, a hand or a call with the four buttons."""
+"""Entering a throw, a card or a hand with the four buttons."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from display.page import Picture, Pieces
+from display.page import Label, Page, Pieces
 from games.engine import cards
-from games.engine.actions import SIDES, Answer, Call, Cards, Refused, Roll
-from games.engine.question import Choice, Lay, Question, Throw
+from games.engine.actions import SIDES, Answer
+from games.engine.question import Lay, Throw
 from games.engine.words import phrase
-from potboy.panel.dialogs.widgets import LESS, MORE, Listing, Number, Turning
-from potboy.panel.panel import Key, Panel
+from potboy.panel.dialogs.widgets import LESS, MORE, Number, Turning, picture
+from potboy.panel.ui import Dialog, Key, Ui
+from potboy.play.draft import Draft
+from vision.labels import Array
 from vision.reading import Value
 
 Done = Callable[[Answer], object]
 
 
-def by_hand(
-    panel: Panel, question: Question, done: Done, guess: tuple[Value, ...] = (), picture: Picture | None = None
+def begin(
+    ui: Ui,
+    question: Throw | Lay,
+    then: Callable[[Draft], object],
+    guess: tuple[Value, ...] = (),
+    photo: Array | None = None,
 ) -> None:
-    if isinstance(question, Throw):
-        panel.open(ThrowEntry(panel, question, done, guess, picture))
-    elif isinstance(question, Choice):
-        panel.open(
-            Listing(
-                panel,
-                phrase("By hand"),
-                lambda: [(label, partial(done, Call(call))) for call, label in question.labels.items()],
-                question.prompt,
-            )
-        )
-    elif isinstance(question, Lay) and question.sizes:
+    """Starts a draft, after asking the size of a hand that may have several."""
 
-        def counted(count: int) -> None:
-            panel.open(CardEntry(panel, replace(question, count=count), done, guess, picture, count != question.count))
+    def start(count: int = 0) -> None:
+        then(Draft(question, guess, photo, count))
 
-        panel.open(Number(panel, phrase("How many cards?"), question.sizes[:12], question.count, counted))
-    elif isinstance(question, Lay):
-        panel.open(CardEntry(panel, question, done, guess, picture))
+    if isinstance(question, Lay) and question.sizes:
+        ui.open(Number(ui, phrase("How many cards?"), question.sizes[:12], question.count, start))
+    else:
+        start()
 
 
-class ThrowEntry(Turning):
+def dialog(ui: Ui, draft: Draft, done: Done) -> Dialog:
+    return (ThrowEntry if isinstance(draft.question, Throw) else CardEntry)(ui, draft, done)
+
+
+def opener(ui: Ui, done: Done) -> Callable[[Draft], object]:
+    """For a draft that is not the game's answer, such as a mend's."""
+    return lambda draft: ui.open(dialog(ui, draft, done))
+
+
+class Entering(Turning):
     title = phrase("By hand")
 
-    def __init__(
-        self, panel: Panel, question: Throw, done: Done, guess: tuple[Value, ...], picture: Picture | None
-    ) -> None:
-        super().__init__(panel)
-        self._question, self._done, self._picture, self._place = question, done, picture, 0
-        self._values = [min(int(value), self.size()) for value in (*guess, *[1] * question.count)[: question.count]]
-        self.prompt = phrase("What did {player} throw?", player=question.player)
+    def __init__(self, ui: Ui, draft: Draft, done: Done) -> None:
+        super().__init__(ui)
+        self._draft, self._done, self._picture = draft, done, picture(draft.picture)
+
+    @property
+    def stale(self) -> bool:
+        return self._draft.dropped
+
+    def _add(self, value: Value) -> None:
+        if answer := self._draft.add(value):
+            self._done(answer)
+
+    def _back(self) -> None:
+        if self._draft.place > self._draft.first:
+            self._draft.place -= 1
+        else:
+            self._draft.dropped = True
+
+    def _home(self) -> None:
+        self._draft.dropped = True
+        self.ui.go_home()
+
+    def back_key(self) -> Key:
+        return Key(phrase("Back"), self._back, phrase("Home"), self._home)
+
+
+class ThrowEntry(Entering):
+    @property
+    def _die(self) -> str:
+        assert isinstance(self._draft.question, Throw)
+        return self._draft.question.die
 
     def size(self) -> int:
-        return SIDES[self._question.die]
+        return SIDES[self._die]
 
     def turn(self, steps: int) -> None:
-        self._values[self._place] = (self._values[self._place] - 1 + steps) % self.size() + 1
-
-    def _move(self, steps: int) -> None:
-        if self._place + steps < 0:
-            self.panel.back()
-        elif self._place + steps == len(self._values):
-            self._done(Roll(tuple(self._values)))
-        else:
-            self._place += steps
+        values, place = self._draft.values, self._draft.place
+        values[place] = (int(values[place]) - 1 + steps) % self.size() + 1
 
     def keys(self) -> list[Key]:
-        last = self._place == len(self._values) - 1
+        draft = self._draft
+        label = phrase("Enter") if draft.place == draft.count - 1 else phrase("Next die")
         return [
-            Key(phrase("Enter") if last else phrase("Next die"), partial(self._move, 1)),
+            Key(label, partial(self._add, draft.values[draft.place])),
             *self.turning_keys(MORE, LESS),
-            replace(self.back_key(), tap=partial(self._move, -1)),
+            self.back_key(),
         ]
 
     def body(self) -> Pieces:
-        return Pieces(tuple(self._values), self._question.die, self._picture, self._place)
+        return Pieces(tuple(self._draft.values), self._die, self._picture, self._draft.place)
+
+    def page(self, labels: tuple[Label, ...]) -> Page:
+        self.prompt = phrase("What did {player} throw?", player=self._draft.question.player)
+        return super().page(labels)
 
 
-class CardEntry(Turning):
+class CardEntry(Entering):
     """A rank by turning, then a suit by its own button."""
 
-    title = phrase("By hand")
+    def __init__(self, ui: Ui, draft: Draft, done: Done) -> None:
+        super().__init__(ui, draft, done)
+        self._start_card()
 
-    def __init__(
-        self,
-        panel: Panel,
-        question: Lay,
-        done: Done,
-        guess: tuple[Value, ...],
-        picture: Picture | None,
-        recount: bool = False,
-    ) -> None:
-        super().__init__(panel)
-        self._question, self._done, self._picture, self._recount = question, done, picture, recount
-        self._guess = [*question.holding, *(str(card) for card in guess if card not in question.holding)]
-        self._cards = list(question.holding)
-        self._next()
-
-    def _next(self) -> None:
-        place, question = len(self._cards), self._question
-        self.cursor = cards.RANKS.index(cards.rank(self._guess[place])) if place < len(self._guess) else 0
-        self._stage(False)
-        self.news = phrase("Card {place} of {all}.", place=place + 1, all=question.count) if question.count > 1 else ""
+    def _start_card(self) -> None:
+        guesses = self._draft.values[self._draft.place :]
+        self.cursor, self._choosing_suit = cards.RANKS.index(cards.rank(str(guesses[0]))) if guesses else 0, False
 
     def _stage(self, choosing_suit: bool) -> None:
         self._choosing_suit = choosing_suit
-        if choosing_suit:
-            self.prompt = phrase("{player}'s card: which suit?", player=self._question.player)
-        else:
-            self.prompt = phrase("{player}'s card: which rank?", player=self._question.player)
+
+    def _suit(self, suit: str) -> None:
+        self._stage(False)
+        self._add(cards.RANKS[self.cursor] + suit)
+        self._start_card()
+
+    def _back(self) -> None:
+        super()._back()
+        self._start_card()
 
     def size(self) -> int:
         return len(cards.RANKS)
 
-    def _suit(self, suit: str) -> None:
-        card, question = cards.RANKS[self.cursor] + suit, self._question
-        self._stage(False)
-        if card in self._cards:
-            raise Refused(phrase("the {card} is in this hand already", card=cards.spoken(card)))
-        replace(question, count=1, holding=()).check(Cards((card,)))
-        if len(self._cards) + 1 == question.count:
-            self._done(Cards((*self._cards, card), self._recount))
-        else:
-            self._cards.append(card)
-            self._next()
-
-    def _back(self) -> None:
-        if len(self._cards) == len(self._question.holding):
-            self.panel.back()
-        else:
-            self._cards.pop()
-            self._next()
-
     def keys(self) -> list[Key]:
         if self._choosing_suit:
+            back = partial(self._stage, False)
             return [
-                Key(
-                    self.panel.words.say(name).capitalize(),
-                    partial(self._suit, suit),
-                    phrase("Back"),
-                    partial(self._stage, False),
-                )
+                Key(self.ui.words.say(name).capitalize(), partial(self._suit, suit), phrase("Back"), back)
                 for suit, name in cards.SUITS.items()
             ]
-        return [
-            Key(phrase("This rank"), partial(self._stage, True)),
-            *self.turning_keys(phrase("Higher"), phrase("Lower")),
-            replace(self.back_key(), tap=self._back),
-        ]
+        turning = self.turning_keys(phrase("Higher"), phrase("Lower"))
+        return [Key(phrase("This rank"), partial(self._stage, True)), *turning, self.back_key()]
 
     def body(self) -> Pieces:
-        return Pieces((*self._cards, cards.RANKS[self.cursor] + "?"), "", self._picture, len(self._cards))
+        place = self._draft.place
+        return Pieces((*self._draft.values[:place], cards.RANKS[self.cursor] + "?"), "", self._picture, place)
+
+    def page(self, labels: tuple[Label, ...]) -> Page:
+        draft, player = self._draft, self._draft.question.player
+        self.prompt = phrase("{player}'s card: which rank?", player=player)
+        if self._choosing_suit:
+            self.prompt = phrase("{player}'s card: which suit?", player=player)
+        if draft.count > 1:
+            self.news = phrase("Card {place} of {all}.", place=draft.place + 1, all=draft.count)
+        return super().page(labels)

@@ -8,10 +8,11 @@ from display.page import Label, Page, Pieces
 from games.engine.actions import SIDES, kind_name
 from games.engine.words import Text, listed, phrase, plural
 from hardware.source import Focus
-from potboy.panel.devices import BUTTONS
-from potboy.panel.dialogs import options
+from potboy.camera.worker import CameraWorker
+from potboy.checks import BUTTONS
+from potboy.panel.dialogs import settings_menu
 from potboy.panel.dialogs.widgets import picture
-from potboy.panel.panel import Dialog, Key, Panel
+from potboy.panel.ui import CameraDialog, Do, Key, Ui
 from potboy.text import device_wording, wording
 from vision import focus, rig
 from vision.labels import Array
@@ -32,7 +33,7 @@ class GuideStep:
     needs_camera = True
 
     def __init__(self, guide: "Guide") -> None:
-        self.guide, self.panel, self._studying = guide, guide.panel, False
+        self.guide, self.ui, self.camera, self._studying = guide, guide.ui, guide.camera, False
         self.begin()
 
     def begin(self) -> None:
@@ -54,7 +55,7 @@ class GuideStep:
 
         if not self._studying:
             self._studying = True
-            self.panel.camera.submit(work, finished)
+            self.camera.submit(work, finished)
 
 
 class AimStep(GuideStep):
@@ -68,11 +69,10 @@ class AreaStep(GuideStep):
 
     def _move(self, steps: int) -> None:
         """An edge moves inwards by twentieths, and from two fifths in goes back to the picture's edge."""
-        area, far = list(self.panel.area), self._edge > 1
+        area, far = list(self.ui.table.settings.area), self._edge > 1
         inset = (round((1 - area[self._edge] if far else area[self._edge]) * 20) + steps) % 9 / 20
-        area[self._edge] = 1 - inset if far else inset
-        self.panel.area = (area[0], area[1], area[2], area[3])
-        self.panel.session.journal.set_note("area", area)
+        area[self._edge] = round(1 - inset, 2) if far else inset
+        settings_menu.change(self.ui, area=tuple(area))
 
     def _next_edge(self) -> None:
         self._edge = (self._edge + 1) % 4
@@ -91,10 +91,10 @@ class FocusingStep(GuideStep):
 
     def _focus(self) -> None:
         self._looks = self.LOOKS
-        self.panel.camera.refocus()
+        self.camera.refocus()
 
     def look(self, area: Array) -> None:
-        state, sharpness = self.panel.camera.focus, rig.sharpness(area)
+        state, sharpness = self.camera.focus, rig.sharpness(area)
         self._sharpest = max(self._sharpest, sharpness)
         self.news = phrase("Sharpness {now}; the best so far is {best}.", now=sharpness, best=self._sharpest)
         if state is not Focus.BY_HAND and self._looks < self.LOOKS:
@@ -105,7 +105,7 @@ class FocusingStep(GuideStep):
             self.prompt = device_wording.FOCUS[state]
 
     def keys(self) -> Sequence[Key]:
-        return Key() if self.panel.camera.focus is Focus.BY_HAND else Key(phrase("Focus"), self._focus), Key()
+        return Key() if self.camera.focus is Focus.BY_HAND else Key(phrase("Focus"), self._focus), Key()
 
 
 class MirrorStep(GuideStep):
@@ -118,15 +118,15 @@ class MirrorStep(GuideStep):
     MIRRORED = {"none": "horizontal", "horizontal": "none", "vertical": "both", "both": "vertical"}
 
     def look(self, area: Array) -> None:
-        self.study(partial(rig.mirrored, area), partial(self._judged, self.panel.settings.flip))
+        self.study(partial(rig.mirrored, area), partial(self._judged, self.ui.table.settings.flip))
 
     def _judged(self, flip: str, mirrored: bool | None) -> None:
-        if flip == self.panel.settings.flip:
+        if flip == self.ui.table.settings.flip:
             self.news = self.VERDICTS[mirrored]
 
     def _flip(self) -> None:
         self.news = ""
-        options.change(self.panel, flip=self.MIRRORED[self.panel.settings.flip])
+        settings_menu.change(self.ui, flip=self.MIRRORED[self.ui.table.settings.flip])
 
     def keys(self) -> Sequence[Key]:
         return Key(phrase("Flip it"), self._flip), Key()
@@ -153,11 +153,11 @@ class DirectionStep(GuideStep):
     prompt = phrase("Throw any die but a d4 to different parts of the tray.")
 
     def look(self, area: Array) -> None:
-        if self.panel.camera.state is not WatchState.MOVING:
+        if self.camera.state is not WatchState.MOVING:
             self.study(partial(self._survey, area), self._surveyed)
 
     def _survey(self, area: Array) -> tuple[int, bool]:
-        reader = self.panel.camera.reader
+        reader = self.camera.reader
         reader.survey(area)
         return reader.pose.throws, reader.pose.known
 
@@ -170,23 +170,24 @@ class DirectionStep(GuideStep):
         )
 
     def keys(self) -> Sequence[Key]:
-        camera = self.panel.camera
-        return Key(phrase("Start again"), partial(camera.submit, camera.reader.pose.forget, lambda _: None)), Key()
+        return Key(
+            phrase("Start again"), partial(self.camera.submit, self.camera.reader.pose.forget, lambda _: None)
+        ), Key()
 
 
 class SoundStep(GuideStep):
     name, prompt, needs_camera = phrase("Sound"), phrase("Did you hear that? If not, choose another speaker."), False
 
     def begin(self) -> None:
-        if self.panel.muted or self.panel.settings.engine == "off":
+        if self.ui.table.settings.muted or self.ui.table.settings.engine == "off":
             self.prompt = phrase("The voice is switched off in the menu.")
-        options.test_sound(self.panel)
+        self.guide.test_sound()
 
     def keys(self) -> Sequence[Key]:
-        panel = self.panel
+        pick = partial(settings_menu.pick, self.ui)
         return (
-            Key(phrase("Say it again"), partial(options.test_sound, panel)),
-            Key(phrase("Speaker"), options.speaker(panel)[1], phrase("Volume"), options.volume(panel)[1]),
+            Key(phrase("Say it again"), self.guide.test_sound),
+            Key(phrase("Speaker"), partial(pick, "speaker"), phrase("Volume"), partial(pick, "volume")),
         )
 
 
@@ -218,7 +219,7 @@ class TrialStep(GuideStep):
 
     @property
     def kind(self) -> str:
-        return self.panel.settings.kind(list(SIDES)[self._die])
+        return self.ui.table.settings.kind(list(SIDES)[self._die])
 
     def _next_die(self) -> None:
         self._die, self.values, self.news = (self._die + 1) % len(SIDES), (), ""
@@ -241,11 +242,10 @@ STEPS: tuple[type[GuideStep], ...] = (
 )
 
 
-class Guide(Dialog):
-    own_camera = True
-
-    def __init__(self, panel: Panel) -> None:
-        super().__init__(panel)
+class Guide(CameraDialog):
+    def __init__(self, ui: Ui, camera: CameraWorker, test_sound: Do) -> None:
+        super().__init__(ui)
+        self.camera, self.test_sound = camera, test_sound
         self._place, self._picture = 0, picture(None)
         self.go(0)
 
@@ -257,23 +257,23 @@ class Guide(Dialog):
         self.step = STEPS[self._place](self)
         self.title = phrase("{step} of {all}: {name}", step=self._place + 1, all=len(STEPS), name=self.step.name)
         self._drawn = self._looked = -STUDY
-        self.panel.screen += 1
+        self.ui.screen += 1
 
     def _finish(self) -> None:
-        self.panel.session.journal.set_note("guided", True)
-        self.panel.back()
+        self.ui.table.session.journal.set_note("guided", True)
+        self.ui.back()
 
     def tick(self, now: float) -> None:
-        frame, step = self.panel.camera.frame, self.step
+        frame, step = self.camera.frame, self.step
         if now - self._drawn >= GLANCE:
             self._drawn, self._picture = now, picture(frame)
         if frame is not None and now - self._looked >= step.every:
             self._looked = now
-            step.look(rig.playing_area(frame, self.panel.area))
+            step.look(rig.playing_area(frame, self.ui.table.settings.area))
 
     def page(self, labels: tuple[Label, ...]) -> Page:
         self.prompt, self.news = self.step.prompt, self.step.news
-        if self.panel.camera.frame is None and self.step.needs_camera:
+        if self.camera.frame is None and self.step.needs_camera:
             self.news = phrase("There is no camera. Every game can be played by hand.")
         return super().page(labels)
 
@@ -298,4 +298,4 @@ class Guide(Dialog):
 
     def body(self) -> Pieces:
         values, kind = (self.step.values, self.step.kind) if isinstance(self.step, TrialStep) else ((), "")
-        return Pieces(values, kind, self._picture, area=self.panel.area)
+        return Pieces(values, kind, self._picture, area=self.ui.table.settings.area)

@@ -1,76 +1,63 @@
-"""The screen that the table comes back to: the start, the game in play, or the reckoning."""
+"""The home screens other than the game itself: the inn sign, the reckoning, and one for when another fails."""
 
 from functools import partial
 
 from display.page import Sign
 from games.engine.words import listed, phrase
-from potboy.panel.dialogs import menus, phone_menu
 from potboy.panel.dialogs.choosing import new_night
-from potboy.panel.dialogs.playing import Playing
+from potboy.panel.dialogs.menus import Menus
 from potboy.panel.dialogs.reckoning import Standings
 from potboy.panel.dialogs.widgets import NEXT, PREVIOUS, Item, Listing
-from potboy.panel.panel import Dialog, Homes, Key, Panel
+from potboy.panel.ui import Key, Ui
 from potboy.play import regulars
+from potboy.play.commands import TakeBack
 
 
-def home(panel: Panel) -> Dialog:
-    if not panel.session.has_night:
-        return Start(panel)
-    return Reckoning(panel) if panel.session.night.standing.closed else Playing(panel)
-
-
-def failsafe(panel: Panel) -> Dialog:
+class Failsafe(Listing):
     """Shows nothing of the night, and offers the ways out of whatever state could not be shown."""
-    items: list[Item] = [
-        (phrase("Try again"), panel.go_home),
-        (phrase("Undo"), panel.undo),
-        (phrase("Menu"), partial(menus.night_menu, panel)),
-        (phrase("New night"), partial(new_night, panel)),
-        (phrase("Shut down"), partial(menus.shut_down, panel)),
-    ]
-    return Listing(panel, phrase("The game cannot be shown"), lambda: items)
 
-
-HOMES = Homes(home, failsafe)
+    def __init__(self, ui: Ui, menus: Menus) -> None:
+        items: list[Item] = [
+            (phrase("Try again"), ui.go_home),
+            (phrase("Undo"), partial(ui.do, TakeBack())),
+            (phrase("Menu"), menus.night),
+            (phrase("New night"), partial(new_night, ui)),
+            (phrase("Shut down"), menus.shut_down),
+        ]
+        super().__init__(ui, phrase("The game cannot be shown"), lambda: items)
 
 
 class Start(Listing):
     ways = NEXT, PREVIOUS
 
-    def __init__(self, panel: Panel) -> None:
-        super().__init__(panel, "Potboy", self._items)
-        again = regulars.same_again(panel.session.journal)
-        self._again = again if again and again.choice.game in panel.session.games else None
-        self.prompt = phrase("Dice and cards. Press a button to play.")
-        if self._again:
-            self.prompt = phrase("Welcome back, {players}.", players=listed(self._again.opening.players))
-
-    def _items(self) -> list[Item]:
-        panel, again = self.panel, self._again
-        items: list[Item] = [(phrase("New night"), partial(new_night, panel)), *menus.table_items(panel)]
-        if again:
-            name = panel.session.games[again.choice.game].name
-            items.insert(0, (phrase("Same again: {game}", game=name), partial(panel.play, again)))
-        return items
+    def __init__(self, ui: Ui, menus: Menus) -> None:
+        first: list[Item] = [(phrase("New night"), partial(new_night, ui))]
+        super().__init__(ui, "Potboy", lambda: [*first, *menus.table_items()])
+        self._menus, self.prompt = menus, phrase("Dice and cards. Press a button to play.")
+        again, games = regulars.same_again(ui.table.session.journal), ui.table.session.games
+        if again and again.opening and again.game in games:
+            self.prompt = phrase("Welcome back, {players}.", players=listed(again.opening.players))
+            first.insert(0, (phrase("Same again: {game}", game=games[again.game].name), partial(ui.do, again)))
 
     def body(self) -> Sign:
-        motto = self.panel.words.say(phrase("All comers welcome"))
-        return Sign(self.labels(), self.cursor, motto=motto, code=phone_menu.guest_code(self.panel))
+        motto = self.ui.words.say(phrase("All comers welcome"))
+        return Sign(self.labels(), self.cursor, motto=motto, code=self._menus.guest_code())
 
     def back_key(self) -> Key:
-        return super().back_key() if self.panel.session.has_night else Key(why=phrase("this is the first screen"))
+        return Key(why=phrase("this is the first screen")) if self.ui.at_home else super().back_key()
 
 
 class Reckoning(Standings):
     slow_holds = True
 
-    def __init__(self, panel: Panel) -> None:
-        super().__init__(panel, phrase("The reckoning"))
+    def __init__(self, ui: Ui, menus: Menus) -> None:
+        super().__init__(ui, phrase("The reckoning"))
+        self._menus = menus
 
     def keys(self) -> list[Key]:
-        panel = self.panel
+        ui, menus = self.ui, self._menus
         return [
-            Key(phrase("Play again"), lambda: panel.open(Start(panel)), phrase("Undo"), panel.undo),
+            Key(phrase("Play again"), lambda: ui.open(Start(ui, menus)), phrase("Undo"), partial(ui.do, TakeBack())),
             *super().keys()[1:3],
-            Key(phrase("Shut down"), partial(menus.shut_down, panel)),
+            Key(phrase("Shut down"), menus.shut_down),
         ]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from display.page import Label, Page
 from games.engine.actions import Refused
 from games.engine.words import Text, phrase
-from potboy.panel.dialogs.widgets import Item, Listing, Pages
-from potboy.panel.panel import Do, Panel
+from potboy.panel.dialogs.widgets import Item, Listing, Pages, choose_from
+from potboy.panel.ui import Do, Ui
 from potboy.store import league as store
 from potboy.store.league import League, Member, Score
 from potboy.store.ledger import Ledger
@@ -30,7 +30,7 @@ class Shelves(Listing):
     `line` is asked only for those that are listed.
     """
 
-    def __init__(self, panel: Panel, title: Text, numbers: Sequence[int], line: Callable[[int], ShelfLine]) -> None:
+    def __init__(self, ui: Ui, title: Text, numbers: Sequence[int], line: Callable[[int], ShelfLine]) -> None:
         listed, span = SHELF if len(numbers) > 2 * SHELF else len(numbers), SHELF
         while span * SHELF < len(numbers) - listed:
             span *= SHELF
@@ -38,21 +38,21 @@ class Shelves(Listing):
         for start in range(listed, len(numbers), span):
             part = numbers[start : start + span]
             label = phrase("{first} to {last}…", first=part[0], last=part[-1])
-            self._lines.append(ShelfLine(label, "", partial(shelves, panel, title, part, line)))
+            self._lines.append(ShelfLine(label, "", partial(shelves, ui, title, part, line)))
         items: list[Item] = [(label, action) for label, _, action in self._lines]
-        super().__init__(panel, title, lambda: items)
+        super().__init__(ui, title, lambda: items)
 
     def page(self, labels: tuple[Label, ...]) -> Page:
         self.prompt = self._lines[self.cursor].note
         return super().page(labels)
 
 
-def shelves(panel: Panel, title: Text, numbers: Sequence[int], line: Callable[[int], ShelfLine]) -> None:
-    panel.open(Shelves(panel, title, numbers, line))
+def shelves(ui: Ui, title: Text, numbers: Sequence[int], line: Callable[[int], ShelfLine]) -> None:
+    ui.open(Shelves(ui, title, numbers, line))
 
 
-def menu(panel: Panel) -> None:
-    journal, games = panel.session.journal, panel.session.games
+def menu(ui: Ui) -> None:
+    journal, games = ui.table.session.journal, ui.table.session.games
     store.write_up(journal)
     league = League.of(journal)
     if not league.nights:
@@ -62,49 +62,46 @@ def menu(panel: Panel) -> None:
         tables = [(league_wording.game_name(games, game), lines) for game, lines in league.tables().items()]
         if not tables:
             raise Refused(phrase("no round has been played yet"))
-        items: list[Item] = [
-            (name, partial(_table, panel, name, len(lines), lines.__getitem__)) for name, lines in tables
-        ]
-        panel.open(Listing(panel, BY_GAME, lambda: items))
+        items: list[Item] = [(name, partial(_table, ui, name, len(lines), lines.__getitem__)) for name, lines in tables]
+        choose_from(ui, BY_GAME, items)
 
     def overall(place: int) -> tuple[Member, Score]:
         return league.players[place], league.players[place].score()
 
     items: list[Item] = [
-        (BY_PLAYER, partial(_table, panel, league_wording.TITLE, len(league.players), overall)),
+        (BY_PLAYER, partial(_table, ui, league_wording.TITLE, len(league.players), overall)),
         (BY_GAME, by_game),
-        (PAST, partial(_past_nights, panel, league)),
+        (PAST, partial(_past_nights, ui, league)),
     ]
-    nights = league_wording.after(len(league.nights))
-    panel.open(Listing(panel, league_wording.TITLE, lambda: items, nights))
+    choose_from(ui, league_wording.TITLE, items, league_wording.after(len(league.nights)))
 
 
-def _table(panel: Panel, title: Text, size: int, placed: Callable[[int], tuple[Member, Score]]) -> None:
+def _table(ui: Ui, title: Text, size: int, placed: Callable[[int], tuple[Member, Score]]) -> None:
     def line(number: int) -> ShelfLine:
         player, score = placed(number - 1)
         label = league_wording.place(number, player, score.winnings)
-        return ShelfLine(label, league_wording.record(score), partial(_record, panel, player))
+        return ShelfLine(label, league_wording.record(score), partial(_record, ui, player))
 
-    shelves(panel, title, range(1, size + 1), line)
+    shelves(ui, title, range(1, size + 1), line)
 
 
-def _record(panel: Panel, player: Member) -> None:
-    games = panel.session.games
+def _record(ui: Ui, player: Member) -> None:
+    games = ui.table.session.games
     scores = [(league_wording.game_name(games, game), score) for game, score in player.by_game().items()]
     lines = [league_wording.at(what, score) for what, score in [(phrase("In all"), player.score()), *scores]]
-    panel.open(Pages(panel, league_wording.name(player), lines))
+    ui.open(Pages(ui, league_wording.name(player), lines))
 
 
-def _past_nights(panel: Panel, league: League) -> None:
-    session, nights = panel.session, {night["night"]: night for night in reversed(league.nights)}
+def _past_nights(ui: Ui, league: League) -> None:
+    session, nights = ui.table.session, {night["night"]: night for night in reversed(league.nights)}
 
     def show(number: int) -> None:
         book = Ledger.of(session.journal, number)
-        panel.open(Pages(panel, phrase("Night {number}", number=number), panel.words.reckoning(book, session.games)))
+        ui.open(Pages(ui, phrase("Night {number}", number=number), ui.words.reckoning(book, session.games)))
 
     def line(number: int) -> ShelfLine:
         return ShelfLine(
             league_wording.night(nights[number]), league_wording.outcome(nights[number]), partial(show, number)
         )
 
-    shelves(panel, PAST, list(nights), line)
+    shelves(ui, PAST, list(nights), line)

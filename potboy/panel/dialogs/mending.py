@@ -4,17 +4,15 @@ from functools import partial
 
 from display.page import Pieces
 from games.engine.actions import Answer, Call, Cards, Pay, Refused, Roll
-from games.engine.question import Throw
+from games.engine.question import Choice, Lay, Throw
 from games.engine.round import LABELS
 from games.engine.words import Text, phrase, plural
-from potboy.panel.dialogs.entry import by_hand
-from potboy.panel.dialogs.widgets import Pages, picture
-from potboy.panel.panel import Dialog, Key, Panel
-from potboy.play.session import Mend
+from potboy.panel.dialogs import entry
+from potboy.panel.dialogs.widgets import Item, Pages, choose_from, picture
+from potboy.panel.ui import Dialog, Key, Ui
+from potboy.play.commands import MendInput
 from potboy.text import wording
 from vision import images
-
-REACH = 30  # inputs; undo goes further
 
 
 class Mending(Dialog):
@@ -22,38 +20,33 @@ class Mending(Dialog):
 
     title = phrase("Mend")
 
-    def __init__(self, panel: Panel) -> None:
-        super().__init__(panel)
-        self._rows = [
-            (back, row)
-            for back, row in enumerate(panel.session.recent(REACH), 1)
-            if isinstance(row.step.action, Answer | Pay)
-        ]
-        if not self._rows:
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self._session, self._place = ui.table.session, 0
+        self._inputs = list(self._session.mendable().items())
+        if not self._inputs:
             raise Refused(phrase("nothing has been played yet"))
-        self._place = 0
         self._go(0)
 
     def _go(self, steps: int) -> None:
-        self._place = (self._place + steps) % len(self._rows)
-        self._back, row = self._rows[self._place]
-        action, words = row.step.action, self.panel.words
+        self._place = (self._place + steps) % len(self._inputs)
+        self._origin, self._step = self._inputs[self._place]
+        action, words = self._step.action, self.ui.words
         self._values = action.values if isinstance(action, Roll | Cards) else ()
-        self._body = Pieces(
-            (words.say(LABELS[action.name]),) if isinstance(action, Call) else self._values,
-            row.step.die,
-            picture(images.decode(self.panel.session.journal.picture(row.origin) or b"")),
-        )
-        self.news = plural("The last input.", "{count} inputs ago.", self._back)
-        self.prompt = words.deed(row.step.deed)
+        self._photo = images.decode(self._session.journal.picture(self._origin) or b"")
+        shown = (words.say(LABELS[action.name]),) if isinstance(action, Call) else self._values
+        self._body = Pieces(shown, self._step.die, picture(self._photo))
+        self.news = plural("The last input.", "{count} inputs ago.", self._session.inputs_ago(self._origin))
+        self.prompt = words.deed(self._step.deed)
 
     def _enter(self, insert: bool) -> None:
-        question = self.panel.session.night_before(self._back).question
-        if question is None:
-            raise Refused(phrase("that round can no longer be played again"))
-        die = question.die if isinstance(question, Throw) else ""
-        guess = ((), None) if insert else (self._values, self._body.picture)
-        by_hand(self.panel, question, partial(self._preview, insert=insert, die=die), *guess)
+        ui, question = self.ui, self._session.question_before(self._origin)
+        done = partial(self._preview, insert=insert, die=question.die if isinstance(question, Throw) else "")
+        if isinstance(question, Choice):
+            calls: list[Item] = [(label, partial(done, Call(call))) for call, label in question.labels.items()]
+            choose_from(ui, phrase("By hand"), calls, question.prompt)
+        elif isinstance(question, Throw | Lay):
+            entry.begin(ui, question, entry.opener(ui, done), *(((), None) if insert else (self._values, self._photo)))
 
     def _preview(self, answer: Answer | None, insert: bool = False, die: str = "") -> None:
         was = self.prompt
@@ -66,11 +59,11 @@ class Mending(Dialog):
                 if insert
                 else phrase("Change “{was}” to {new}?", new=new, was=was)
             )
-        self.panel.open(Previewing(self.panel, Mend(self._back, answer, insert), query))
+        self.ui.open(Previewing(self.ui, MendInput(self._origin, answer, insert), query))
 
     def keys(self) -> list[Key]:
         earlier = Key(phrase("Earlier"), partial(self._go, 1), phrase("Later"), partial(self._go, -1))
-        if isinstance(self._rows[self._place][1].step.action, Pay):
+        if isinstance(self._step.action, Pay):
             return [Key(phrase("Strike"), partial(self._preview, None)), earlier, Key(), self.back_key()]
         return [
             Key(phrase("Change"), partial(self._enter, False), phrase("Strike"), partial(self._preview, None)),
@@ -86,14 +79,16 @@ class Mending(Dialog):
 class Previewing(Pages):
     """What a mend would do to each purse, and what it would drop. Yes is out of a double tap's way."""
 
-    def __init__(self, panel: Panel, mend: Mend, query: Text) -> None:
-        super().__init__(panel, phrase("Mend it so?"), panel.words.mend_preview(panel.session.preview(mend)))
-        self._mend, self.prompt = mend, query
+    snapshot = True
+
+    def __init__(self, ui: Ui, mend: MendInput, prompt: Text) -> None:
+        super().__init__(ui, mend.query, mend.preview(ui.table))
+        self._mend, self.prompt = mend, prompt
 
     def keys(self) -> list[Key]:
         return [
-            Key(phrase("No"), self.panel.back),
+            Key(phrase("No"), self.ui.back),
             super().keys()[1],
-            Key(phrase("Yes"), partial(self.panel.play, self._mend)),
+            Key(phrase("Yes"), partial(self.ui.do, self._mend)),
             self.back_key(),
         ]

@@ -1,125 +1,123 @@
-"""The menu of a night in play, and the items that it shares with the start screen."""
+"""The menu of a night in play, and the items that it shares with the inn sign."""
 
 from collections.abc import Callable
 from functools import partial
 
-from games.engine.actions import SIDES, Close, Refused, Void, kind_name
+from games.engine.actions import SIDES, kind_name
 from games.engine.words import Text, phrase
 from hardware import system
-from potboy.panel.dialogs import choosing, league, options, phone_menu, reckoning, rules, seats
+from potboy.panel import qr_codes
+from potboy.panel.devices import Devices, Leaving
+from potboy.panel.dialogs import choosing, league, phone_menu, reckoning, rules, seats, settings_menu
 from potboy.panel.dialogs.auditing import Auditing
 from potboy.panel.dialogs.checkup import Checkup
 from potboy.panel.dialogs.guide import Guide
 from potboy.panel.dialogs.teaching import Teaching, taught_menu
-from potboy.panel.dialogs.widgets import Confirm, Item, Listing
-from potboy.panel.panel import Dialog, Leaving, Panel
-from potboy.text import coaching
+from potboy.panel.dialogs.widgets import Confirm, Item, Listing, choose_from, confirm
+from potboy.panel.ui import Ui
+from potboy.play.commands import CloseNight, SitDown, VoidRound
+from potboy.views.seats import unsettled
 from vision.labels import DICE
 
 
-def all_rules(panel: Panel) -> None:
-    games = list(panel.session.games.values())
-    panel.open(choosing.GameList(panel, phrase("Rules"), games, lambda game: rules.show(panel, game.key)))
+class Menus:
+    """Hands each dialog the one device that it needs. `see_off` is told of a leaver who will pay later."""
 
+    def __init__(self, ui: Ui, devices: Devices, see_off: Callable[[str], object]) -> None:
+        self._ui, self._devices, self._see_off = ui, devices, see_off
 
-def dice_menu(panel: Panel) -> None:
-    def pick(title: Text, kinds: list[str], dialog: Callable[[Panel, str], Dialog]) -> None:
-        def chosen(kind: str) -> None:
-            panel.open(dialog(panel, kind))
+    def night(self) -> None:
+        ui = self._ui
+        ui.open(Listing(ui, phrase("Menu"), lambda: [*seats.requests(ui), *self._night_items(), *self.table_items()]))
 
-        panel.open(Listing(panel, title, lambda: [(kind_name(kind), partial(chosen, kind)) for kind in kinds]))
+    def _night_items(self) -> list[Item]:
+        ui, night = self._ui, self._ui.table.session.night
+        owing: list[Item] = [(name, partial(self._farewell, name)) for name in unsettled(night.standing, night.purses)]
+        watched = "watching" in night.standing.seats.values()
+        items: list[Item | None] = [
+            (phrase("Seat a newcomer"), partial(ui.do, SitDown())),
+            (phrase("Someone leaves"), partial(seats.someone_leaves, ui)),
+            (phrase("Players"), partial(seats.show, ui)),
+            (phrase("Settle with a leaver"), partial(choose_from, ui, phrase("Who settles up?"), owing))
+            if owing
+            else None,
+            (phrase("Purses and results"), partial(reckoning.so_far, ui)),
+            (phrase("Change the game"), partial(choosing.change_game, ui)),
+            (phrase("Change who plays"), partial(choosing.change_players, ui)) if watched else None,
+            (phrase("Stake and house rules"), partial(choosing.change_terms, ui)),
+            (phrase("Void the round"), partial(confirm, ui, VoidRound())),
+            (phrase("Close the night"), partial(confirm, ui, CloseNight())),
+        ]
+        return list(filter(None, items))
 
-    items: list[Item] = [
-        (phrase("Audit or test a die"), partial(pick, phrase("Which die?"), list(SIDES), Auditing)),
-        (phrase("Teach a die or a deck"), partial(pick, phrase("Teach which?"), [*DICE, "cards"], Teaching)),
-        (phrase("What has been taught"), partial(taught_menu, panel)),
-    ]
-    panel.open(Listing(panel, phrase("Dice and cards"), lambda: items))
+    def _farewell(self, leaver: str) -> None:
+        self._ui.open(reckoning.Farewell(self._ui, leaver, self._see_off))
 
+    def table_items(self) -> list[Item]:
+        """What can be done with or without a night."""
+        ui, phones = self._ui, self._devices.phones
+        return [
+            (phrase("Rules"), self.rules),
+            (phrase("League and past nights"), partial(league.menu, ui)),
+            (phrase("Dice and cards"), self._dice),
+            (phrase("Camera"), self.guide),
+            *([phone_menu.item(ui, phones)] if phones else []),
+            *(settings_menu.switch(ui, key) for key in ("muted", "odds", "coach")),
+            (phrase("Settings"), self._settings),
+            (phrase("Shut down"), self.shut_down),
+        ]
 
-def _confirm_leaving(panel: Panel, title: Text, leaving: Leaving, advice: Text) -> None:
-    def leave() -> None:
-        panel.leaving = leaving
-        panel.back()
+    def rules(self) -> None:
+        ui, games = self._ui, list(self._ui.table.session.games.values())
+        ui.open(choosing.GameList(ui, phrase("Rules"), games, lambda game: rules.show(ui, game.key)))
 
-    kept = phrase("The night is saved.") if panel.session.journal.saving else phrase("Tonight is NOT saved.")
-    panel.open(Confirm(panel, title, phrase("{kept} {advice}", kept=kept, advice=advice), leave))
+    def guide(self) -> None:
+        self._ui.open(Guide(self._ui, self._devices.camera, partial(self._devices.test_sound, self._ui)))
 
+    def teach(self, kind: str) -> None:
+        self._ui.open(Teaching(self._ui, self._devices.camera, self._devices.taught, kind))
 
-def shut_down(panel: Panel) -> None:
-    advice = phrase("Wait for the green light to stop before you pull the plug.")
-    _confirm_leaving(panel, phrase("Shut down?"), Leaving.POWER_OFF, advice)
+    def _audit(self, die: str) -> None:
+        self._ui.open(Auditing(self._ui, die))
 
+    def guest_code(self) -> qr_codes.Modules:
+        """For a corner of the inn sign. It is empty while phones are off."""
+        phones = self._devices.phones
+        return qr_codes.of_link(phones.url(hosts[0])) if phones and phones.on and (hosts := phones.hosts()) else ()
 
-def _login_prompt(panel: Panel) -> None:
-    advice = phrase(
-        "You need a keyboard. The table comes back when you type exit, or in two minutes if nobody logs in."
-    )
-    _confirm_leaving(panel, phrase("Leave for a login prompt?"), Leaving.CONSOLE, advice)
+    def _dice(self) -> None:
+        ui = self._ui
+        audits: list[Item] = [(kind_name(die), partial(self._audit, die)) for die in SIDES]
+        lessons: list[Item] = [(kind_name(kind), partial(self.teach, kind)) for kind in (*DICE, "cards")]
+        items: list[Item] = [
+            (phrase("Audit or test a die"), partial(choose_from, ui, phrase("Which die?"), audits)),
+            (phrase("Teach a die or a deck"), partial(choose_from, ui, phrase("Teach which?"), lessons)),
+            (phrase("What has been taught"), partial(taught_menu, ui, self._devices.taught)),
+        ]
+        choose_from(ui, phrase("Dice and cards"), items)
 
+    def _settings(self) -> None:
+        ui = self._ui
+        more: list[Item] = [(phrase("Check the table"), lambda: ui.open(Checkup(ui, self._devices)))]
+        if system.is_service():
+            more.append((phrase("Login prompt"), self._login_prompt))
+        settings_menu.show(ui, more)
 
-def settings_menu(panel: Panel) -> None:
-    more: list[Item] = [(phrase("Check the table"), lambda: panel.open(Checkup(panel)))]
-    if system.is_service():
-        more.append((phrase("Login prompt"), partial(_login_prompt, panel)))
-    panel.open(Listing(panel, phrase("Settings"), lambda: [*options.items(panel), *more]))
+    def shut_down(self) -> None:
+        advice = phrase("Wait for the green light to stop before you pull the plug.")
+        self._confirm_leaving(phrase("Shut down?"), Leaving.POWER_OFF, advice)
 
+    def _login_prompt(self) -> None:
+        advice = phrase(
+            "You need a keyboard. The table comes back when you type exit, or in two minutes if nobody logs in."
+        )
+        self._confirm_leaving(phrase("Leave for a login prompt?"), Leaving.CONSOLE, advice)
 
-def table_items(panel: Panel) -> list[Item]:
-    """What can be done with or without a night."""
+    def _confirm_leaving(self, title: Text, leaving: Leaving, advice: Text) -> None:
+        def leave() -> None:
+            self._devices.leaving = leaving
+            self._ui.back()
 
-    def switch(name: str) -> None:
-        setattr(panel, name, not getattr(panel, name))
-        panel.session.journal.set_note(name, getattr(panel, name))
-        panel.hush()
-
-    def next_coach() -> None:
-        modes = list(coaching.MODES)
-        panel.coach = modes[(modes.index(panel.coach) + 1) % len(modes)]
-        panel.session.journal.set_note("coach", panel.coach)
-
-    return [
-        (phrase("Rules"), partial(all_rules, panel)),
-        (phrase("League and past nights"), partial(league.menu, panel)),
-        (phrase("Dice and cards"), partial(dice_menu, panel)),
-        (phrase("Camera"), lambda: panel.open(Guide(panel))),
-        *phone_menu.items(panel),
-        (phrase("Voice: off") if panel.muted else phrase("Voice: on"), partial(switch, "muted")),
-        (phrase("Odds: on") if panel.odds else phrase("Odds: off"), partial(switch, "odds")),
-        (coaching.MODES[panel.coach], next_coach),
-        (phrase("Settings"), partial(settings_menu, panel)),
-        (phrase("Shut down"), partial(shut_down, panel)),
-    ]
-
-
-def night_menu(panel: Panel) -> None:
-    night = panel.session.night
-
-    def void() -> None:
-        if night.in_round:
-            text = phrase("Purses, pots and the deal go back to the start of this round.")
-        elif night.standing.before:
-            text = phrase("Purses, pots and the deal go back to the start of the round just finished.")
-        else:
-            raise Refused(phrase("there is no round to void"))
-        panel.open(Confirm(panel, phrase("Void the round?"), text, partial(panel.play, Void())))
-
-    def close() -> None:
-        text = phrase("Whatever is in the pots is shared out, and the table says who pays whom.")
-        panel.open(Confirm(panel, phrase("Close the night?"), text, partial(panel.play, Close())))
-
-    items: list[Item] = [
-        (phrase("Seat a newcomer"), partial(seats.seat_a_stranger, panel)),
-        (phrase("Someone leaves"), partial(seats.someone_leaves, panel)),
-        (phrase("Players"), partial(seats.show, panel)),
-        *[(phrase("Settle with a leaver"), partial(reckoning.settle_with_a_leaver, panel))]
-        * bool(reckoning.unsettled(panel)),
-        (phrase("Purses and results"), partial(reckoning.so_far, panel)),
-        (phrase("Change the game"), partial(choosing.change_game, panel)),
-        *[(phrase("Change who plays"), partial(choosing.change_players, panel))]
-        * ("watching" in night.standing.seats.values()),
-        (phrase("Stake and house rules"), partial(choosing.change_terms, panel)),
-        (phrase("Void the round"), void),
-        (phrase("Close the night"), close),
-    ]
-    panel.open(Listing(panel, phrase("Menu"), lambda: [*phone_menu.asking(panel), *items, *table_items(panel)]))
+        saving = self._ui.table.session.journal.saving
+        kept = phrase("The night is saved.") if saving else phrase("Tonight is NOT saved.")
+        self._ui.open(Confirm(self._ui, title, phrase("{kept} {advice}", kept=kept, advice=advice), leave))

@@ -7,7 +7,7 @@ from games.engine import standing
 from games.engine.actions import Refused
 from games.engine.words import phrase
 from potboy.panel.dialogs.widgets import Turning
-from potboy.panel.panel import Key, Panel
+from potboy.panel.ui import Key, Ui
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz '-áàâäåæçčðéèêëíîïłñóôöøřšßþúüýž23456789"
 
@@ -15,8 +15,8 @@ LETTERS = "abcdefghijklmnopqrstuvwxyz '-áàâäåæçčðéèêëíîïłñóô
 class Spelling(Turning):
     title, prompt = phrase("A new name"), phrase("Spell the name, then hold the first button.")
 
-    def __init__(self, panel: Panel, done: Callable[[str], object]) -> None:
-        super().__init__(panel)
+    def __init__(self, ui: Ui, done: Callable[[str], object]) -> None:
+        super().__init__(ui)
         self._done, self._name = done, ""
 
     def size(self) -> int:
@@ -43,7 +43,7 @@ class Spelling(Turning):
         return [
             Key(phrase("Add letter"), self._add, phrase("Done"), self._finish),
             *self.turning_keys(),
-            Key(phrase("Rub out"), self._rub_out, phrase("Cancel"), self.panel.back) if self._name else self.back_key(),
+            Key(phrase("Rub out"), self._rub_out, phrase("Cancel"), self.ui.back) if self._name else self.back_key(),
         ]
 
     def body(self) -> Wheel:

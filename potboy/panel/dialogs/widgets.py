@@ -6,7 +6,8 @@ from functools import partial
 from display import page
 from display.page import Body, Example, Heading, Menu, Paragraph, Picture, Wheel
 from games.engine.words import Text, phrase
-from potboy.panel.panel import Dialog, Do, Key, Panel
+from potboy.panel.ui import Dialog, Do, Key, Ui
+from potboy.play.commands import Command
 from vision import crops
 from vision.labels import Array
 
@@ -47,8 +48,8 @@ class Listing(Turning):
 
     ways: tuple[Text, Text] = phrase("Down"), phrase("Up")
 
-    def __init__(self, panel: Panel, title: Text, items: Callable[[], list[Item]], prompt: Text = "") -> None:
-        super().__init__(panel)
+    def __init__(self, ui: Ui, title: Text, items: Callable[[], list[Item]], prompt: Text = "") -> None:
+        super().__init__(ui)
         self.title, self.items, self.prompt = title, items, prompt
 
     def size(self) -> int:
@@ -63,27 +64,29 @@ class Listing(Turning):
         ]
 
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.panel.words.say(label) for label, _ in self.items())
+        return tuple(self.ui.words.say(label) for label, _ in self.items())
 
     def body(self) -> Body:
         labels = self.labels()
         return Menu(labels, self.cursor % len(labels))
 
 
+def choose_from(ui: Ui, title: Text, items: list[Item], prompt: Text = "") -> None:
+    ui.open(Listing(ui, title, lambda: items, prompt))
+
+
 class Pages(Dialog):
-    def __init__(self, panel: Panel, title: Text, paragraphs: Sequence[Text | Paragraph]) -> None:
-        super().__init__(panel)
+    def __init__(self, ui: Ui, title: Text, paragraphs: Sequence[Text | Paragraph]) -> None:
+        super().__init__(ui)
         self.title, self.turned = title, 0
-        self.paragraphs = tuple(
-            one if isinstance(one, Heading | Example) else panel.words.say(one) for one in paragraphs
-        )
+        self.paragraphs = tuple(one if isinstance(one, Heading | Example) else ui.words.say(one) for one in paragraphs)
 
     def turn(self, steps: int) -> None:
         self.turned += steps
 
     def keys(self) -> list[Key]:
         return [
-            Key(phrase("Done"), self.panel.back),
+            Key(phrase("Done"), self.ui.back),
             Key(phrase("Next page"), partial(self.turn, 1)),
             Key(phrase("Page back"), partial(self.turn, -1)),
             self.back_key(),
@@ -96,22 +99,24 @@ class Pages(Dialog):
 class Confirm(Dialog):
     """Yes is on the third button, so that a double tap on the first cannot choose it."""
 
-    def __init__(self, panel: Panel, title: Text, text: Text, yes: Do) -> None:
-        super().__init__(panel)
+    def __init__(self, ui: Ui, title: Text, text: Text, yes: Do) -> None:
+        super().__init__(ui)
         self.title, self._text, self._yes = title, text, yes
 
     def keys(self) -> list[Key]:
-        return [Key(phrase("No"), self.panel.back), Key(), Key(phrase("Yes"), self._yes), self.back_key()]
+        return [Key(phrase("No"), self.ui.back), Key(), Key(phrase("Yes"), self._yes), self.back_key()]
 
     def body(self) -> page.Text:
-        return page.Text((self.panel.words.say(self._text),))
+        return page.Text((self.ui.words.say(self._text),))
+
+
+def confirm(ui: Ui, command: Command) -> None:
+    ui.open(Confirm(ui, command.query, " ".join(map(ui.words.say, command.preview(ui.table))), partial(ui.do, command)))
 
 
 class Number(Turning):
-    def __init__(
-        self, panel: Panel, title: Text, values: Sequence[int], value: int, done: Callable[[int], object]
-    ) -> None:
-        super().__init__(panel)
+    def __init__(self, ui: Ui, title: Text, values: Sequence[int], value: int, done: Callable[[int], object]) -> None:
+        super().__init__(ui)
         self.title, self._values, self._done = title, sorted({*values, value}), done
         self.cursor = self._values.index(value)
 
@@ -119,7 +124,7 @@ class Number(Turning):
         return len(self._values)
 
     def _accept(self) -> None:
-        self.panel.back()
+        self.ui.back()
         self._done(self._values[self.cursor])
 
     def keys(self) -> list[Key]:

@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
@@ -16,25 +17,27 @@ from queue import Empty
 from typing import TypeVar
 
 from games.engine.actions import Refused
+from games.engine.events import Event
 from games.engine.words import Text, phrase
 from hardware import network
 from hardware.network import Hotspot, HotspotError
-from potboy.config.settings import Settings
 from potboy.errors import EXPECTED, UserError
 from potboy.inbox import Callback, Inbox
 from potboy.phones import links
-from potboy.phones.controls import Controls
-from potboy.phones.host.commands import Desk
+from potboy.phones.host.errands import Errands
 from potboy.phones.ipc import Errand, Reply, ServerProcess
 from potboy.phones.links import Kept, Role, Secrets
-from potboy.phones.view import Shelf
-from potboy.play.session import Session
+from potboy.phones.state import Shelf, State
+from potboy.play.session import Begin, Change
+from potboy.play.table import Table
 from potboy.text import wording
+from potboy.views.table import TableView
 
 Address = tuple[str, int]
 EVERYWHERE: Address = ("0.0.0.0", 8021)  # where the menu switches them on
 SOONEST, LATEST = 1.0, 60.0  # seconds before a server that has ended is started again, doubling while it fails
 LOOK = 2.0  # seconds between looks at the machine's addresses
+TOLD = 6  # changes that a page lists
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -42,18 +45,22 @@ log = logging.getLogger(__name__)
 class Phones:
     """For the main thread, which calls `tend` after showing each change. With no `file`, nothing is kept."""
 
-    def __init__(self, session: Session, inbox: Inbox, controls: Controls, file: Path | None = None) -> None:
-        self.desk, self._inbox, self._file = Desk(session, controls), inbox, file
+    def __init__(self, table: Table, inbox: Inbox, errands: Errands, file: Path | None = None) -> None:
+        self._table, self._inbox, self._errands, self._file = table, inbox, errands, file
         self.address = EVERYWHERE
         self.hotspot: Hotspot | None = None
         self.switching_hotspot = False
-        self.line: ServerProcess | None = None
+        self.server: ServerProcess | None = None
         self._kept = Kept()
         self._listener: socket.socket | None = None
         self._stamp: object = None
         self._started, self._pause = 0.0, SOONEST
         self._hosts: list[str] = []
         self._looked = -LOOK
+        self._told: deque[tuple[Event, ...]] = deque(maxlen=TOLD)
+        if table.session.has_night:
+            self._told.append(table.session.night.last.events)
+        table.session.listeners.append(self._hear)
 
     @property
     def on(self) -> bool:
@@ -65,7 +72,7 @@ class Phones:
         self._open()
 
     def resume(self) -> None:
-        """With the links that were kept. They come on if they were left on, or else only if they `listen`."""
+        """Loads the links that were kept. Phones come on if they were left on, or if `listen` was called."""
         asked = self.on
         try:
             self._kept = links.load(self._file) if self._file else self._kept
@@ -78,27 +85,26 @@ class Phones:
             self.tend()
             host = next(iter(self.hosts()), "127.0.0.1")
             with suppress(OSError):
-                print(f"Guests: {self.url(Role.GUEST, host)}\nKeeper: {self.url(Role.KEEPER, host)}", file=sys.stderr)
+                print(f"Guests: {self.url(host)}\nKeeper: {self.url(host, keeper=True)}", file=sys.stderr)
         if self.on and self._kept.hotspot:
             self.switch_hotspot(True)
 
-    def switch_on(self) -> None:
-        self._open()
-        self._keep(on=True)
-
-    def switch_off(self) -> None:
-        if self.hotspot or self.switching_hotspot:
-            self.switch_hotspot(False)
-        self._shut()
-        self.desk.asks.by_phone = {}
-        self._keep(on=False)
+    def switch(self, on: bool) -> None:
+        if on:
+            self._open()
+        else:
+            if self.hotspot or self.switching_hotspot:
+                self.switch_hotspot(False)
+            self._shut()
+            self._table.requests.by_phone = {}
+        self._keep(on=on)
 
     def renew(self) -> None:
         """The old links stop working at once, and their live pages with them."""
         self._keep(secrets=Secrets())
-        self.desk.asks.by_phone = {}
-        if self.line:
-            self.line.publish(self._kept.secrets)
+        self._table.requests.by_phone = {}
+        if self.server:
+            self.server.publish(self._kept.secrets)
 
     def hosts(self) -> list[str]:
         """The addresses that a link may name, the likeliest first."""
@@ -108,9 +114,9 @@ class Phones:
             self._looked, self._hosts = time.monotonic(), network.addresses()
         return list(dict.fromkeys([*([self.hotspot.address] if self.hotspot else []), *self._hosts]))
 
-    def url(self, role: Role, host: str) -> str:
+    def url(self, host: str, keeper: bool = False) -> str:
         assert self._listener
-        name = f"[{host}]" if ":" in host else host
+        name, role = f"[{host}]" if ":" in host else host, Role.KEEPER if keeper else Role.GUEST
         return f"http://{name}:{self._listener.getsockname()[1]}/{self._kept.secrets.of(role)}/"
 
     def switch_hotspot(self, on: bool) -> None:
@@ -138,11 +144,19 @@ class Phones:
         try:
             if self.on:
                 self._keep_serving()
-            if self.line and self._stamp != (stamp := self.desk.stamp):
-                self._stamp = stamp
-                self.line.publish(self.desk.view())
+            session, settings, requests = self._table.session, self._table.settings, self._table.requests.by_phone
+            if self.server and self._stamp != (stamp := (session.version, settings, requests)):
+                self._stamp, night = stamp, TableView.of(session.night) if session.has_night else None
+                self.server.publish(
+                    State(settings, session.version, session.number, night, tuple(self._told), requests)
+                )
         except Exception:
             log.exception("the phones could not be told of a change")
+
+    def _hear(self, change: Change) -> None:
+        if isinstance(change.input, Begin):
+            self._told.clear()
+        self._told.appendleft(change.events)
 
     def meanwhile(self, wait: Callable[[], T], receive: Callable[..., object] = lambda message: message.run()) -> T:
         """For a command that waits on its input with no loop running. The inbox is emptied into `receive` meanwhile."""
@@ -167,7 +181,7 @@ class Phones:
 
     def close(self) -> None:
         """The hotspot is left as it is, so that phones stay on it through a restart."""
-        if self.line:
+        if self.server:
             self.tend()
         if ending := self._shut():
             ending.join()
@@ -185,42 +199,42 @@ class Phones:
         self._started, self._pause = -inf, SOONEST
 
     def _shut(self) -> threading.Thread | None:
-        ending = self.line.close() if self.line else None
+        ending = self.server.close() if self.server else None
         if self._listener:
             self._listener.close()
-        self._listener = self.line = None
+        self._listener = self.server = None
         return ending
 
     def _keep_serving(self) -> None:
         """The socket stays ours, so phones only wait while the server starts again."""
         now = time.monotonic()
-        if self.line and (status := self.line.process.poll()) is not None:
+        if self.server and (status := self.server.process.poll()) is not None:
             log.warning("The phones' server ended with status %s, and will be started again.", status)
-            self.line.close()
-            self.line = None
-        if self._listener and not self.line and now - self._started >= self._pause:
+            self.server.close()
+            self.server = None
+        if self._listener and not self.server and now - self._started >= self._pause:
             self._pause = SOONEST if now - self._started > 2 * LATEST else min(2 * self._pause, LATEST)
             self._started, self._stamp = now, None
-            self.line = ServerProcess(self._listener, self.address[0], self._heard)
-            self.line.publish(self._kept.secrets)
-            self.line.publish(Shelf.of(self.desk.session.games))
+            self.server = ServerProcess(self._listener, self.address[0], self._heard)
+            self.server.publish(self._kept.secrets)
+            self.server.publish(Shelf.of(self._table.session.games))
 
-    def _heard(self, line: ServerProcess, errand: Errand) -> None:
-        self._inbox.put(Callback(partial(self._run, line, errand)))
+    def _heard(self, server: ServerProcess, errand: Errand) -> None:
+        self._inbox.put(Callback(partial(self._run, server, errand)))
 
-    def _run(self, line: ServerProcess, errand: Errand) -> None:
+    def _run(self, server: ServerProcess, errand: Errand) -> None:
         """A refusal is for the phone that asked, and the players hear nothing of it."""
         try:
-            if line is not self.line or time.monotonic() > errand.until:
+            if server is not self.server or time.monotonic() > errand.until:
                 raise Refused(phrase("the table is busy: try again in a moment"))
-            reply = Reply(errand.number, errand.method(self.desk, *errand.given, **errand.named))
+            reply = Reply(errand.number, errand.method(self._errands, *errand.given, **errand.named))
         except EXPECTED as error:
             reply = Reply(errand.number, refusal=wording.cause(error))
         except Exception:
             log.exception("a phone's errand failed")
             reply = Reply(errand.number, refusal=phrase("Something went wrong with that page. The game is safe."))
         self.tend()  # so that the page which follows shows what was done
-        line.reply(reply)
+        server.reply(reply)
 
     def _keep(self, **changes: object) -> None:
         self._kept = replace(self._kept, **changes)  # type: ignore[arg-type]
@@ -232,11 +246,11 @@ class Phones:
 
     def _tell(self, error: Exception) -> None:
         log.warning("%s", error)
-        self.desk.controls.tell(self.desk.controls.settings().wording.sentence(wording.cause(error)))
+        self._table.tell(self._table.words.sentence(wording.cause(error)))
 
 
 @contextmanager
-def serving(session: Session, settings: Settings, address: Address, lines: Iterator[T]) -> Iterator[Iterator[T]]:
+def serving(table: Table, address: Address, lines: Iterator[T]) -> Iterator[Iterator[T]]:
     """For a script. Gives back its lines, and serves phones while it waits for each."""
 
     def between() -> Iterator[T]:
@@ -244,6 +258,6 @@ def serving(session: Session, settings: Settings, address: Address, lines: Itera
         while (line := phones.meanwhile(partial(next, lines, None))) is not None:
             yield line
 
-    with closing(Phones(session, Inbox(), Controls(settings))) as phones:
+    with closing(Phones(table, Inbox(), Errands(table, None, None))) as phones:
         phones.listen(address)
         yield between()

@@ -12,7 +12,7 @@ from potboy.phones import limits
 FULL = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 
 
-class Door:
+class Connections:
     def __init__(self) -> None:
         self._addresses: dict[socket.socket, str] = {}
         self._deadlines: dict[asyncio.BaseTransport, float] = {}

@@ -1,22 +1,19 @@
 """The keeper's files. They are made here, from the journal on disk, so the table does not wait for them."""
 
 import asyncio
-import io
 import tempfile
 import zipfile
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
-from contextlib import asynccontextmanager, closing, redirect_stdout
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from aiohttp import web
 
 from games.engine.actions import Refused
 from games.engine.words import phrase
-from potboy.cli import league as league_command
-from potboy.cli import ledger as ledger_command
 from potboy.config.settings import PAPERS
 from potboy.errors import EXPECTED
-from potboy.phones.host.commands import Desk
+from potboy.phones.host.errands import Errands
 from potboy.phones.server.table_link import Busy
 from potboy.phones.server.visit import UNCLEAR, Routes, Visit
 from potboy.store import files
@@ -24,6 +21,7 @@ from potboy.store.journal import Journal
 from potboy.store.league import League
 from potboy.store.ledger import Ledger
 from potboy.text import wording
+from potboy.views import spreadsheets
 
 PIECE = 1 << 16  # bytes sent at a time
 MAKING = 120  # seconds that a phone is kept waiting while its file is made
@@ -56,45 +54,36 @@ async def _send(visit: Visit, file: Path, make: Callable[[Path], object]) -> web
     return response
 
 
-def _csv(rows: Iterable[tuple[object, ...]]) -> str:
-    """Just as the commands print it. Nothing else in this process prints."""
-    with redirect_stdout(io.StringIO()) as text:
-        ledger_command.print_csv(rows)
-    return text.getvalue()
-
-
 async def _from_journal(visit: Visit, name: str, tell: Callable[[Journal], str]) -> web.StreamResponse:
     def make(file: Path) -> None:
         with closing(Journal(source, write=False)) as journal:
             file.write_text(tell(journal), encoding="utf-8-sig")  # the mark tells a spreadsheet that it is UTF-8
 
     async with _workshop(visit) as folder:
-        source = await visit.table.ask(Desk.journal, folder / "spare.db")
+        source = await visit.table.ask(Errands.journal, folder / "spare.db")
         return await _send(visit, folder / name, make)
 
 
 async def _ledger(visit: Visit) -> web.StreamResponse:
-    night = visit.table.view.night
+    night = visit.table.state.number
 
     def tell(journal: Journal) -> str:
         if night is None:
             raise Refused(phrase("no night is open"))
         book = Ledger.of(journal, night)
         if visit.path.endswith(".csv"):
-            return _csv(ledger_command.rows(book))
+            return spreadsheets.of_ledger(book)
         return "".join(f"{line}\n" for line in visit.words.reckoning(book, visit.table.shelf.games))
 
     return await _from_journal(visit, f"potboy-night-{night}{Path(visit.path).suffix}", tell)
 
 
 async def _league(visit: Visit) -> web.StreamResponse:
-    return await _from_journal(
-        visit, "potboy-league.csv", lambda journal: _csv(league_command.rows(League.of(journal)))
-    )
+    return await _from_journal(visit, "potboy-league.csv", lambda journal: spreadsheets.of_league(League.of(journal)))
 
 
 async def _sheets(visit: Visit) -> web.StreamResponse:
-    games, key, settings = visit.table.shelf.games, visit.text("game"), visit.table.view.settings
+    games, key, settings = visit.table.shelf.games, visit.text("game"), visit.table.state.settings
     paper = visit.text("paper") or settings.paper
     if paper not in PAPERS or key not in ("", *games):
         raise Refused(UNCLEAR)
@@ -122,7 +111,10 @@ def _pack(source: Path, others: Mapping[str, Path], file: Path) -> None:
 
 async def _backup(visit: Visit) -> web.StreamResponse:
     async with _workshop(visit) as folder:
-        source, others = await visit.table.ask(Desk.journal, folder / "spare.db"), await visit.table.ask(Desk.files)
+        source, others = (
+            await visit.table.ask(Errands.journal, folder / "spare.db"),
+            await visit.table.ask(Errands.files),
+        )
         return await _send(visit, folder / "potboy-backup.zip", lambda file: _pack(source, others, file))
 
 

@@ -6,31 +6,33 @@ from functools import lru_cache
 from aiohttp import web
 
 from games.engine.words import Text
-from potboy.phones.host.commands import Desk
+from potboy.phones.host.errands import Errands
 from potboy.phones.links import Role
-from potboy.phones.server import assets, scenes
-from potboy.phones.server.table_link import Table
+from potboy.phones.server import assets, board
 from potboy.phones.server.visit import Routes, Visit, form, render
-from potboy.phones.view import View
+from potboy.phones.state import State
+from potboy.views.rules import RulesView
 
 MARK = "phone"  # the cookie that tells one guest's phone from another's
 
 
 @lru_cache(maxsize=8)
-def _board(table: Table, view: View, language: str) -> str:
+def _board(state: State, language: str) -> str:
     """Made once for all the phones of one language."""
-    words = view.settings.wording_in(language)
-    return render("board", words, scene=scenes.scene(view, table.shelf, words))
+    return board.html(state, state.settings.wording_in(language))
 
 
 def parts(visit: Visit) -> dict[str, str]:
     """What changes on the table's page, by the id of each part."""
-    view = visit.table.view
-    board = _board(visit.table, view, visit.language)
+    state = visit.table.state
     if visit.role is Role.KEEPER:
-        return {"board": board, "asking": str(len(view.asking) or "")}
-    own = scenes.own_seat(view, visit.request.cookies.get(MARK, ""))
-    return {"board": board, "own": render("own", visit.words, own=own)}
+        return {"board": _board(state, visit.language), "asking": str(len(state.asking) or "")}
+    own = board.own_seat(state, visit.request.cookies.get(MARK, ""))
+    return {"board": _board(state, visit.language), "own": render("own", visit.words, own=own)}
+
+
+async def front_page(visit: Visit) -> web.Response:
+    return visit.go_to("")
 
 
 async def _table(visit: Visit, problem: Text) -> web.Response:
@@ -43,29 +45,28 @@ async def _table(visit: Visit, problem: Text) -> web.Response:
 async def _ask(visit: Visit) -> web.StreamResponse:
     mark = visit.request.cookies.get(MARK, "")[:32] or secrets.token_urlsafe(16)
     if "withdraw" in visit.fields:
-        await visit.table.ask(Desk.stop_asking, mark)
+        await visit.table.ask(Errands.stop_asking, mark)
     else:
-        await visit.table.ask(Desk.ask_for_seat, mark, visit.text("name"))
+        await visit.table.ask(Errands.ask_for_seat, mark, visit.name("name"))
     response = visit.go_to("")
     visit.remember(response, MARK, mark)
     return response
 
 
 async def _rules(visit: Visit) -> web.Response:
-    view, games = visit.table.view, visit.table.shelf.games
-    now = view.tonight.standing if view.tonight and not view.tonight.standing.closed else None
+    state, games = visit.table.state, visit.table.shelf.games
+    now = state.tonight.standing if state.tonight else None
     playing = now.game if now else ""
     if "game" not in visit.fields:
         return visit.page("games", games=sorted(games.values(), key=lambda game: game.key != playing), playing=playing)
     game = games.get(visit.text("game"))
     if game is None:
         raise web.HTTPNotFound
-    chosen = now.rules if now and playing == game.key else view.settings.rules.get(game.key, {})
-    return visit.page("rules", game=game, book=game.book, house_rules=game.book.in_force(chosen))
+    return visit.page("rules", rules=RulesView.of(game, state.settings.house_rules(game, now), visit.words))
 
 
 ROUTES: Routes = {
     **form("", _table, _ask),
     ("GET", "rules"): _rules,
-    ("GET", "static/"): assets.serve,
+    ("GET", "static/{name}"): assets.serve,
 }

@@ -7,71 +7,71 @@ from aiohttp import web
 
 from games.engine.actions import Refused
 from games.engine.words import Text
+from potboy.config.settings import DEEPEST
 from potboy.phones import limits
-from potboy.phones.controls import Option
-from potboy.phones.host.commands import Desk
+from potboy.phones.host.errands import Errands
 from potboy.phones.server import figures
 from potboy.phones.server.visit import UNCLEAR, Routes, Visit, form
+from potboy.play.commands import ChangeSettings
+from potboy.views import settings
+from potboy.views.settings import Option
 
 EDGES = ("left", "top", "right", "bottom")
-DEEPEST = 40  # hundredths of the picture by which an edge may come in
 
 
 async def _camera(visit: Visit, problem: Text) -> web.Response:
-    sight = await visit.table.ask(Desk.aim)
-    left, top, right, bottom = sight.area
+    left, top, right, bottom = visit.table.state.settings.area
     insets = dict(zip(EDGES, (round(100 * part) for part in (left, top, 1 - right, 1 - bottom)), strict=True))
-    news = await _preview(visit)
-    return visit.page("camera", problem=problem, insets=insets, deepest=DEEPEST, can_focus=sight.can_focus, **news)
+    return visit.page("camera", problem=problem, insets=insets, deepest=round(100 * DEEPEST), **await _latest(visit))
 
 
 async def _aim(visit: Visit) -> web.Response:
     if "focus" in visit.fields:
-        await visit.table.ask(Desk.refocus)
-        return visit.go_to("camera")
-    left, top, right, bottom = insets = [visit.number(edge) for edge in EDGES]
-    if not all(0 <= inset <= DEEPEST for inset in insets):
-        raise Refused(UNCLEAR)
-    await visit.table.ask(Desk.crop, (left / 100, top / 100, 1 - right / 100, 1 - bottom / 100))
+        await visit.table.ask(Errands.refocus)
+    else:
+        left, top, right, bottom = map(visit.number, EDGES)
+        area = tuple(edge / 100 for edge in (left, top, 100 - right, 100 - bottom))
+        await visit.table.ask(Errands.act, ChangeSettings({"area": area}))
     return visit.go_to("camera")
 
 
-async def _preview(visit: Visit) -> dict[str, Any]:
+async def _latest(visit: Visit) -> dict[str, Any]:
     """One picture serves all who ask at about the same time."""
     site = visit.site
     async with site.photographing:
         if time.monotonic() - site.picture_taken >= limits.PICTURE_EVERY:
-            site.picture, site.picture_taken = await visit.table.ask(Desk.picture), time.monotonic()
-    jpeg, notes = site.picture
-    return {"picture": figures.inline(jpeg), "note": " ".join(map(visit.words.sentence, notes))}
+            site.picture, site.picture_taken = await visit.table.ask(Errands.picture), time.monotonic()
+    note = " ".join(map(visit.words.sentence, site.picture.notes))
+    return {"picture": figures.inline(site.picture.jpeg), "note": note, "can_focus": site.picture.can_focus}
 
 
 async def _picture(visit: Visit) -> web.Response:
-    return web.json_response(await _preview(visit))
+    return web.json_response(await _latest(visit))
+
+
+def _options(visit: Visit) -> list[Option]:
+    return [settings.option(key, visit.table.state.settings) for key in settings.KEYS]
 
 
 async def _settings(visit: Visit, problem: Text) -> web.Response:
-    options = await visit.table.ask(Desk.options)
-    return visit.page("settings", problem=problem, options=options, saved="saved" in visit.fields and not problem)
+    saved = "saved" in visit.fields and not problem
+    return visit.page("settings", problem=problem, options=_options(visit), saved=saved)
 
 
 def _value(option: Option, given: str) -> object:
-    if not option.choices:
-        return given.strip()
-    for value, _ in option.choices:
-        if str(value) == given:
-            return value
-    raise Refused(UNCLEAR)
+    values = {str(value): value for value in option.choices}
+    if values and given not in values:
+        raise Refused(UNCLEAR)
+    return values[given] if values else given.strip()
 
 
 async def _change(visit: Visit) -> web.Response:
     """Only what the keeper altered, so a page left open undoes nothing that was set at the table since."""
-    changes = {
-        option.key: _value(option, given)
-        for option in await visit.table.ask(Desk.options)
-        if (given := visit.fields.get(f"new-{option.key}")) not in (None, visit.fields.get(f"old-{option.key}"))
-    }
-    await visit.table.ask(Desk.change, changes)
+    changes: dict[str, Any] = {}
+    for option in _options(visit):
+        if (given := visit.fields.get(f"new-{option.key}")) not in (None, visit.fields.get(f"old-{option.key}")):
+            changes |= option.changes(_value(option, given))
+    await visit.table.ask(Errands.act, ChangeSettings(changes))
     return visit.go_to("settings", saved="")
 
 

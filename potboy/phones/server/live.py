@@ -15,6 +15,7 @@ MOST = {Role.GUEST: limits.GUEST_STREAMS, Role.KEEPER: limits.KEEPER_STREAMS}
 
 
 def _has_room(visit: Visit) -> bool:
+    assert visit.role
     streams = visit.site.streams[visit.role]
     streams[:] = [transport for transport in streams if not transport.is_closing()]
     if len(streams) >= MOST[visit.role] or visit.request.transport is None:
@@ -33,14 +34,14 @@ async def stream(visit: Visit) -> web.StreamResponse:
     response.force_close()
     await response.prepare(visit.request)
     while table.secrets.role(visit.secret) is visit.role:
-        changed, view = table.changed, table.view
-        if view is sent:
+        changed, state = table.changed, table.state
+        if state is sent:
             await response.write(b"event: alive\ndata:\n\n")
         else:
             await response.write(f"data: {json.dumps(guest.parts(visit))}\n\n".encode())
-        sent = view
+        sent = state
         visit.still_going()
-        if table.gone.is_set() and table.view is sent:
+        if table.gone.is_set() and table.state is sent:
             break
         with suppress(TimeoutError):
             await asyncio.wait_for(changed.wait(), limits.HEARTBEAT)

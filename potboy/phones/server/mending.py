@@ -1,38 +1,34 @@
-"""The keeper's Mend: choose an input, say what it really was, see what that changes, and agree."""
+"""The keeper's ways to put the night right: undo, mend, void the round and close the night."""
 
 from aiohttp import web
 
 from games.engine.actions import SIDES, Answer, Call, Cards, Refused, Roll
 from games.engine.question import Choice, Lay, Question, Throw
-from games.engine.words import Text, phrase
-from potboy.phones.host.commands import Desk, Mending
+from games.engine.words import Text
+from potboy.phones.host.errands import Errands
 from potboy.phones.server.table_link import Busy
 from potboy.phones.server.visit import UNCLEAR, Routes, Visit, form
+from potboy.play.commands import CloseNight, Command, MendInput, TakeBack, VoidRound
 
 
 async def _inputs(visit: Visit, problem: Text) -> web.Response:
-    steps, version = await visit.table.ask(Desk.inputs)
-    tonight = visit.table.view.tonight
-    undo = tonight and tonight.last.player  # the last thing done is the first that is listed
-    return visit.page("mend", problem=problem, steps=steps, version=version, undo=undo)
+    steps, last, version = await visit.table.ask(Errands.inputs)
+    return visit.page("mend", problem=problem, steps=steps, last=last, version=version)
 
 
 async def _undo(visit: Visit) -> web.Response:
-    await visit.table.ask(Desk.undo, visit.number("version"))
+    await visit.table.ask(Errands.act, TakeBack(), visit.number("version"))
     return visit.go_to("mend")
 
 
 async def _entry(visit: Visit, problem: Text = "") -> web.Response:
     origin, insert = visit.number("origin"), visit.text("how") == "insert"
-    past = await visit.table.ask(Desk.past, origin)
+    past = await visit.table.ask(Errands.past, origin)
     question, action = past.question, past.step.action
-    if question is None:
-        raise Refused(phrase("that round can no longer be played again"))
     was = () if insert else action.values if isinstance(action, Roll | Cards) else (getattr(action, "name", ""),)
     return visit.page(
         "mend-entry",
-        422 if problem else 200,
-        problem,
+        problem=problem,
         origin=origin,
         insert=insert,
         past=past,
@@ -43,7 +39,7 @@ async def _entry(visit: Visit, problem: Text = "") -> web.Response:
     )
 
 
-def _answer(visit: Visit, question: Question | None) -> Answer:
+def _answer(visit: Visit, question: Question) -> Answer:
     if isinstance(question, Throw):
         return Roll(tuple(visit.number(f"die{place}") for place in range(question.count)))
     if isinstance(question, Choice):
@@ -55,27 +51,31 @@ def _answer(visit: Visit, question: Question | None) -> Answer:
     raise Refused(UNCLEAR)
 
 
-async def _mending(visit: Visit) -> Mending:
-    origin, how = visit.number("origin"), visit.text("how")
+async def _command(visit: Visit) -> Command:
+    if (how := visit.text("how")) in ("void", "close"):
+        return VoidRound() if how == "void" else CloseNight()
+    origin = visit.number("origin")
     if how == "strike":
-        return Mending(origin, None, False)
-    return Mending(origin, _answer(visit, (await visit.table.ask(Desk.past, origin)).question), how == "insert")
+        return MendInput(origin)
+    return MendInput(origin, _answer(visit, (await visit.table.ask(Errands.past, origin)).question), how == "insert")
 
 
 async def _preview(visit: Visit, problem: Text) -> web.Response:
     try:
-        mended, version = await visit.table.ask(Desk.preview, await _mending(visit))
+        command = await _command(visit)
+        lines, version = await visit.table.ask(Errands.preview, command)
     except Busy:
         raise
     except Refused as refusal:
-        return await _entry(visit, refusal.reason)
-    lines = visit.words.mend_preview(mended)
-    return visit.page("mend-preview", problem=problem, lines=lines, version=version)
+        response = await (_entry if visit.text("how") in ("change", "insert") else _inputs)(visit, refusal.reason)
+        response.set_status(422)
+        return response
+    return visit.page("confirm", problem=problem, query=command.query, lines=lines, version=version)
 
 
 async def _agree(visit: Visit) -> web.Response:
-    """If play has gone on since the preview, the mend is refused and a fresh one is shown."""
-    await visit.table.ask(Desk.mend, await _mending(visit), visit.number("version"))
+    """If play has gone on since the preview, nothing is done and a fresh one is shown."""
+    await visit.table.ask(Errands.act, await _command(visit), visit.number("version"))
     return visit.go_to("")
 
 

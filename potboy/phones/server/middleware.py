@@ -2,27 +2,23 @@
 
 import logging
 import socket
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from aiohttp import web
+from limits import RateLimitItemPerSecond
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
 
-from games.engine.actions import Refused
-from games.engine.words import Text, phrase
+from games.engine.words import phrase
 from potboy.phones import limits
+from potboy.phones.limits import Rate
 from potboy.phones.links import Role
-from potboy.phones.rates import Allowance
-from potboy.phones.server import downloads, guest, keeper, live, mending, seating
 from potboy.phones.server.site import Site
-from potboy.phones.server.table_link import Busy
-from potboy.phones.server.visit import Handler, Visit, bare_page, language_of
+from potboy.phones.server.visit import language_of, parts_of, render
 
-GUESTS = guest.ROUTES | live.ROUTES
-PAGES = {
-    Role.GUEST: GUESTS,
-    Role.KEEPER: GUESTS | keeper.ROUTES | seating.ROUTES | mending.ROUTES | downloads.ROUTES,
-}
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -38,6 +34,8 @@ TOO_OFTEN = phrase("That is too much at once. Wait a moment, and try again.")
 TOO_LARGE = phrase("That is more than the table can take.")
 FOREIGN = phrase("That did not come from the table's own pages.")
 FAULT = phrase("Something went wrong with that page. The game is safe.")
+REFUSALS = {403: FOREIGN, 413: TOO_LARGE, 429: TOO_OFTEN, 431: TOO_LARGE}
+Handle = Callable[[web.Request], Awaitable[web.StreamResponse]]
 log = logging.getLogger(__name__)
 
 
@@ -46,48 +44,67 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
     response.headers.setdefault("Cache-Control", "no-store")
 
 
-class Gate:
+class Guard:
+    """Its middlewares run in the order of `middlewares`. Each of `keepers_own` is a route that no guest may reach."""
+
     def __init__(self, site: Site, host: str) -> None:
-        self._site = site
         own = socket.gethostname().lower()
-        self._names = {host.lower(), "localhost", own, f"{own}.local"}
-        self._requests = Allowance(limits.REQUESTS)
-        self._forms = {Role.GUEST: Allowance(limits.GUEST_FORMS), Role.KEEPER: Allowance(limits.KEEPER_FORMS)}
+        self._site, self._names = site, {host.lower(), "localhost", own, f"{own}.local"}
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self.keepers_own: set[web.AbstractRoute] = set()
+        self.middlewares = [self._explain, self._check_link, self._check_request]
 
-    async def answer(self, request: web.Request) -> web.StreamResponse:
-        secret, slash, page = request.match_info["path"].partition("/")
-        role, posting = self._site.table.secrets.role(secret), request.method == "POST"
-        if not self._requests.spend((request.remote, role)):
-            return self._refusal(request, 429, TOO_OFTEN)
-        handler = PAGES[role].get((request.method, "".join(page.partition("/")[:2]))) if role else None
-        if not (role and handler):
-            return self._refusal(request, 404, NO_SUCH_PAGE)
-        if not self._from_our_pages(request):
-            return self._refusal(request, 403, FOREIGN)
-        if len(request.headers) > limits.HEADERS:
-            return self._refusal(request, 431, TOO_LARGE)
-        if (request.content_length or 0) > limits.BODY:
-            return self._refusal(request, 413, TOO_LARGE)
-        if posting and not self._forms[role].spend(request.remote):
-            return self._refusal(request, 429, TOO_OFTEN)
-        if not slash:
-            return web.Response(status=303, headers={"Location": f"/{secret}/"})
-        self._site.door.extend(request.transport)
-        return await self._serve(handler, Visit(request, role, secret, page, self._site))
-
-    async def _serve(self, handler: Handler, visit: Visit) -> web.StreamResponse:
+    @web.middleware
+    async def _explain(self, request: web.Request, handler: Handle) -> web.StreamResponse:
+        """The page of a refusal is bare, since whoever gets it may have no link."""
         try:
-            await visit.read_form()
-            return await handler(visit)
-        except web.HTTPException as error:
-            return self._refusal(visit.request, error.status, TOO_LARGE if error.status == 413 else NO_SUCH_PAGE)
-        except Refused as refusal:
-            return visit.page("refused", 503 if isinstance(refusal, Busy) else 422, problem=refusal.reason)
+            return await handler(request)
         except ConnectionError:
             return web.Response(status=400)  # which nobody is there to read
+        except web.HTTPException as error:
+            status, why = error.status, REFUSALS.get(error.status, NO_SUCH_PAGE)
         except Exception:
-            log.exception("the page %r failed", visit.path)
-            return self._refusal(visit.request, 500, FAULT)
+            log.exception("the page %r failed", parts_of(request)[1])
+            status, why = 500, FAULT
+        words = self._site.table.state.settings.wording_in(language_of(request, self._site))
+        response = web.Response(status=status, text=render("bare", words, text=why), content_type="text/html")
+        if status == 429:
+            response.headers["Retry-After"] = "10"
+        response.force_close()
+        return response
+
+    @web.middleware
+    async def _check_link(self, request: web.Request, handler: Handle) -> web.StreamResponse:
+        """A wrong link learns nothing, not even which pages there are."""
+        role, match = self._role(request), request.match_info
+        self._count(request, "requests", limits.REQUESTS)
+        if role is None or match.http_exception or (role is Role.GUEST and match.route in self.keepers_own):
+            raise web.HTTPNotFound
+        return await handler(request)
+
+    @web.middleware
+    async def _check_request(self, request: web.Request, handler: Handle) -> web.StreamResponse:
+        if not self._from_our_pages(request):
+            raise web.HTTPForbidden
+        if len(request.headers) > limits.HEADERS:
+            raise web.HTTPRequestHeaderFieldsTooLarge
+        if (size := request.content_length or 0) > limits.BODY:
+            raise web.HTTPRequestEntityTooLarge(limits.BODY, size)
+        if request.method == "POST":
+            self._count(
+                request, "forms", limits.KEEPER_FORMS if self._role(request) is Role.KEEPER else limits.GUEST_FORMS
+            )
+        self._site.connections.extend(request.transport)
+        return await handler(request)
+
+    def _role(self, request: web.Request) -> Role | None:
+        return self._site.table.secrets.role(parts_of(request)[0])
+
+    def _count(self, request: web.Request, what: str, rate: Rate) -> None:
+        """Each address is counted apart for each link, and for no link."""
+        asker = str(request.remote), str(self._role(request))
+        if not self._limiter.hit(RateLimitItemPerSecond(rate.most, rate.seconds), what, *asker):
+            raise web.HTTPTooManyRequests
 
     def _from_our_pages(self, request: web.Request) -> bool:
         """Another site may link to a page, but not post to one, fetch one, or give its own name to our address."""
@@ -107,12 +124,3 @@ class Gate:
             name = urlsplit(f"//{host}").hostname or ""
             return name in self._names or bool(ip_address(name))
         return False
-
-    def _refusal(self, request: web.Request, status: int, why: Text) -> web.Response:
-        """Bare, since whoever gets it may have no link."""
-        settings = self._site.table.view.settings
-        response = bare_page(settings.wording_in(language_of(request, self._site)), status, why)
-        if status == 429:
-            response.headers["Retry-After"] = "2"
-        response.force_close()
-        return response

@@ -1,4 +1,4 @@
-"""The keeper's page of seats and names."""
+"""The keeper's pages of seats, names and the next game."""
 
 import secrets
 import zlib
@@ -6,97 +6,113 @@ import zlib
 from aiohttp import web
 
 from games.engine import standing
-from games.engine.actions import Pay, Refused, Rename, Reorder, Seat
+from games.engine.actions import Open, Refused
 from games.engine.events import Payment, SeatAsked
-from games.engine.words import Text, phrase
-from potboy.phones.host.commands import Desk
+from games.engine.standing import Standing
+from games.engine.words import Text
+from potboy.phones.host.errands import Errands
 from potboy.phones.server.visit import UNCLEAR, Routes, Visit, form
-from potboy.phones.view import Tonight
 from potboy.play import guest_names
+from potboy.play.commands import ChooseGame, Command, GetUp, GrantSeat, MoveSeat, RecordPayment, RenameSeat, SitDown
+from potboy.views import seats
 
 OWING = 20  # leavers who are listed, the last to be seated first
 
 
-def _open_night(visit: Visit) -> Tonight | None:
-    tonight = visit.table.view.tonight
-    return tonight if tonight and not tonight.standing.closed else None
+def _now(visit: Visit) -> tuple[Standing, dict[str, int]]:
+    """The open night's standing and purses. With none, both are empty."""
+    tonight = visit.table.state.tonight
+    return (tonight.standing, tonight.last.purses) if tonight else (Standing(), {})
 
 
-def _dues(tonight: Tonight) -> dict[str, tuple[Payment, ...]]:
-    now, purses = tonight.standing, tonight.last.purses
-    balances = standing.balances(now, purses)
-    gone = [name for name, state in reversed(now.seats.items()) if state == "gone" and balances[name]]
-    return {name: standing.dues(now, purses, name) for name in gone[:OWING]}
+def _dues(visit: Visit) -> dict[str, tuple[Payment, ...]]:
+    now, purses = _now(visit)
+    return {name: standing.dues(now, purses, name) for name in seats.unsettled(now, purses)[::-1][:OWING]}
 
 
 def _seal(dues: tuple[Payment, ...]) -> str:
+    """Stands in a form for the payments that the keeper was shown, so that no others are recorded."""
     return f"{zlib.crc32(ascii(dues).encode()):x}"
 
 
 async def _seats(visit: Visit, problem: Text) -> web.Response:
-    tonight = _open_night(visit)
-    known = tonight.standing.seats if tonight else ()
-    asked = tonight.standing.asked if tonight else ()
+    now, purses = _now(visit)
     return visit.page(
         "seats",
         problem=problem,
-        tonight=tonight,
-        asking={name: any(standing.same_name(name, other) for other in known) for name in visit.table.view.asking},
-        emblems=guest_names.emblems(tonight.standing) if tonight else {},
-        dues=_dues(tonight) if tonight else {},
+        now=now,
+        guests=seats.guests(now, purses, now.present, visit.words),
+        asking={name: guest_names.returns(now, name) for name in visit.table.state.asking},
+        dues=_dues(visit),
         seal=_seal,
-        promised=visit.words.events(SeatAsked(one.player, getattr(one, "state", "in")) for one in asked),
+        promised=visit.words.events(SeatAsked(one.player, getattr(one, "state", "in")) for one in now.asked),
         games=visit.table.shelf.games,
     )
 
 
-def _moved(tonight: Tonight, player: str, way: int) -> Reorder:
-    names = list(tonight.standing.present)
-    if player not in names:
-        raise Refused(phrase("{player} is not at this table", player=player))
-    place = names.index(player)
-    other = (place + way) % len(names)
-    names[place], names[other] = names[other], names[place]
-    return Reorder(tuple(names))
+async def _terms(visit: Visit) -> web.Response:
+    state, (now, _), game = visit.table.state, _now(visit), visit.table.shelf.games.get(visit.text("game"))
+    if game is None:
+        raise Refused(UNCLEAR)
+    names = now.willing or state.asking
+    playing = now.playing(game.key) or names
+    return visit.page(
+        "seats-terms",
+        game=game,
+        now=now,
+        rules=state.settings.house_rules(game, now),
+        names=names,
+        playing=playing,
+        stake=visit.number("stake"),
+    )
 
 
-def _payment(visit: Visit, tonight: Tonight, player: str) -> Pay:
-    """Only what the keeper was shown is recorded."""
-    dues = _dues(tonight).get(player, ())
-    if _seal(dues) != visit.text("dues"):
-        raise Refused(phrase("what is owed has changed: look again"))
-    return Pay(dues)
+def _choice(visit: Visit) -> ChooseGame:
+    """With no night open, it begins one for all who are asking."""
+    state, buy_in = visit.table.state, visit.number("buy-in") if "buy-in" in visit.fields else 0
+    return ChooseGame(
+        visit.text("game"),
+        visit.number("stake"),
+        {field.removeprefix("rule-"): value for field, value in visit.fields.items() if field.startswith("rule-")},
+        tuple(name for field, name in visit.fields.items() if field.startswith("plays-")),
+        None if state.tonight else Open(tuple(state.asking), buy_in),
+    )
+
+
+def _command(visit: Visit) -> Command:
+    player, present = visit.text("player"), _now(visit)[0].present
+    match visit.text("do"):
+        case "choose":
+            return _choice(visit)
+        case "add":
+            return SitDown(visit.name("name"))
+        case "in":
+            return SitDown(player)
+        case "stranger":
+            return SitDown()
+        case "grant":
+            return GrantSeat(player)
+        case "rename":
+            return RenameSeat(player, visit.name("name"))
+        case "out" | "gone" as state:
+            return GetUp(player, for_good=state == "gone")
+        case "up" | "down" as way:
+            return MoveSeat(player, (present.index(player) if player in present else 0) + (1 if way == "down" else -1))
+        case "pay":
+            dues = _dues(visit).get(player, ())
+            return RecordPayment(dues if _seal(dues) == visit.text("dues") else (), player)
+    raise Refused(UNCLEAR)
 
 
 async def _act(visit: Visit) -> web.Response:
-    ask, tonight = visit.table.ask, _open_night(visit)
-    player, name = visit.text("player"), " ".join(visit.text("name").split())
-    match visit.text("do"):
-        case "decline":
-            await ask(Desk.decline, player)
-        case "choose":
-            await ask(Desk.choose, visit.text("game"), visit.number("stake"))
-        case "add" if tonight is None:
-            await ask(Desk.list_name, secrets.token_urlsafe(16), name)
-        case _ if tonight is None:
-            raise Refused(phrase("no night is open"))
-        case "add":
-            await ask(Desk.seat, name)
-        case "grant":
-            await ask(Desk.grant, player)
-        case "stranger":
-            await ask(Desk.seat_stranger)
-        case "rename":
-            await ask(Desk.take, Rename(player, name))
-        case "in" | "out" | "gone" as state:
-            await ask(Desk.take, Seat(player, state))
-        case "up" | "down" as way:
-            await ask(Desk.take, _moved(tonight, player, 1 if way == "down" else -1))
-        case "pay":
-            await ask(Desk.take, _payment(visit, tonight, player))
-        case _:
-            raise Refused(UNCLEAR)
+    state, do = visit.table.state, visit.text("do")
+    if do == "decline":
+        await visit.table.ask(Errands.decline, visit.text("player"))
+    elif do == "add" and not state.tonight:
+        await visit.table.ask(Errands.list_name, secrets.token_urlsafe(16), visit.name("name"))
+    else:  # the version keeps a new night from replacing one that the table has only just begun
+        await visit.table.ask(Errands.act, _command(visit), None if state.tonight else state.version)
     return visit.go_to("seats")
 
 
-ROUTES: Routes = form("seats", _seats, _act)
+ROUTES: Routes = {**form("seats", _seats, _act), ("GET", "seats-terms"): _terms}

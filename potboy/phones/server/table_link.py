@@ -11,10 +11,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, overload
 from games.engine.actions import Refused
 from games.engine.words import phrase
 from potboy.phones import limits
-from potboy.phones.host.commands import Desk
+from potboy.phones.host.errands import Errands
 from potboy.phones.ipc import Errand, Later, Reply
 from potboy.phones.links import Secrets
-from potboy.phones.view import Shelf, View
+from potboy.phones.state import Shelf, State
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -25,10 +25,10 @@ class Busy(Refused):
         super().__init__(phrase("the table is busy: try again in a moment"))
 
 
-class Table:
+class TableLink:
     secrets: Secrets
     shelf: Shelf
-    view: View
+    view: State
 
     def __init__(self, pipe: Connection) -> None:
         self._pipe, self._numbers = pipe, count()
@@ -57,8 +57,8 @@ class Table:
                 self.secrets = message
             case Shelf():
                 self.shelf = message
-            case View():
-                self.view = message
+            case State():
+                self.state = message
                 self.ready.set()
             case None:
                 self.gone.set()
@@ -66,13 +66,15 @@ class Table:
         self.changed = asyncio.Event()
 
     @overload
-    async def ask(self, method: Callable[Concatenate[Desk, P], Later[T]], *given: P.args, **named: P.kwargs) -> T: ...
+    async def ask(
+        self, method: Callable[Concatenate[Errands, P], Later[T]], *given: P.args, **named: P.kwargs
+    ) -> T: ...
 
     @overload
-    async def ask(self, method: Callable[Concatenate[Desk, P], T], *given: P.args, **named: P.kwargs) -> T: ...
+    async def ask(self, method: Callable[Concatenate[Errands, P], T], *given: P.args, **named: P.kwargs) -> T: ...
 
     async def ask(self, method: Callable[..., Any], *given: Any, **named: Any) -> Any:
-        """Raises Refused as the desk did."""
+        """Raises Refused as the table did."""
         if self._errands[method] >= limits.ERRANDS:
             raise Busy
         number = next(self._numbers)

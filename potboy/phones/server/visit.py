@@ -1,4 +1,4 @@
-"""One request that has passed the gate, and the making of its page in the visitor's own language."""
+"""One request that has passed the middleware, and the making of its page in the visitor's own language."""
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
@@ -51,36 +51,39 @@ def render(template: str, words: Wording, **values: object) -> str:
     return TEMPLATES.get_template(f"{template}.html").render(words=words, **values)
 
 
-def bare_page(words: Wording, status: int, text: Text) -> web.Response:
-    return web.Response(status=status, text=render("bare", words, text=text), content_type="text/html")
+def parts_of(request: web.Request) -> tuple[str, str]:
+    """The link's secret, and the page that follows it."""
+    secret, _, page = request.path.removeprefix("/").partition("/")
+    return secret, page
 
 
 def language_of(request: web.Request, site: Site) -> str:
     """The one chosen on the page, or else the first of the browser's that we have. Browsers list the best first."""
     liked = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("Accept-Language", "").lower())
     wanted = (request.query.get("language"), request.cookies.get("language"), *liked)
-    return next((code for code in wanted if code and code in site.languages), site.table.view.settings.language)
+    return next((code for code in wanted if code and code in site.languages), site.table.state.settings.language)
 
 
 class Visit:
     """`path` is what follows the link. `fields` are those of the query, and of the form if one was posted."""
 
-    def __init__(self, request: web.Request, role: Role, secret: str, path: str, site: Site) -> None:
-        self.request, self.role, self.secret, self.path = request, role, secret, path
+    def __init__(self, request: web.Request, site: Site) -> None:
+        self.request, (self.secret, self.path) = request, parts_of(request)
+        self.role = site.table.secrets.role(self.secret)
         self.site, self.table, self.language = site, site.table, language_of(request, site)
         self.fields = dict(request.query)
-        self.still_going = partial(site.door.extend, request.transport)
+        self.still_going = partial(site.connections.extend, request.transport)
 
     @property
     def words(self) -> Wording:
-        return self.table.view.settings.wording_in(self.language)
-
-    async def read_form(self) -> None:
-        if self.request.method == "POST":
-            self.fields |= parse_qsl((await self.request.read()).decode(errors="replace"), keep_blank_values=True)
+        return self.table.state.settings.wording_in(self.language)
 
     def text(self, field: str) -> str:
         return self.fields.get(field, "")
+
+    def name(self, field: str) -> str:
+        """As typed, less any spare spaces."""
+        return " ".join(self.text(field).split())
 
     def number(self, field: str) -> int:
         if not re.fullmatch(r"-?[0-9]{1,12}", self.text(field).strip()):
@@ -91,7 +94,7 @@ class Visit:
         html = render(
             template,
             self.words,
-            view=self.table.view,
+            state=self.table.state,
             root=f"/{self.secret}/",
             here=self.path,
             keeper=self.role is Role.KEEPER,
@@ -111,8 +114,18 @@ class Visit:
         response.set_cookie(name, value, max_age=REMEMBERED, path=f"/{self.secret}/", httponly=True, samesite="Lax")
 
     def go_to(self, path: str, **query: object) -> web.Response:
-        where = f"/{self.secret}/{path}" + f"?{urlencode(query)}" * bool(query)
+        where = f"/{self.secret}/{path}" + (f"?{urlencode(query)}" if query else "")
         return web.Response(status=303, headers={"Location": where})
+
+
+async def serve(site: Site, handler: Handler, request: web.Request) -> web.StreamResponse:
+    visit = Visit(request, site)
+    if request.method == "POST":
+        visit.fields |= parse_qsl((await request.read()).decode(errors="replace"), keep_blank_values=True)
+    try:
+        return await handler(visit)
+    except Refused as refusal:
+        return visit.page("refused", 503 if isinstance(refusal, Busy) else 422, problem=refusal.reason)
 
 
 def form(name: str, show: Callable[[Visit, Text], Awaitable[web.Response]], act: Handler) -> Routes:

@@ -23,11 +23,8 @@ WORDS = {
     "trumps": phrase("Trumps"),
     "lately": phrase("Lately"),
     "reckoning": phrase("The reckoning"),
-    "who_pays": phrase("Who pays whom"),
     "pays": phrase("{payer} pays {payee} {coins}."),
     "square": phrase("Nobody owes anything."),
-    "out": phrase("sitting out"),
-    "watching": phrase("watching"),
     "face_down": phrase("a card, face down"),
     # A guest's seat
     "invitation": phrase("Will you play?"),
@@ -44,10 +41,6 @@ WORDS = {
     "in_play": phrase("Being played now"),
     "all_games": phrase("All the games"),
     "needs": phrase("What you need"),
-    "aim": phrase("The aim"),
-    "play": phrase("How to play"),
-    "terms": phrase("Words of the game"),
-    "example": phrase("An example"),
     "house_rules": phrase("At this table"),
     # Seats
     "asking": phrase("Asking for a seat"),
@@ -73,12 +66,17 @@ WORDS = {
     "stake": phrase("Stake"),
     "next_game": phrase("The next round"),
     "choose": phrase("Play this next"),
+    "terms": phrase("House rules, and who plays"),
+    "who_plays": phrase("Who plays"),
+    "buy_in": phrase("Buy-in"),
     "new_night": phrase("A new night"),
     "begin": phrase("Begin with these players"),
     # Mend
     "which": phrase("Which throw, card or call was wrong?"),
     "nothing_played": phrase("Nothing has been played yet."),
     "undo": phrase("Take that back"),
+    "void_round": phrase("Void the round"),
+    "close_night": phrase("Close the night"),
     "seen": phrase("What the camera saw"),
     "really": phrase("What was it really?"),
     "missed": phrase("What was missed, just before this?"),
@@ -86,7 +84,6 @@ WORDS = {
     "preview": phrase("See what that changes"),
     "strike": phrase("Strike it out"),
     "insert": phrase("Add one before it"),
-    "confirm": phrase("Mend it so?"),
     "yes": phrase("Yes"),
     "no": phrase("No"),
     # Camera
@@ -99,6 +96,8 @@ WORDS = {
     "bottom": phrase("Bottom in"),
     "focus": phrase("Focus"),
     # Settings
+    "table_language": phrase("The table's language"),
+    "coin": phrase("coin"),
     "saved": phrase("Saved."),
     # Downloads
     "ledger": phrase("The ledger"),

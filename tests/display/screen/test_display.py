@@ -21,7 +21,6 @@ from display.screen.window import NoScreen, Touch, Window
 from games.engine.events import Purse
 from games.engine.simulation import Players
 from games.rules.catalogue import GAMES
-from potboy.app.loop import Loop
 from potboy.config.settings import Settings
 from potboy.panel.dialogs.widgets import picture
 
@@ -57,6 +56,7 @@ def assert_legible_on(page, size, least):
     assert not drawn.cut, page.title
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(800, 480), (1920, 1080), (480, 800)])
 @pytest.mark.parametrize("key", GAMES)
 def test_every_game_is_legible_with_a_full_table_of_long_names(key, size):
@@ -64,7 +64,7 @@ def test_every_game_is_legible_with_a_full_table_of_long_names(key, size):
         players = Players(Random(0))
         bench.begin(key, LONG[: GAMES[key].seats[1]])
         while not bench.night.standing.rounds:
-            bench.panel.play(players.answer(bench.night))
+            bench.session.take(players.answer(bench.night))
             if bench.session.version % 9 == 0 or bench.night.standing.rounds:
                 assert_legible(bench.page, size)
 
@@ -78,12 +78,14 @@ def words(page, size=(800, 480), beat=0):
     return [text for text, _, _ in paint(pygame.Surface(size), page, beat).written]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", gallery.SIZES.values())
 def test_every_scene_is_legible(scenes, size):
     for page in scenes.values():
         assert_legible(page, size)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", gallery.SIZES.values())
 def test_everyone_at_a_full_table_is_in_sight_at_once(scenes, size):
     for name, page in scenes.items():
@@ -113,6 +115,7 @@ def test_long_words_wrap_or_take_turns_and_are_never_lost():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(800, 480), (480, 800)])
 def test_every_menu_is_legible(size):
     random, seen = Random(1), set()
@@ -150,6 +153,7 @@ def test_all_type_has_seven_to_one_contrast():
         assert (luminance(light) + 0.05) / (luminance(dark) + 0.05) >= 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(800, 480), (480, 800)])
 def test_all_type_has_that_contrast_on_what_is_really_behind_it(scenes, size, monkeypatch):
     write, faint = Canvas.text, set()
@@ -224,18 +228,17 @@ def test_a_missing_screen_is_reported_once_and_retried(caplog):
     tries = []
 
     def plugged_in_late():
-        tries.append(bench.now)
+        tries.append("tried")
         if len(tries) < 3:
             raise NoScreen("no display was found")
         return Window()
 
-    with Bench(camera=False) as bench:
-        bench.loop.close = lambda: None
-        bench.loop = Loop(bench.panel, bench.inbox, plugged_in_late, lambda: bench.now)
+    with Bench(camera=False, open_window=plugged_in_late) as bench:
         bench.wait(12)
         assert len(tries) == 3 and bench.loop.window and caplog.text.count("No screen") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
 def test_the_table_runs_in_a_real_window(tmp_path):
     with subprocess.Popen(

@@ -32,7 +32,7 @@ def spins():
     with Bench(camera=False) as bench:
         pages = [bench.begin("dreidel").page]
         for spin in ("3", "4"):
-            bench.panel.play(answer(spin))
+            bench.session.take(answer(spin))
             pages.append(bench.page)
     return pages
 
@@ -86,7 +86,7 @@ def test_a_winner_who_has_asked_to_leave_is_still_shown_with_the_result():
     with Bench(camera=False) as bench:
         bench.begin("one-and-thirty")
         for given in (answer("twist"), Seat("Bob", "gone"), answer("show"), answer("KS QH AD 10C")):
-            bench.panel.play(given)
+            bench.session.take(given)
         scene = bench.page.body
     assert scene.winners == ("Bob",) and [name for name, _ in scene.purses] == ["Ann", "Bob", "Cat"]
 

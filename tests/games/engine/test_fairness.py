@@ -8,7 +8,7 @@ from support.helpers import NAMES, STICK, Bench
 
 from games.engine import fairness
 from games.engine.actions import Roll
-from potboy.play.session import Mend
+from potboy.play.session import Mend, Undo
 
 
 def test_the_evidence_averages_one_under_a_fair_die():
@@ -21,6 +21,7 @@ def test_the_evidence_averages_one_under_a_fair_die():
         assert sum(evidence) / len(evidence) == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_fair_dice_watched_after_every_throw_are_seldom_accused():
     random, accused = Random(0), 0
     for _ in range(200):
@@ -62,9 +63,9 @@ def test_the_journal_counts_final_values_test_throws_and_a_changed_die(potboy, t
     with Bench(journal) as bench:
         bench.begin("gluckhaus", NAMES[:3])
         for throw in ((1, 2), (3, 3), (5, 5)):
-            bench.panel.play(Roll(throw))
-        bench.panel.undo()
-        bench.panel.play(Mend(2, Roll((1, 4))))
+            bench.session.take(Roll(throw))
+        bench.session.take(Undo())
+        bench.session.take(Mend(2, Roll((1, 4))))
         assert counts() == [1, 0, 2, 1, 0, 0]
         bench.key("Menu")
         bench.choose("Dice and cards", "Audit", "d6")
@@ -74,5 +75,5 @@ def test_the_journal_counts_final_values_test_throws_and_a_changed_die(potboy, t
         bench.key("Yes")
         bench.key("By hand")
         bench.press(STICK)
-        bench.panel.play(Mend(2, Roll((2, 4))))  # the throws replayed after it were still the old die's
+        bench.session.take(Mend(2, Roll((2, 4))))  # the throws replayed after it were still the old die's
         assert counts() == [1, 0, 0, 0, 0, 0]

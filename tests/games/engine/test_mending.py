@@ -36,7 +36,7 @@ def results(session):
 def test_striking_a_gimel_keeps_a_later_seating_and_later_rounds_and_one_undo_reverses_it():
     session = session_of("3", "4", Seat("Cat", "in"), "4", "1", "4", "3", "4", stake=5)
     before, won = state(session), results(session)
-    preview = session.preview(Mend(7))
+    preview = session.try_out(Mend(7))[0]
     assert state(session) == before and (preview.voided, preview.dropped) == (1, ())
     assert preview.purses == (PurseChange("Ann", -25, -10), PurseChange("Bob", 25, 10), PurseChange("Cat", 0, 0))
     assert session.take(Mend(7)).events[0] == preview
@@ -102,6 +102,7 @@ def test_a_mend_that_cannot_be_made_changes_nothing(mend):
     assert state(session) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", GAMES)
 def test_any_mend_does_what_it_showed_keeps_every_seat_and_is_undone_whole(key):
     random, seats = Random(key), GAMES[key].seats[0]
@@ -114,7 +115,7 @@ def test_any_mend_does_what_it_showed_keeps_every_seat_and_is_undone_whole(key):
         back = random.choice([back for back, row in enumerate(session.recent(30), 1) if row.step.player])
         given = random.choice([None, random_answer(session.night_before(back).question, random)])
         mend, before = Mend(back, given, bool(given) and random.random() < 0.5), state(session)
-        preview = session.preview(mend)
+        preview = session.try_out(mend)[0]
         moved = session.take(mend).events
         assert accounted_for(before[0], replace(session.night.last, events=moved))
         assert session.night.purses == {purse.player: purse.after for purse in preview.purses}

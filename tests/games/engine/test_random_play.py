@@ -15,6 +15,7 @@ from games.rules.catalogue import GAMES
 every_game = pytest.mark.parametrize("key", GAMES)
 
 
+@pytest.mark.slow
 @every_game
 def test_coins_are_conserved_illegal_inputs_change_nothing_and_replay_agrees(key):
     for seed in range(25):
@@ -35,6 +36,7 @@ def test_undo_retraces_every_state_through_payouts(key):
         assert check.state(night) == states.pop()
 
 
+@pytest.mark.slow
 @every_game
 def test_play_goes_on_after_an_undo_as_if_the_input_had_never_been(key):
     night, twin, random = played(key, GAMES[key].seats[0]), played(key, GAMES[key].seats[0]), Random(2)
@@ -45,6 +47,7 @@ def test_play_goes_on_after_an_undo_as_if_the_input_had_never_been(key):
         assert (night.odds(), night.apply(action), night.board) == (twin.odds(), twin.apply(action), twin.board)
 
 
+@pytest.mark.slow
 @every_game
 def test_simulated_players_never_renege_at_a_full_table(key):
     night = played(key, GAMES[key].seats[1])
@@ -54,11 +57,13 @@ def test_simulated_players_never_renege_at_a_full_table(key):
     assert night.last.reneges == ()
 
 
+@pytest.mark.slow
 def test_dreidel_favours_earlier_seats():
     first, _, _, last = simulate(GAMES["dreidel"], 4, Choose("dreidel", 100, {"shin": "1"}), 4000, Random(0)).winnings
     assert first[0] - 3 * first[1] > 0 > last[0] + 3 * last[1]
 
 
+@pytest.mark.slow
 def test_a_gluckhaus_round_averages_36_throws():
     outcome = simulate(GAMES["gluckhaus"], 3, Choose("gluckhaus"), 1000, Random(0))
     assert outcome.throws == pytest.approx(36, abs=3.4) and outcome.rollovers == 0

@@ -144,6 +144,7 @@ def any_input(session, random):
     return random_answer(night.question, random) if night.question and random.random() < 0.6 else random.choice(others)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["dreidel", "gluckhaus", "dublets", "one-and-thirty", "blackjack"])
 def test_any_comings_and_goings_keep_every_coin_and_resume_as_they_stood(key):
     session, random, taken = session_of(key, players=GAMES[key].seats[0]), Random(7), set()
@@ -161,6 +162,7 @@ def test_any_comings_and_goings_keep_every_coin_and_resume_as_they_stood(key):
     assert {Join, Seat, Rename, Pay, Void, Undo, Mend} <= taken
 
 
+@pytest.mark.slow
 def test_500_visitors_get_their_own_names_and_settle_in_fewer_payments_than_purses():
     night, random = played("dreidel", 2), Random(1)
     for _ in range(500):

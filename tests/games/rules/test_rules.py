@@ -67,6 +67,7 @@ def test_blackjack_own_halves_do_not_draw_and_the_dealer_may_not_split():
     assert purses(play(night, "stick")) == [-1, 2, -1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ace", [1, 11])
 def test_the_chance_of_going_bust_matches_enumeration(ace):
     for hand in product(range(1, 14), repeat=2):

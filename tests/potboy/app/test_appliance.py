@@ -16,16 +16,15 @@ from display.screen.painter import paint
 from display.screen.window import Window
 from hardware import pins, speakers, system
 from hardware.source import Focus, Frame
-from potboy.app.loop import Loop, stopping_on_signals
+from potboy import cli
+from potboy.app.loop import Loop
 from potboy.camera import simulated_camera, worker
 from potboy.camera.focusing import Focuser
-from potboy.cli import main
+from potboy.checks import Component
 from potboy.config import paths
 from potboy.config.settings import Settings
-from potboy.panel.devices import Component
-from potboy.panel.dialogs.guide import Guide
+from potboy.panel.devices import Leaving
 from potboy.panel.dialogs.widgets import Listing
-from potboy.panel.panel import Leaving
 from vision import focus
 from vision.detect.pose import CameraPose
 
@@ -38,21 +37,21 @@ def blurred(image, sigma):
 
 @pytest.fixture
 def service(monkeypatch):
-    """Starts the table as systemd does, with no devices, and returns its panel once the screen has named something."""
+    """Starts the table as systemd does, with no devices, and returns its loop once the screen has named something."""
 
     def run(named):
         def until_named(loop):
             for _ in range(1000):
                 loop.step()
                 if named in loop.panel.page().news:
-                    return panels.append(loop.panel)
+                    return loops.append(loop)
                 threading.Event().wait(0.01)
             pytest.fail(loop.panel.page().news)
 
-        panels = []
+        loops = []
         monkeypatch.setattr(Loop, "run", until_named)
-        assert main.main([]) == 0
-        return panels[0]
+        assert cli.main([]) == 0
+        return loops[0]
 
     paths.folder().mkdir()
     monkeypatch.setenv("POTBOY_APPLIANCE", "1")
@@ -61,6 +60,7 @@ def service(monkeypatch):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "named"),
     [
@@ -80,6 +80,7 @@ def test_the_table_comes_up_and_names_a_wrong_setting(text, named, service):
     assert (chosen.source, chosen.rotation) == ("auto", 0 if "\0" in text else 90)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["settings.toml", "taught.zip", "journal.db", "games/poker.py"])
 @pytest.mark.parametrize(
     "spoil", [Path.mkdir, lambda path: path.write_bytes(b"\0\0\0\0 spoilt" * 99)], ids=["folder", "junk"]
@@ -92,7 +93,7 @@ def test_the_table_comes_up_and_names_a_spoilt_file(name, spoil, service):
 
 def test_the_table_comes_up_on_a_board_whose_pins_are_unknown(service, monkeypatch):
     monkeypatch.setattr(pins, "pin_factory", lambda: {}["revision"])
-    assert "revision" in service("The buttons cannot be used").appliance.faults[Component.BUTTONS]
+    assert "revision" in service("The buttons cannot be used").devices.faults[Component.BUTTONS]
 
 
 class Hanging:
@@ -114,6 +115,7 @@ class Hanging:
     close = settle
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("frames", "saved", "crashes", "restarted"),
     [(3, True, 1, True), (0, True, 0, False), (3, False, 0, False), (3, True, 2, False)],
@@ -190,6 +192,7 @@ def test_a_lens_is_held_when_sharp_and_searches_again_only_when_that_may_help():
     assert look(CARD, soft, soft)[1] == 3
 
 
+@pytest.mark.slow
 def test_soft_pieces_bring_a_search_which_counts_no_throw_twice():
     with Bench() as bench:
         bench.film = lens = Module3()
@@ -202,11 +205,12 @@ def test_soft_pieces_bring_a_search_which_counts_no_throw_twice():
         assert lens.searches == 1 and lens.blur == 0 and len(bench.night.steps) == steps
 
 
+@pytest.mark.slow
 def test_the_guide_focuses_a_lens_with_a_motor_once_a_card_is_there():
     with Bench() as bench:
         bench.film = lens = Module3(blur=3)
         bench.camera.stop()
-        bench.panel.open(Guide(bench.panel))
+        bench.panel.menus.guide()
         bench.press(STICK, STICK)
         bench.wait(3)
         assert lens.focus is Focus.FOLLOWING and "turn" not in bench.page.prompt
@@ -217,9 +221,10 @@ def test_the_guide_focuses_a_lens_with_a_motor_once_a_card_is_there():
         assert lens.searches == 2 and bench.page.camera == "Focusing"
 
 
+@pytest.mark.slow
 def test_the_guide_runs_from_aim_to_a_trial_throw():
     with Bench() as bench:
-        bench.panel.open(Guide(bench.panel))
+        bench.panel.menus.guide()
         bench.press(STICK, TWIST, STICK)
         assert bench.camera.order.area == (0.05, 0, 1, 1) and "Sharpness" in bench.page.news
         assert "If the lens turns" in bench.page.prompt
@@ -238,22 +243,24 @@ def test_the_guide_runs_from_aim_to_a_trial_throw():
         bench.throw(5)
         assert bench.page.body.items == (5,)
         bench.key("Finish")
-        assert bench.journal.note("guided") and isinstance(bench.panel.dialog, Listing)
+        assert bench.journal.note("guided") and isinstance(bench.ui.dialog, Listing)
 
 
+@pytest.mark.slow
 def test_the_guide_notices_a_mirrored_camera_and_mends_it():
     with Bench(settings=Settings(flip="vertical")) as bench:
         bench.film.lay(["KS"], False)
         bench.wait()
-        bench.panel.open(Guide(bench.panel))
+        bench.panel.menus.guide()
         bench.press(STICK, STICK, STICK)
         bench.wait(0.3)
         assert "is mirrored" in bench.page.news
         bench.key("Flip it")
         bench.wait(2)
-        assert "right way round" in bench.page.news and bench.panel.settings.flip == "both"
+        assert "right way round" in bench.page.news and bench.table.settings.flip == "both"
 
 
+@pytest.mark.slow
 def test_the_cameras_pose_is_learnt_in_play_kept_and_forgotten_with_its_view(tmp_path):
     file = tmp_path / "camera-pose.json"
     file.write_text("spoilt")
@@ -267,7 +274,7 @@ def test_the_cameras_pose_is_learnt_in_play_kept_and_forgotten_with_its_view(tmp
         bench.camera.keep_pose(file)
         bench.wait(0.1)
         assert bench.camera.reader.pose.throws == throws > 0 and bench.camera.reader.v_means == "Q"
-        bench.panel.settings = Settings(flip="both")
+        bench.table.settings = Settings(flip="both")
         bench.wait(0.2)
     assert CameraPose.load(file).throws == 0
 
@@ -276,12 +283,13 @@ def test_flipping_the_picture_moves_no_die_into_the_game():
     with Bench() as bench:
         bench.begin("dreidel").throw(1)
         steps, before = len(bench.night.steps), bench.camera.frame
-        bench.panel.settings = Settings(flip="horizontal")
+        bench.table.settings = Settings(flip="horizontal")
         bench.wait(3)
-        assert len(bench.night.steps) == steps and bench.panel.at_home
+        assert len(bench.night.steps) == steps and bench.ui.at_home
         assert np.abs(bench.camera.frame.astype(int) - before[:, ::-1]).mean() < 5
 
 
+@pytest.mark.slow
 def test_the_doctor_checks_each_part_and_says_how_to_mend_it(potboy, monkeypatch):
     monkeypatch.setenv("PATH", "")
     status, out, _ = potboy("doctor", "--camera", FIXTURES / "films" / "hands.mp4")
@@ -299,16 +307,18 @@ def test_the_doctor_fails_a_speaker_that_does_not_play(potboy, tmp_path, monkeyp
     assert line.startswith("FAIL") and "no such device" in line
 
 
+@pytest.mark.slow
 def test_the_doctors_report_is_on_the_buttons_with_its_failures_first(monkeypatch):
     monkeypatch.setattr(speakers, "connected", lambda: [speakers.Speaker("vc4hdmi0", False)])
     with Bench(settings=Settings(speaker="UACDemo")) as bench:
-        bench.panel.appliance.faults[Component.GAMES] = "Poker is skipped."
+        bench.devices.faults[Component.GAMES] = "Poker is skipped."
         bench.choose("Settings", "Check the table")
         report = bench.page.body.paragraphs
         assert report[:2] == ("Games FAILS: Poker is skipped.", "Sound FAILS: The speaker UACDemo is not connected.")
         assert len(report) == len(Component) and "Reader: a still of a die" in report[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("refusal", ["", "Access denied"])
 @pytest.mark.parametrize(
     ("path", "call"), [(("Settings", "Login prompt"), "open_console"), (("Shut down",), "power_off")]
@@ -321,23 +331,23 @@ def test_the_ways_out_are_confirmed_and_a_refusal_is_told(path, call, refusal, m
     def between():
         pages.append(bench.page)
         if len(pages) == 2:
-            bench.panel.leaving = Leaving.QUIT
+            bench.devices.leaving = Leaving.QUIT
 
     with Bench(camera=False) as bench:
         bench.loop.closable = False
         bench.choose(*path)
-        assert bench.panel.leaving is None
+        assert bench.devices.leaving is None
         bench.key("Yes")
         bench.loop.run(between)
         assert asked == [call] and len(pages) == 1 + bool(refusal) and refusal in pages[-1].news
 
 
 def test_a_stop_that_cuts_short_the_request_for_it_still_stops_the_table(monkeypatch):
-    with Bench(camera=False) as bench, stopping_on_signals(bench.panel):
+    with Bench(camera=False) as bench, bench.loop.stopping_on_signals():
         monkeypatch.setattr(system, "open_console", lambda: signal.raise_signal(signal.SIGTERM) or "killed")
-        bench.panel.leaving, turns = Leaving.CONSOLE, iter([1])
+        bench.devices.leaving, turns = Leaving.CONSOLE, iter([1])
         bench.loop.run(lambda: next(turns))
-        assert bench.panel.leaving is Leaving.QUIT
+        assert bench.devices.leaving is Leaving.QUIT
 
 
 def test_a_slow_redraw_does_not_turn_a_tap_into_a_hold():
@@ -350,6 +360,7 @@ def test_a_slow_redraw_does_not_turn_a_tap_into_a_hold():
         assert bench.page.title == "By hand"
 
 
+@pytest.mark.slow
 def test_a_night_is_set_up_and_played_by_touch_alone():
     with Bench(camera=False) as bench:
         bench.journal.set_note("names", ["Ann", "Bob"])

@@ -14,13 +14,14 @@ from games.engine.actions import Call, Cards, Roll
 from games.engine.question import Lay, Throw
 from games.engine.simulation import Players
 from games.rules.catalogue import GAMES
+from potboy.camera.orders import Observation
 from potboy.cli import script
 from potboy.config.settings import Settings
-from potboy.inbox import Observation
 from potboy.panel.dialogs.playing import BUTTONS
 from vision.reading import Reading, Request
 
 
+@pytest.mark.slow
 def test_the_guilds_game_from_pictures_and_pins_to_the_announcement():
     with Bench() as bench:
         bench.begin("blackjack", ["Janin", "Thye", "Freatury", "Yurig"])
@@ -36,6 +37,7 @@ def test_the_guilds_game_from_pictures_and_pins_to_the_announcement():
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["one-and-thirty", "bone-ace", "alouette", "maw", "ruff", "beast"])
 def test_each_card_game_from_pictures_and_pins_to_its_payout(key):
     with Bench() as bench:
@@ -86,6 +88,7 @@ def first_half_of_a_night(journal):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+@pytest.mark.slow
 def test_a_night_of_three_games_with_a_correction_a_newcomer_a_kill_and_the_reckoning(tmp_path, potboy):
     journal = tmp_path / "journal.db"
     code = "import sys, pathlib, test_table; test_table.first_half_of_a_night(pathlib.Path(sys.argv[1]))"
@@ -120,6 +123,7 @@ def test_a_night_of_three_games_with_a_correction_a_newcomer_a_kill_and_the_reck
         assert bench.page.title == "One and Thirty" and bench.night.purses == {"Ann": 0, "Bob": 0, "Cat": 0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", GAMES)
 def test_every_game_plays_by_hand_with_no_camera(key):
     with Bench(camera=False) as bench:
@@ -168,13 +172,13 @@ def test_late_readings_and_presses_never_answer_a_later_question():
         bench.begin("one-and-thirty")
         bench.pin(STICK).drive_low()
         bench.wait(0.05)
-        bench.panel.play(Call("stick"))
+        bench.session.take(Call("stick"))
         bench.pin(STICK).drive_high()
         bench.wait(0.1)
         assert bench.night.question.player == "Cat"
         bench.begin("dreidel")
         late = Observation(Reading(Request("dreidel"), (4,)), bench.camera.order)
-        bench.panel.play(Roll((1,)))
+        bench.session.take(Roll((1,)))
         bench.panel.receive(late)
         assert bench.night.standing.rounds == 0 and bench.page.prompt == "Count gimel as Bob's throw?"
 
@@ -219,6 +223,7 @@ def test_a_card_seen_twice_is_shown_not_hidden_and_a_renege_draws_both_cards():
         assert "Renege by Ann played 2 ♦ but held 3 ♠" in bench.screen()
 
 
+@pytest.mark.slow
 def test_an_unpressed_twist_is_counted_with_one_press():
     with Bench() as bench:
         bench.begin("one-and-thirty").press(SPLIT)
@@ -227,11 +232,12 @@ def test_an_unpressed_twist_is_counted_with_one_press():
         assert bench.night.last.action == Cards(("2S", "3S", "4S", "5S"), recount=True)
 
 
+@pytest.mark.slow
 def test_odds_are_off_until_asked_for_and_muting_is_remembered(tmp_path):
-    with Bench(tmp_path / "j.db") as bench:
+    with Bench(tmp_path / "j.db", settings_file=tmp_path / "settings.toml") as bench:
         assert "1 in 4" not in bench.begin("dreidel").screen()
         bench.key("Menu")
         bench.choose("Odds: off", "Voice: on")
-    with Bench(tmp_path / "j.db") as bench:
+    with Bench(tmp_path / "j.db", settings_file=tmp_path / "settings.toml") as bench:
         bench.throw(1)
         assert "1 in 4 each: win 3" in bench.screen() and not bench.voice.lines

@@ -11,10 +11,10 @@ from games.rules.catalogue import GAMES
 from potboy.config import settings
 from potboy.config.settings import Settings
 from potboy.play.session import Undo
-from potboy.recording.recorder import Recorder
 from vision import samples
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", GAMES)
 def test_the_demo_plays_a_round_of_every_game_and_each_has_its_rules(potboy, key):
     status, out, _ = potboy("demo", key, "--auto", "--seed", 1)
@@ -26,6 +26,7 @@ def test_the_demo_plays_a_round_of_every_game_and_each_has_its_rules(potboy, key
     assert potboy("rules", key)[1].startswith(GAMES[key].title) and key in potboy("rules")[1]
 
 
+@pytest.mark.slow
 def test_with_no_display_the_demo_takes_calls_in_the_terminal_and_saves_screenshots(tmp_path):
     env = {name: value for name, value in environment().items() if name != "SDL_VIDEODRIVER"}
     done = subprocess.run(
@@ -47,15 +48,16 @@ def test_simulate_reports_each_seat(potboy, refused):
     )
 
 
+@pytest.mark.slow
 def test_a_recording_replays_exactly(potboy, tmp_path):
     with Bench() as bench:
         bench.begin("blackjack").throw(2)
-        recorder = Recorder(tmp_path / "take", bench.loop, None)
+        recorder = bench.loop.record(tmp_path / "take")
         bench.camera.stop()
         bench.wait(0.2)
         for value in (7, 8, 8):
             bench.throw(value)
-            if not bench.panel.at_home:  # the pack's 8 is near the line between sure and asked about
+            if not bench.ui.at_home:  # the pack's 8 is near the line between sure and asked about
                 bench.key("Yes")
         bench.press(STICK)
         bench.key("Undo")
@@ -113,6 +115,7 @@ def test_what_format_1_stored_opens_whole(potboy, tmp_path):
     assert json.loads(potboy("replay", stored / "recording", "--json")[1])["purses"] == {"Ann": 1, "Bob": -1}
 
 
+@pytest.mark.slow
 def test_a_game_plays_from_a_film_and_ends_with_it(potboy):
     out = potboy(
         "play", "gluckhaus", "--players", "A,B,C", "--camera", FIXTURES / "films" / "light-and-knocks.mp4", "--json"
@@ -156,7 +159,7 @@ def test_what_format_3_stored_opens_whole(potboy, tmp_path):
         out = potboy("ledger", "--journal", stored / "journal.db", "--json", "--detail", "--night", night)[1]
         assert json.loads(out) == json.loads(line)
     with Bench(stored / "journal.db", camera=False) as bench:
-        assert [one.items for one in bench.page.waiting] == [(6,)] and bench.panel.coach == "always"
+        assert [one.items for one in bench.page.waiting] == [(6,)] and bench.table.settings.coach == "always"
         kinds = {type(row.step.action).__name__ for row in bench.journal.scan(1)}
         assert kinds >= {"Join", "Rename", "Reorder", "Pay", "EarlyRoll"}
         assert bench.journal.tail(1)[-1].standing.emblems["Zoë"] == "blue bell"

@@ -23,6 +23,7 @@ def script(tmp_path):
     return write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("night", sorted(SHARED.glob("nights/*.txt")), ids=lambda path: path.stem)
 def test_a_night_ends_as_its_header_says(potboy, night):
     command, ending = night.read_text().splitlines()[:2]
@@ -132,6 +133,7 @@ def test_an_unsure_photo_stops_with_its_name_and_the_best_guess(refused, script,
     assert "No die is in view" in refused(*GUILD, script("photo bare.png"))
 
 
+@pytest.mark.slow
 def test_a_journal_carries_on_and_each_input_is_stored_before_it_is_announced(potboy, script, tmp_path):
     journal = tmp_path / "j.db"
     command = ["play", "dreidel", "--players", "Ann,Bob", "--journal", str(journal), "--script"]

@@ -23,6 +23,7 @@ def test_a_script_is_played_to_its_end_when_nobody_is_reading(potboy, tmp_path):
     assert json.loads(potboy("ledger", "--journal", tmp_path / "j.db", "--json")[1])["rounds"] == 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "status", "error"),
     [
@@ -38,6 +39,7 @@ def test_a_closed_or_full_stream_gives_no_traceback(tmp_path, line, status, erro
     assert (done.returncode, done.stdout, done.stderr) == (status, "", error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", ["argparse", "numpy", "games.engine.night", "cv2", "pygame"])
 def test_ctrl_c_during_start_up_gives_no_traceback(module):
     code = (

@@ -26,7 +26,7 @@ shin = 1
 KEPT = Settings(pins=(17, 4, 12, 13), rules={"dreidel": {"shin": "1"}})
 WRONG = [
     ("[camera]\nmains = 55", "50 or 60"),
-    ("[camera]\nsorce = 1", "source, flip, width and mains"),
+    ("[camera]\nsorce = 1", "source, flip, width, mains and area"),
     ("[camera]\nsource = picam", "not valid TOML: source = picam"),
     ("[cameras]\nwidth = 640", "[camera], "),
     ("[screen]\nrotation = false", "0, 90, 180 or 270"),
@@ -94,6 +94,7 @@ def test_a_named_file_must_exist(refused, file):
     assert "no such file" in refused("--settings", file)
 
 
+@pytest.mark.slow
 def test_no_damage_to_the_file_raises_or_stops_it_being_saved(file):
     random, whole = Random(1), settings.TEMPLATE.read_text() + "[rules.dreidel]\nshin = 1\n"
     for _ in range(60):
@@ -158,7 +159,7 @@ def test_the_everyday_settings_are_on_the_four_buttons(file, monkeypatch):
     (paths.voices() / "cori.onnx").touch()
     with Bench(camera=False) as bench:
         voices = []
-        bench.panel.appliance.settings_file, bench.panel.appliance.set_voice = file, voices.append
+        bench.table.settings_file, bench.devices.set_voice = file, voices.append
         bench.begin("dreidel").key("Menu")
         bench.choose("Settings", "Volume")
         bench.key("Less")
@@ -172,7 +173,7 @@ def test_the_everyday_settings_are_on_the_four_buttons(file, monkeypatch):
         assert "2 pence" in bench.page.news
         assert (
             settings.load(file, GAMES)
-            == bench.panel.settings
+            == bench.table.settings
             == Settings(
                 volume=90,
                 speaker="UACDemo",
@@ -191,11 +192,11 @@ def test_the_everyday_settings_are_on_the_four_buttons(file, monkeypatch):
 def test_a_coin_can_be_spelled_and_holds_even_when_it_cannot_be_saved(file):
     file.mkdir()
     with Bench(camera=False) as bench:
-        bench.panel.appliance.settings_file = file
+        bench.table.settings_file = file
         bench.choose("Settings", "Coin", "Another name")
         bench.spell("Ab")
         bench.choose("Spell it")
         bench.press(TWIST, STICK)
         bench.key("Done")
-        assert (bench.panel.settings.coin, bench.panel.settings.coins) == ("ab", "b")
+        assert (bench.table.settings.coin, bench.table.settings.coins) == ("ab", "b")
         assert bench.page.title == "Settings" and "only until the table is switched off" in bench.page.news

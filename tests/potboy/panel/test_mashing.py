@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from functools import cache
 from random import Random
 
+import pytest
 from support.helpers import BURN, NAMES, Bench, full_disk
 
 from games.engine import cards, standing
@@ -14,9 +15,9 @@ from games.engine.night import Night
 from games.engine.player import random_answer
 from games.rules.catalogue import GAMES
 from potboy import checks
-from potboy.app.loop import Loop
+from potboy.panel.controls import Controls
 from potboy.play.session import Begin, Mend, Undo
-from potboy.store.log import Recovered, SavingAgain
+from potboy.store.reports import Recovered, SavingAgain
 
 SPELLS, PRESSES = 100, 1000
 
@@ -37,23 +38,23 @@ def state(night):
 def mash(bench, random, met):
     panel = bench.panel
     for _ in range(PRESSES):
-        if panel.at_home and bench.night.question and random.random() < 0.3:
+        if bench.ui.at_home and bench.night.question and random.random() < 0.3:
             if not isinstance(thrown := random_answer(bench.night.question, random), Call):
                 bench.see(*thrown.values, sure=random.random() < 0.8)
         elif random.random() < 0.01:  # out of turn, or under some other screen
             request = bench.camera.order.request
             faces = cards.DECK if request.kind == "cards" else range(1, SIDES[request.kind] + 1)
             bench.see(*random.choices(faces, k=request.count), sure=random.random() < 0.8)
-        panel.press(random.choices(range(4), (5, 3, 3, 1))[0], random.random() < (0.3 if panel.at_home else 0.07))
-        panel.leaving, page, night = None, bench.page, bench.night
+        panel.press(random.choices(range(4), (5, 3, 3, 1))[0], random.random() < (0.3 if bench.ui.at_home else 0.07))
+        bench.devices.leaving, page, night = None, bench.page, bench.night
         met[page.title] += 1
         assert any(label.live and label.tap for label in page.labels)
         assert sum(night.purses.values()) + standing.total(night.pots) == night.standing.buy_in * len(night.purses)
     bench.screen()
     for _ in range(40):  # no dead end: the last button alone leads back to the first screen
-        if not panel.at_home:
+        if not bench.ui.at_home:
             panel.press(BURN, held=True)
-    assert panel.at_home, bench.page.title
+    assert bench.ui.at_home, bench.page.title
 
 
 def damage(path, random):
@@ -65,9 +66,10 @@ def damage(path, random):
     path.write_bytes(data)
 
 
+@pytest.mark.slow
 def test_mashing_the_buttons_100000_times_breaks_nothing_and_loses_nothing(ram, caplog, monkeypatch):
     monkeypatch.setattr(checks, "reader", cache(checks.reader))  # its answer is the same every time
-    monkeypatch.setattr(Loop, "connect_buttons", lambda *_: "")  # no pin is used, and gpiozero is slow to close
+    monkeypatch.setattr(Controls, "connect", lambda *_: "")  # no pin is used, and gpiozero is slow to close
     caplog.set_level(logging.ERROR)
     random, met, left = Random(5), Counter(), None
     for spell in range(SPELLS):
@@ -83,7 +85,7 @@ def test_mashing_the_buttons_100000_times_breaks_nothing_and_loses_nothing(ram, 
                 assert state(bench.night) == left, spell
             else:
                 key = list(GAMES)[spell // 4 % 10]
-                bench.panel.play(Begin(Open(NAMES[: GAMES[key].seats[1]], spell), Choose(key)))
+                bench.session.take(Begin(Open(NAMES[: GAMES[key].seats[1]], spell), Choose(key)))
             with full_disk() if random.random() < 0.3 else nullcontext():
                 mash(bench, random, met)
             bench.wait(4)

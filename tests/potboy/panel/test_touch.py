@@ -56,6 +56,7 @@ def closed():
     pygame.display.quit()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["console", "desktop", "mouse"])
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_a_touch_counts_once_at_every_rotation(rotation, how):

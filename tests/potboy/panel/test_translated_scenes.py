@@ -17,9 +17,8 @@ from games.engine.player import random_answer
 from games.rules.catalogue import GAMES
 from hardware import network, speakers
 from potboy.config.settings import Settings
-from potboy.panel import phone_controls
 from potboy.panel.dialogs.widgets import Listing
-from potboy.panel.panel import Dialog
+from potboy.panel.ui import CameraDialog, Dialog
 from potboy.text import languages
 
 SHAPES = gallery.SIZES["small"], gallery.SIZES["upright"]
@@ -52,7 +51,7 @@ def show_something(bench, random):
     """Sure or not, and now and then with a piece too many."""
     bench.panel.tick(bench.now)
     question = bench.session.question
-    if question and bench.camera.order.request.count and not bench.panel.dialog.own_camera:
+    if question and bench.camera.order.request.count and not isinstance(bench.ui.dialog, CameraDialog):
         shown = [random_answer(question, random) for _ in range(random.choice((1, 1, 1, 2)))]
         if not isinstance(shown[0], Call):
             bench.see(*(value for one in shown for value in one.values), sure=random.random() < 0.7)
@@ -60,8 +59,8 @@ def show_something(bench, random):
 
 def wander(bench):
     """Presses whatever has been pressed least. Yields each new kind of page, until it has met every game and dialog."""
-    panel, settings, random, tried, seen = bench.panel, bench.panel.settings, Random(1), Counter(), set()
-    phones = phone_controls.connect(panel, bench.inbox)
+    panel, settings, random, tried, seen = bench.panel, bench.table.settings, Random(1), Counter(), set()
+    phones = bench.loop.connect_phones()
     phones.address, phones.tend = LOOPBACK, lambda: None  # so no server is started
     unmet = {kind for kind in kinds() if kind.__module__.startswith("potboy.")}
     for step in count():
@@ -73,7 +72,7 @@ def wander(bench):
             gallery.seated(bench, game.key, min(game.seats[0] + 1, game.seats[1]))
         if step % 5 == 0:
             show_something(bench, random)
-        dialog, page = panel.dialog, bench.page
+        dialog, page = bench.ui.dialog, bench.page
         where = type(dialog), name_of(dialog.title), name_of(dialog.prompt)
         if (kind := (where, page.labels, page.prompt[-9:], page.news[-9:])) not in seen:
             seen.add(kind)
@@ -85,10 +84,10 @@ def wander(bench):
             dialog.cursor = line
         spoken = len(bench.voice.lines)
         panel.press(button, held)
-        if panel.settings.language != settings.language:  # what was said in another is forgotten
+        if bench.table.settings.language != settings.language:  # what was said in another is forgotten
             del bench.voice.lines[spoken:]
-            panel.go_home()
-        panel.settings, panel.leaving = settings, None
+            bench.ui.go_home()
+        bench.table.settings, bench.devices.leaving = settings, None
 
 
 @pytest.fixture(autouse=True)
@@ -101,6 +100,7 @@ def no_devices(monkeypatch):
     monkeypatch.setattr(languages, "available", lambda: offered)  # the settings would refuse it
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", [pseudo.CODE, *languages.codes()[1:]])
 def test_nothing_is_clipped_or_left_in_english(code):
     settings = Settings(language=code)

@@ -23,10 +23,10 @@ from potboy.phones import limits, links
 from potboy.phones.host import service
 from potboy.phones.limits import Rate
 from potboy.phones.links import Role
-from potboy.phones.rates import Allowance
-from potboy.phones.server import middleware
+from potboy.phones.server import main
+from potboy.play import seat_requests
 
-KEEPERS_OWN = middleware.PAGES[Role.KEEPER].keys() - middleware.PAGES[Role.GUEST].keys()
+KEEPERS_OWN = main.KEEPERS.keys()
 ELSEWHERE = "http://elsewhere.invalid"  # only ever written in a header
 
 
@@ -43,6 +43,7 @@ def connected(tavern):
     return socket.create_connection((url.hostname, url.port), PATIENCE)
 
 
+@pytest.mark.slow
 def test_phones_are_off_until_the_menu_shows_a_code_and_the_keepers_is_shown_only_briefly(monkeypatch):
     ServerThread.install(monkeypatch)
     with Tavern(on=False) as tavern:
@@ -63,6 +64,7 @@ def test_phones_are_off_until_the_menu_shows_a_code_and_the_keepers_is_shown_onl
             guest.get()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(800, 480), (480, 800)])
 def test_the_code_can_be_scanned_from_the_screen(tavern, size):
     plain = 255 - 255 * np.pad(np.array([list(row) for row in qr_codes.of_link("inn")], np.uint8), 4)
@@ -73,14 +75,16 @@ def test_the_code_can_be_scanned_from_the_screen(tavern, size):
     assert scanned(pygame.surfarray.array3d(screen).swapaxes(0, 1)) == tavern.url(Role.GUEST)
 
 
+@pytest.mark.slow
 def test_nothing_is_served_without_a_secret(tavern):
     stranger, secret = tavern.guest(), tavern.keeper().url.path.strip("/")
     for start in ("/", f"/{secret[:-1]}/", f"/{secret}x/", f"/{secret.swapcase()}/", "/%ff%00/", "//"):
-        for method, page in (*middleware.PAGES[Role.KEEPER], ("GET", "static/page.css")):
+        for method, page in (*main.GUESTS, *main.KEEPERS, ("GET", "static/page.css")):
             got = stranger.request(method, start + page)
             assert got.status in (400, 404) and "Ann" not in got.text and secret not in got.html, (start, page)
 
 
+@pytest.mark.slow
 def test_a_guest_reaches_no_page_of_the_keepers_and_moves_no_coin(tavern):
     guest, version = tavern.play("3").guest(), tavern.bench.session.version
     assert {page for _, page in KEEPERS_OWN} >= {"seats", "mend", "camera", "picture", "settings", "backup.zip"}
@@ -94,6 +98,7 @@ def test_a_guest_reaches_no_page_of_the_keepers_and_moves_no_coin(tavern):
     assert not any(tavern.keeper().url.path in page.html or "image/jpeg" in page.html for page in pages)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "headers",
     [
@@ -146,6 +151,7 @@ def test_stored_links_work_after_a_restart_and_a_spoilt_file_leaves_phones_off(m
         assert not tavern.phones.on and "phones are off" in tavern.do(lambda bench: bench.screen())
 
 
+@pytest.mark.slow
 def test_too_large_a_request_is_refused(tavern):
     guest = tavern.guest()
     assert guest.post(name="x" * limits.BODY).status == 413
@@ -156,19 +162,10 @@ def test_too_large_a_request_is_refused(tavern):
     assert guest.get().status == 200
 
 
-def test_an_allowance_refills_and_forgets():
-    now = [0.0]
-    allowance = Allowance(Rate(2, 0.5), lambda: now[0])
-    assert [allowance.spend(asker) for asker in "aaab"] == [True, True, False, True]
-    now[0] += 2
-    assert [allowance.spend("a") for _ in range(2)] == [True, False]
-    assert all(map(allowance.spend, range(limits.ADDRESSES))) and allowance.spend("a")
-
-
 def test_a_guest_who_asks_too_often_is_refused_and_the_keeper_is_not(monkeypatch):
     ServerThread.install(monkeypatch)
-    monkeypatch.setattr(limits, "GUEST_FORMS", Rate(2, 0))
-    monkeypatch.setattr(limits, "REQUESTS", Rate(7, 0))
+    monkeypatch.setattr(limits, "GUEST_FORMS", Rate(2, 600))
+    monkeypatch.setattr(limits, "REQUESTS", Rate(7, 600))
     with Tavern(camera=False) as tavern:
         guest = tavern.guest()
         assert [guest.post(name="Meg").status for _ in range(3)] == [200, 200, 429]
@@ -176,8 +173,19 @@ def test_a_guest_who_asks_too_often_is_refused_and_the_keeper_is_not(monkeypatch
         assert tavern.keeper().post("seats", do="decline", player="Meg").status == 200
 
 
+@pytest.mark.slow
+def test_a_guest_who_was_refused_may_ask_again_later(monkeypatch):
+    ServerThread.install(monkeypatch)
+    monkeypatch.setattr(limits, "GUEST_FORMS", Rate(1, 1))
+    with Tavern(camera=False) as tavern:
+        guest = tavern.guest()
+        until(lambda: guest.post(name="Meg").status == 429)
+        assert "as Peg" in until(lambda: (page := guest.post(name="Peg")).status == 200 and page.text)
+
+
+@pytest.mark.slow
 def test_only_so_many_may_ask_or_watch_at_once(tavern, monkeypatch):
-    monkeypatch.setattr(limits, "ASKING", 2)
+    monkeypatch.setattr(seat_requests, "MOST_ASKING", 2)
     assert [tavern.guest().post(name=name).status for name in ("Cat", "Dan", "Eve")] == [200, 200, 422]
     with ExitStack() as stack:
         watching = [stack.enter_context(tavern.guest().live()) for _ in range(limits.GUEST_STREAMS + 1)]
@@ -187,6 +195,7 @@ def test_only_so_many_may_ask_or_watch_at_once(tavern, monkeypatch):
     stack.close()
 
 
+@pytest.mark.slow
 def test_connections_are_limited_and_one_that_dawdles_is_dropped(monkeypatch):
     ServerThread.install(monkeypatch)
     monkeypatch.setattr(limits, "CONNECTIONS_AN_ADDRESS", 2)
@@ -203,6 +212,7 @@ def test_connections_are_limited_and_one_that_dawdles_is_dropped(monkeypatch):
         assert until(lambda: tavern.guest().get().status == 200)
 
 
+@pytest.mark.slow
 def test_a_phone_that_stops_reading_holds_up_nobody(tavern):
     url = tavern.guest().url
     with socket.socket() as stalled, tavern.guest().live() as live:
@@ -214,6 +224,7 @@ def test_a_phone_that_stops_reading_holds_up_nobody(tavern):
             live.until(f"Pot {2 + 2 * throws} ")
 
 
+@pytest.mark.slow
 def test_a_frozen_or_dead_server_never_touches_the_game_and_comes_back(monkeypatch):
     monkeypatch.setattr(service, "SOONEST", 0.01)
     with Tavern(camera=False) as tavern:
@@ -229,12 +240,14 @@ def test_a_frozen_or_dead_server_never_touches_the_game_and_comes_back(monkeypat
     assert process.poll() is not None
 
 
+@pytest.mark.slow
 def test_an_errand_that_the_table_reaches_too_late_is_not_done(tavern, monkeypatch):
     monkeypatch.setattr(limits, "TABLE_PATIENCE", 0.05)
     assert tavern.do(lambda _: tavern.keeper().post("seats", do="stranger")).status == 503
     assert tavern.play().standing.present == ("Ann", "Bob")
 
 
+@pytest.mark.slow
 def test_the_flag_prints_both_links_and_serves_a_script(tmp_path):
     command = [*POTBOY, "play", "dreidel", "--players", "Ann,Bob", "--script", "-", "--json", "--phones", "127.0.0.1:0"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -259,6 +272,6 @@ def test_an_address_that_cannot_be_served_is_refused(refused):
 
 def test_the_manual_states_the_limits():
     manual = (ROOT / "docs/phones.md").read_text().partition("## Limits")[2].partition("\n## ")[0]
-    values = [value for name, value in vars(limits).items() if name.isupper()]
+    values = [value for name, value in vars(limits).items() if name.isupper()] + [seat_requests.MOST_ASKING]
     figures = [part for value in values for part in (vars(value).values() if isinstance(value, Rate) else [value])]
     assert {f"{figure:g}" for figure in figures} <= set(re.findall(r"\d+(?:\.\d+)?", manual))

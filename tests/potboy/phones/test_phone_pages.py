@@ -48,6 +48,7 @@ def test_a_newcomer_takes_nobodys_emblem(tavern):
     assert len(before) == 2 and before < emblems()
 
 
+@pytest.mark.slow
 def test_the_buttons_can_give_a_seat_or_turn_a_guest_away(tavern):
     meg, dan = tavern.guest(), tavern.guest()
     meg.post(name="Meg"), dan.post(name="Dan")
@@ -57,6 +58,7 @@ def test_the_buttons_can_give_a_seat_or_turn_a_guest_away(tavern):
     assert set(tavern.standing.present) == {"Ann", "Bob", "Dan"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "why"),
     [(" ", "Type a name first"), ("ANN", "is called ANN already"), ("x" * 200, "name"), ("a\0b", "name")],
@@ -70,9 +72,10 @@ def test_what_is_no_name_is_refused_with_the_reason(tavern, name, why):
 def test_a_guest_withdraws_only_their_own_asking(tavern):
     meg, dan = tavern.guest(), tavern.guest()
     meg.post(name="Meg"), dan.post(name="Dan"), dan.post(withdraw="", name="Meg")
-    assert tavern.phones.desk.asks.names == ["Meg"]
+    assert tavern.bench.table.requests.names == ["Meg"]
 
 
+@pytest.mark.slow
 def test_names_stay_text_on_every_page(tavern):
     guest, keeper = tavern.guest(), tavern.keeper()
     pages = [guest.post(name=MARKUP), keeper.get("seats"), tavern.guest().post(name=MARKUP)]
@@ -99,6 +102,7 @@ def test_the_board_follows_play_and_a_phone_that_slept_catches_up(tavern):
         assert "Pot 6" in (shown := live.next()) and "Ann −2" in shown and "Bob −4" in shown
 
 
+@pytest.mark.slow
 def test_each_phone_reads_the_rules_in_its_own_language(tavern):
     tavern.play(Choose("dreidel", 1, {"shin": "1"}))
     german = tavern.guest(Accept_Language="nl, de-AT;q=0.8, en;q=0.5")
@@ -109,6 +113,7 @@ def test_each_phone_reads_the_rules_in_its_own_language(tavern):
     assert len(german.get("rules").links(r"rules\?game")) == len(GAMES) and german.get("rules?game=x").status == 404
 
 
+@pytest.mark.slow
 def test_no_word_on_a_page_escapes_translation(monkeypatch):
     pseudo.install(monkeypatch)
     ServerThread.install(monkeypatch)
@@ -143,6 +148,7 @@ def test_the_keeper_begins_a_night(monkeypatch):
         assert "It is your turn, Meg." in guest.get().text
 
 
+@pytest.mark.slow
 def test_the_keeper_seats_names_moves_and_settles(tavern):
     keeper = tavern.play("4").keeper()
     keeper.post("seats", do="add", name="Cat"), keeper.post("seats", do="stranger")
@@ -157,6 +163,7 @@ def test_the_keeper_seats_names_moves_and_settles(tavern):
         assert keeper.post("seats", **nonsense).status == 422
 
 
+@pytest.mark.slow
 def test_the_keeper_mends_a_throw_only_as_it_was_previewed(tavern):
     keeper = tavern.play("1", "4").keeper()
     mend = keeper.get("mend").links("mend-entry")[0].replace("entry", "preview") + "&how=change&die0=3"
@@ -170,6 +177,7 @@ def test_the_keeper_mends_a_throw_only_as_it_was_previewed(tavern):
     assert keeper.get(mend.replace("die0=3", "die0=9")).status == 422
 
 
+@pytest.mark.slow
 def test_an_undo_sent_twice_takes_back_one_throw(tavern):
     keeper = tavern.play("3", "3").keeper()
     version = keeper.get("mend").field("version")
@@ -183,15 +191,17 @@ def test_the_keeper_mends_a_card(tavern):
     assert "king of spades" in keeper.post(mend, version=keeper.get(mend).field("version")).html
 
 
+@pytest.mark.slow
 def test_the_keeper_sees_the_camera_and_sets_its_area(tavern):
     keeper = tavern.keeper()
     picture = base64.b64decode(json.loads(keeper.get("picture").body)["picture"].partition(",")[2])
     assert cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR).shape == tavern.bench.camera.frame.shape
     keeper.post("camera", left=10, top=0, right=25, bottom=0)
     assert keeper.post("camera", left=90, top=0, right=0, bottom=0).status == 422
-    assert tavern.bench.panel.area == (0.1, 0, 0.75, 1)
+    assert tavern.bench.table.settings.area == (0.1, 0, 0.75, 1)
 
 
+@pytest.mark.slow
 def test_the_keepers_settings_take_effect_and_are_saved(tavern):
     keeper = tavern.keeper()
     assert "Saved." in keeper.post("settings", **{"new-coin": "groat", "new-volume": "100", "old-volume": "100"}).text
@@ -199,9 +209,10 @@ def test_the_keepers_settings_take_effect_and_are_saved(tavern):
     assert settings.load(paths.settings(), GAMES) == settings.Settings(coin="groat")
     assert "Ann wins 2 groats" in tavern.play("4").guest().get().text
     keeper.post("settings", **{"old-coin": "groat", "new-coin": "", "new-coach": "off"})
-    assert (tavern.bench.panel.settings, tavern.bench.panel.coach) == (settings.Settings(), "off")
+    assert (tavern.bench.table.settings, tavern.bench.table.settings.coach) == (settings.Settings(), "off")
 
 
+@pytest.mark.slow
 def test_the_downloads_are_what_the_commands_give(tavern, potboy, tmp_path):
     keeper = tavern.play(Rename("Bob", "=1+1"), "4", Seat("Ann", "out")).keeper()
     with zipfile.ZipFile(io.BytesIO(keeper.get("backup.zip").body)) as backup:

@@ -10,7 +10,7 @@ from games.engine.actions import Call, Cards, EarlyRoll, Join, Roll
 from games.engine.events import TrickWon
 from games.engine.simulation import Players
 from games.rules.catalogue import GAMES
-from potboy.inbox import Observation
+from potboy.camera.orders import Observation
 from potboy.play import waiting
 from potboy.store.ledger import Ledger
 from potboy.text.wording import ENGLISH
@@ -82,6 +82,7 @@ def calling(bench):
     return bench
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("regulars", [False, True])
 def test_five_strangers_are_playing_within_12_presses(bench, regulars):
     if regulars:  # whose game is then the first thing on the sign
@@ -95,6 +96,7 @@ def test_five_strangers_are_playing_within_12_presses(bench, regulars):
     assert len(set(bench.page.body.emblems.values())) == len(bench.night.standing.ready_made) == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "throws"), [("dreidel", [1]), ("blackjack", [8, 1, 9, 5]), ("maw", [])])
 def test_a_newcomer_takes_two_presses(bench, game, throws):
     bench.begin(game).see_all(*throws)
@@ -173,6 +175,7 @@ def test_twist_takes_a_throw_that_came_early_and_the_screen_and_ledger_say_so(ca
     assert not calling.waiting and "Ann: 4 was thrown before the call." in calling.ledger
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", ["Stick", "Burn"])
 @pytest.mark.parametrize(("label", "thrown"), [("Count it", [4]), ("Discard", [])])
 def test_after_any_other_call_the_table_asks(calling, call, label, thrown):
@@ -180,7 +183,7 @@ def test_after_any_other_call_the_table_asks(calling, call, label, thrown):
     calling.key(call)
     assert calling.page.prompt == "Count 4 as the next throw?"
     calling.key(label)
-    assert calling.thrown[4:] == thrown and not calling.panel.waiting.items
+    assert calling.thrown[4:] == thrown and not calling.referee.waiting.items
 
 
 def test_a_throw_that_was_still_being_read_at_the_call_is_early_too(calling):
@@ -227,6 +230,7 @@ def test_cards_laid_under_a_question_count_in_order(bench):
     assert bench.thrown == ["KS", "3D", "9C"] and bench.night.question.player == "Ann"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("early", [1, 3, 4])
 def test_a_hand_laid_before_show_waits_in_view_and_counts_whole(early):
     hand = ["2S", "9H", "KD", "4C"]
@@ -267,6 +271,7 @@ def test_the_next_players_hand_does_not_replace_a_question_about_this_one(bench)
     assert bench.thrown == ["2S", "3S", "5S", "KH", "QH", "9H"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("meanwhile", ["undo", "mend", "power cut", "menu", "by hand"])
 def test_what_waits_is_asked_about_after_anything_else_and_counts_once(tmp_path, meanwhile):
     bench = Counting(tmp_path / "j.db", camera=False)
@@ -287,9 +292,10 @@ def test_what_waits_is_asked_about_after_anything_else_and_counts_once(tmp_path,
         assert bench.page.title == "Does it count?" and 3 not in bench.thrown
         bench.key("Count it")
     with Counting(tmp_path / "j.db", camera=False) as bench:
-        assert bench.thrown.count(3) == 1 and not bench.panel.waiting.items
+        assert bench.thrown.count(3) == 1 and not bench.referee.waiting.items
 
 
+@pytest.mark.slow
 def test_a_power_cut_just_after_a_waiting_throw_counts_does_not_bring_it_back(tmp_path, monkeypatch):
     with Counting(tmp_path / "j.db", camera=False) as bench, monkeypatch.context() as patch:
         bench.begin("blackjack").see_all(8, 1, 2, 3, 4, 5)
@@ -306,6 +312,7 @@ def test_a_question_outlasts_a_change_from_a_phone(bench):
     assert bench.page.prompt == "Is it shin?"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [("Void the round",), ("Close the night",)])
 def test_what_can_no_longer_count_is_dropped_aloud(calling, ending):
     calling.see(4)
@@ -344,7 +351,7 @@ def hold(bench, button, seconds):
     bench.pin(button).drive_low()
     for _ in range(round(seconds * 15)):
         bench.wait(0.01)
-        shown.append(bench.loop.page().hold)
+        shown.append(bench.loop.controls.page().hold)
     bench.pin(button).drive_high()
     bench.wait(0.1)
     return [one.progress for one in shown if one]
@@ -360,6 +367,7 @@ def test_a_slow_press_sticks_a_hold_shows_its_progress_and_one_let_go_does_nothi
     assert calling.night.last.action == Roll((5,)) and calling.page.news == "Tap for Stick, or hold longer for Undo."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gap", [0.05, 0.2, 0.4])
 @pytest.mark.parametrize(("before", "button", "asked"), [([], STICK, "Cat"), (["Menu"], BURN, "Bob")])
 def test_a_double_tap_never_answers_for_the_next_player(bench, gap, before, button, asked):
@@ -374,6 +382,7 @@ def test_a_double_tap_never_answers_for_the_next_player(bench, gap, before, butt
     assert bench.night.question.player == asked and not bench.page.urgent
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "opening"),
     [
@@ -386,22 +395,24 @@ def test_a_round_opens_with_its_deal_and_true_price(bench, game, opening):
     assert bench.begin(game, NAMES[:4]).page.news == opening and opening in " ".join(bench.voice.lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", GAMES)
 def test_the_coach_has_a_line_for_every_step_and_trick_of_the_first_round_and_then_stops(bench, key):
     players = Players(Random(2))
     bench.begin(key, NAMES[: GAMES[key].seats[0]])
     while not bench.night.standing.rounds:
         assert bench.page.coach
-        bench.panel.play(players.answer(bench.night))
+        bench.session.take(players.answer(bench.night))
         if any(isinstance(event, TrickWon) for event in bench.night.last.events):
             assert bench.page.coach.startswith(("The ", "A tied")) and bench.page.coach in bench.voice.lines
-    bench.panel.play(players.answer(bench.night))
+    bench.session.take(players.answer(bench.night))
     assert not bench.page.coach
     bench.menu("Coach: first round")
     bench.key("Back")
     assert bench.page.coach or bench.night.last.results
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cards", "reason"),
     [
@@ -417,6 +428,7 @@ def test_the_coach_says_why_a_trick_of_maw_was_won(bench, cards, reason):
     assert bench.page.coach == reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", GAMES)
 def test_the_list_describes_each_game_and_its_rules_open_with_the_aim(bench, key):
     book = GAMES[key].book
@@ -431,6 +443,7 @@ def test_the_list_describes_each_game_and_its_rules_open_with_the_aim(bench, key
     assert {name: tuple(values) for name, values in book.house_rules.items()} == GAMES[key].house_rules
 
 
+@pytest.mark.slow
 def test_an_evening_of_strangers_by_pins_and_film(tmp_path):
     with Counting(tmp_path / "j.db") as bench:
         bench.seat_strangers(3)

@@ -17,10 +17,11 @@ from games.engine.events import Pot, Purse, Reneged, Thrown, Transfer, TrickWhy,
 from games.engine.player import random_answer
 from games.engine.question import Throw
 from games.rules.catalogue import GAMES
-from potboy.inbox import CameraState, Notice, Observation
+from potboy.camera.orders import CameraState, Observation
+from potboy.inbox import Notice
 from potboy.panel.dialogs import playing
-from potboy.panel.dialogs.guide import Guide
 from potboy.panel.dialogs.widgets import Listing
+from potboy.panel.ui import CameraDialog
 from potboy.play.judging import Accept, Apportion, AskPlayers, NotAwaited, ThrowAgain, judge
 from potboy.text import wording
 from potboy.text.wording import ENGLISH, Wording
@@ -112,6 +113,7 @@ def test_what_a_reading_means():
     assert "not in this game's deck" in str(judge(lay, Reading(Request("cards"), ("10S",))).refusal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["dreidel", "alouette"])
 def test_a_piece_that_will_not_read_can_be_entered_by_hand(game):
     with Bench(camera=False) as bench:
@@ -122,6 +124,7 @@ def test_a_piece_that_will_not_read_can_be_entered_by_hand(game):
         assert bench.night.last.action in (Roll((1,)), Cards(("AS",)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("die", ["d6", "d8"])
 def test_a_throw_for_the_audit_is_never_booked_in_the_game(die):
     with Bench(camera=False) as bench:
@@ -157,6 +160,7 @@ def test_the_panel_follows_another_client_and_a_stale_input_is_refused():
             bench.session.take(Roll((3,)), version)
 
 
+@pytest.mark.slow
 def test_no_network_runs_on_the_screens_thread(monkeypatch):
     threads, run = [], nets.run
     monkeypatch.setattr(nets, "run", lambda *given: threads.append(threading.current_thread()) or run(*given))
@@ -168,8 +172,8 @@ def test_no_network_runs_on_the_screens_thread(monkeypatch):
         bench.film.throw("d8", [1])
         bench.wait()
         bench.press(STICK)
-        assert bench.panel.taught.taught.samples
-        bench.panel.open(Guide(bench.panel))
+        assert bench.devices.taught.taught.samples
+        bench.panel.menus.guide()
         while "Size of a die" not in bench.page.title:
             bench.press(STICK)
         bench.wait(0.2)
@@ -181,14 +185,15 @@ def fail(*arguments):
     raise ZeroDivisionError
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", ["keys", "body", "tick", "request", "see", "choice", "painting"])
 def test_a_dialog_that_fails_is_logged_and_leads_back_to_the_game(part, caplog, monkeypatch):
     monkeypatch.setattr(painter.panels, "menu", fail)
     with Bench(camera=False) as bench:
         bench.begin("dreidel").see(3)
         bench.loop.window = Window() if part == "painting" else None
-        bench.panel.open(dialog := Listing(bench.panel, "Faulty", lambda: [("Choice", fail)]))
-        dialog.own_camera = part in ("request", "see")
+        kind = type("Borrowing", (Listing, CameraDialog), {}) if part in ("request", "see") else Listing
+        bench.ui.open(dialog := kind(bench.ui, "Faulty", lambda: [("Choice", fail)]))
         setattr(dialog, part, fail)
         bench.wait(0.1)
         if part in ("see", "choice"):
@@ -198,6 +203,7 @@ def test_a_dialog_that_fails_is_logged_and_leads_back_to_the_game(part, caplog, 
     caplog.clear()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", ["__init__", "body"])
 def test_a_game_that_cannot_be_shown_leaves_a_way_out(part, caplog, monkeypatch):
     with Bench(camera=False) as bench:

@@ -20,6 +20,7 @@ def folder():
     return paths.house_games()
 
 
+@pytest.mark.slow
 def test_the_example_gets_the_menu_camera_buttons_voice_undo_and_journal(folder, tmp_path):
     shutil.copy(EXAMPLE, folder)
     catalogue, faults = house_games.load(folder)
@@ -50,6 +51,7 @@ def test_an_entry_point_adds_a_game(folder, tmp_path, monkeypatch):
     assert "high-roller" in house_games.load(folder)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -79,13 +81,14 @@ def test_a_fault_in_play_refuses_that_input_and_loses_nothing():
         table.take(table.dealer, 1 // ((yield from table.throw(table.dealer, "d6"))[0] - 1))
 
     with Bench(games={**GAMES, "odd": games.Game(key="odd", title="Odd", seats=(2, 3), play=play, text="")}) as bench:
-        bench.begin("odd").panel.play(Roll((3,)))
+        bench.begin("odd").session.take(Roll((3,)))
         with pytest.raises(GameFault, match="ZeroDivisionError"):
-            bench.panel.play(Roll((1,)))
-        bench.panel.play(Roll((2,)))
+            bench.session.take(Roll((1,)))
+        bench.session.take(Roll((2,)))
         assert bench.night.purses == {"Ann": 0, "Bob": -1, "Cat": -1}
 
 
+@pytest.mark.slow
 def test_games_that_block_on_loading_are_skipped_together_and_take_no_input(folder, monkeypatch):
     monkeypatch.setattr(house_games, "PATIENCE", 2)
     blockers = {
@@ -107,6 +110,7 @@ def test_a_command_that_wants_no_house_game_starts_none(folder, potboy, tmp_path
     assert not (tmp_path / "ran").exists() and potboy("rules")[0] == 0 and (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stuck", "cause"), [("while True: pass", "ran for over"), ("import os; os._exit(0)", "process ended")]
 )
@@ -126,6 +130,7 @@ def test_a_game_that_sticks_on_a_rare_throw_costs_only_that_throw(folder, monkey
         assert bench.night.purses == {"Ann": -1, "Bob": 1}
 
 
+@pytest.mark.slow
 def test_what_a_game_prints_stays_out_of_the_json_and_its_coins_take_the_tables_name(folder, potboy, tmp_path):
     (folder / "chatty.py").write_text(EXAMPLE.read_text().replace("scores = {}", "scores = {}; print('hello')"))
     (tmp_path / "s.txt").write_text("roll 1 2\ncall stick\nroll 3 4\ncall stick")
@@ -138,9 +143,9 @@ def test_what_a_game_prints_stays_out_of_the_json_and_its_coins_take_the_tables_
 def test_a_house_game_may_bring_its_own_board_and_simulated_player(folder, potboy):
     own = """
 from dataclasses import dataclass
-from games.actions import Call
-from games.board import Board
-from games.player import Player
+from games.engine.actions import Call
+from games.engine.board import Board
+from games.engine.player import Player
 
 @dataclass(frozen=True)
 class Stones(Board):

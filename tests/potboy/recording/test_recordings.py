@@ -14,7 +14,6 @@ from games.rules.catalogue import GAMES
 from potboy.panel.dialogs import menus
 from potboy.play.session import Session
 from potboy.recording import entries, format1
-from potboy.recording.recorder import Recorder
 from potboy.store.journal import Journal
 from vision.reading import Doubt
 from vision.watch import Watcher
@@ -41,6 +40,7 @@ def assert_replays_as_it_was_played(night, potboy):
         return {type(action).__name__ for actions in standing_actions(ours) for action in actions}
 
 
+@pytest.mark.slow
 def test_random_nights_recorded_by_the_release_replay_as_they_were_played(tmp_path, potboy):
     archive = subprocess.run(
         ["git", "archive", RELEASE, "games", "potboy", "vision", "hardware", "display"], cwd=ROOT, capture_output=True
@@ -82,6 +82,7 @@ def purses(potboy, *arguments):
     return json.loads(out)["purses"], errors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moved", [-3, 0, 3])
 def test_a_reading_that_now_comes_earlier_or_later_is_the_same_reading(potboy, old, moved):
     lines = (old / "log.jsonl").read_text().splitlines()
@@ -120,7 +121,7 @@ def test_a_reading_that_is_now_unsure_or_missed_still_counts(potboy, old, todays
 def test_a_new_recording_holds_what_presses_meant_so_a_changed_menu_cannot_spoil_it(potboy, tmp_path, monkeypatch):
     with Bench(camera=False) as bench:
         bench.begin("dreidel")
-        recorder = Recorder(tmp_path / "take", bench.loop, None)
+        recorder = bench.loop.record(tmp_path / "take")
         bench.press(SPLIT, TWIST, TWIST, STICK)
         bench.see(4, sure=False)
         bench.key("Yes")
@@ -132,7 +133,7 @@ def test_a_new_recording_holds_what_presses_meant_so_a_changed_menu_cannot_spoil
         bench.choose("Close the night")
         bench.key("Yes")
         recorder.close()
-    monkeypatch.setattr(menus, "night_menu", None)
+    monkeypatch.setattr(menus.Menus, "night", None)
     assert "press" not in (tmp_path / "take" / "log.jsonl").read_text()
     assert purses(potboy, tmp_path / "take")[0] == bench.night.purses == {"Ann": 2, "Bob": -1, "Cat": -1}
 
@@ -155,6 +156,7 @@ def test_a_power_cut_in_the_last_line_and_frame_is_told_of(potboy, old):
     assert coins == {"Ann": 1, "Bob": -1} and "line 19: cut off" in errors and "000014.jpg" in errors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", ["1", "2"])
 def test_any_damaged_key_or_value_is_refused_by_its_line(refused, tmp_path, version):
     def spoilings(data):

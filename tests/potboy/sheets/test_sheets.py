@@ -51,6 +51,7 @@ def house_game(title, text):
     return Game(key="ours", title=title, seats=(2, 4), play=lambda table: iter(()), text=text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
 @pytest.mark.parametrize("language", ["en", "de", "fr"])
 def test_every_game_has_two_full_pages_in_our_type_at_18_points_or_more(language, paper, size):
@@ -67,6 +68,7 @@ def test_every_game_has_two_full_pages_in_our_type_at_18_points_or_more(language
         assert [part for part in map(say, parts) if squeezed(part) not in printed] == []
 
 
+@pytest.mark.slow
 def test_no_word_on_a_sheet_escapes_translation(monkeypatch):
     pseudo.install(monkeypatch)
     found = pages(sheets.pdf(list(GAMES.values()), Settings(), pseudo.CODE))
@@ -98,6 +100,7 @@ def test_maws_ranking_is_the_games_own_in_the_languages_letters(language, spades
             assert "".join(name[:-1] + signs[name[-1]] for name in maw.ranking(suit, trumps)) in printed
 
 
+@pytest.mark.slow
 def test_the_command_prints_this_tables_house_rules_and_house_games(potboy, tmp_path):
     paths.house_games().mkdir(parents=True)
     shutil.copy(ROOT / "examples" / "high_roller.py", paths.house_games())
@@ -126,6 +129,7 @@ def test_a_house_games_words_stay_text():
     assert squeezed(rule) in printed and "<i>Ours</i>" in printed and "Amug:[1F37A]" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("title", "text"),
     [

@@ -22,6 +22,7 @@ def path(tmp_path):
     return tmp_path / "journal.db"
 
 
+@pytest.mark.slow
 def test_two_hundred_kills_lose_nothing(path):
     done = subprocess.run(
         [sys.executable, "-m", "support.kills", path, "200"], env=environment(), capture_output=True, text=True
@@ -74,6 +75,7 @@ def make_newer(path):
         db.execute("PRAGMA user_version = 99")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoil", "cause"), [(make_newer, "newer Potboy"), (lambda p: p.write_text("notes" * 99), "damaged")]
 )
@@ -97,14 +99,15 @@ def test_a_second_potboy_is_told_and_plays_on_unsaved(path, refused):
         assert first.journal.latest_night() is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pragma", "cause"), [("max_page_count = 1", "full"), ("query_only = 1", "read-only")])
 def test_a_disk_that_fails_in_play_loses_no_input(path, potboy, pragma, cause):
     with Bench(path, camera=False) as bench:
         bench.begin("dreidel")
         bench.journal._db.execute(f"PRAGMA {pragma}")
         for _ in range(60):
-            bench.panel.play(Roll((3,)))
-        bench.panel.undo()
+            bench.session.take(Roll((3,)))
+        bench.session.take(Undo())
         bench.wait(0.1)
         assert cause in bench.page.news and bench.night.pots["dreidel"]["pot"] == 3 + 2 * 59
     assert potboy("ledger", "--journal", path)[0] == 0
@@ -125,7 +128,7 @@ def test_a_later_change_of_rule_leaves_old_purses_alone(path):
 
     with Bench(path, games={"dreidel": replace(GAMES["dreidel"], play=dearer)}) as bench:
         assert bench.night.purses == before and "void it" in bench.page.prompt
-        bench.panel.play(Void())
+        bench.session.take(Void())
         assert bench.night.purses == {"Ann": -3, "Bob": 4, "Cat": -1}
 
 

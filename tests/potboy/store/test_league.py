@@ -137,6 +137,7 @@ def test_only_the_night_in_play_is_read_again(session, monkeypatch):
     assert scores(session)[0] == ("Ann", 3, 4, 3, 2) and not read
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_random_nights_agree_with_their_ledgers(session, seed):
     chance, names = Random(seed), (f"Guest {number}" for number in range(999))
@@ -217,6 +218,7 @@ def test_the_command_prints_words_and_inert_csv(potboy, refused, tmp_path):
     assert potboy("league", "--journal", path, "--detail")[1].endswith(". 1 round. =SUM(1,2) won 1 coin.\n")
 
 
+@pytest.mark.slow
 def test_the_league_and_every_past_night_are_on_the_buttons(tmp_path):
     with closing(Journal(tmp_path / "j.db")) as journal:
         session = Session(GAMES, journal)

@@ -14,10 +14,10 @@ from games.engine.actions import Choose, Close, Open, Roll, Seat, Void
 from games.rules.catalogue import GAMES
 from potboy.app import keep_alive
 from potboy.play.session import Begin, Mend, Session, Undo
-from potboy.store import backups, files, league, recovery, rows
+from potboy.store import atomic, backups, files, league, recovery, rows
 from potboy.store.journal import Journal, examine
 from potboy.store.ledger import Ledger
-from potboy.store.log import Recovered, UsingSpare
+from potboy.store.reports import Recovered, UsingSpare
 from potboy.store.rows import LOST
 
 
@@ -65,6 +65,7 @@ def spoilt(data, random):
     return data[:place] + bytes([data[place] ^ 1 << random.randrange(8)]) + data[place + 1 :]
 
 
+@pytest.mark.slow
 def test_a_thousand_flips_and_truncations_lose_only_what_is_nowhere_and_say_so(ram):
     (ram / "sound").mkdir()
     sound = ram / "sound" / "journal.db"
@@ -113,6 +114,7 @@ def test_a_thousand_flips_and_truncations_lose_only_what_is_nowhere_and_say_so(r
     assert healed > 500
 
 
+@pytest.mark.slow
 def test_any_one_changed_byte_of_a_row_is_put_right_and_no_two_are_guessed_at(path):
     write(path, ["3"])
     row, random = all_rows(path)[3], Random(0)
@@ -153,6 +155,7 @@ def test_a_round_with_a_lost_throw_keeps_its_purses_and_can_be_undone_to_the_gap
         assert bench.page.prompt == "Ann, spin."
 
 
+@pytest.mark.slow
 def test_a_spoilt_step_costs_one_entry_and_later_nights_are_saved(path, potboy, refused):
     purses = write(path, ["3", "4", "3", "4", "1"]).purses
     change_early_step(path)
@@ -173,6 +176,7 @@ def test_a_spoilt_step_costs_one_entry_and_later_nights_are_saved(path, potboy, 
     assert files.beside(path, ".damaged").read_bytes() == damaged
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spoil", [change_early_step, lambda path: path.write_bytes(b""), lambda path: path.unlink()])
 def test_a_damaged_emptied_or_missing_journal_never_replaces_its_backup_and_is_restored_from_it(path, potboy, spoil):
     write(path, ["3", "4", "3"])
@@ -208,11 +212,12 @@ def test_the_backup_of_another_journal_is_set_aside_and_never_mixed_in(path, pot
     assert "Ann" in ledger(potboy, files.beside(path, ".earlier"))["purses"] and "X" in ledger(potboy, path)["purses"]
 
 
+@pytest.mark.slow
 def test_each_closing_makes_a_generation_that_the_ledger_opens_and_a_restart_makes_none(path, potboy):
     for night in range(1, 7):
         with started(path) as bench:
             bench.begin("dreidel").see(4)
-            bench.panel.play(Close())
+            bench.session.take(Close())
             bench.journal.settle()
             assert ledger(potboy, backups.names(path)[0])["night"] == night
     started(path).__exit__()
@@ -233,7 +238,7 @@ def test_damage_during_play_is_made_good_from_memory(path):
             bench.begin("dreidel").see(face)
         bench.journal._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         path.write_bytes(b"\xff" * path.stat().st_size)
-        bench.panel.play(Close())
+        bench.session.take(Close())
         bench.journal.settle()
         bench.wait(0.1)
         assert "Nothing is missing" in bench.page.news and bench.night.standing.closed
@@ -255,6 +260,7 @@ def after_a_power_cut(path, inputs):
     return session.night.purses
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", [0, 0.1, 0.5, 0.9])
 def test_a_flip_in_the_write_ahead_log_does_not_lose_what_follows_it(path, share):
     purses, log = after_a_power_cut(path, [3, 4, 2, 3, 1, 3]), files.beside(path, "-wal")
@@ -282,8 +288,8 @@ def test_a_night_that_is_closed_on_a_full_disk_is_written_when_there_is_room(pat
         with full_disk():
             for face in (3, 4, 3, 4):
                 bench.see(face)
-            bench.panel.play(Mend(1, Roll((2,))))
-            bench.panel.play(Close())
+            bench.session.take(Mend(1, Roll((2,))))
+            bench.session.take(Close())
             bench.wait(7)
             (due,) = bench.page.body.payments
             assert "Not saving" in bench.page.camera and (due.payer.name, due.payee.name, due.coins) == (
@@ -327,7 +333,7 @@ def assert_resumes_and_catches_up(path, purses, failing, potboy):
     with failing:
         bench = started(path)
         assert bench.night.purses == purses and bench.night.question and "Not saving" in bench.page.camera
-        bench.panel.play(Close())
+        bench.session.take(Close())
         bench.wait(7)
     with bench:
         bench.wait(4)
@@ -336,11 +342,13 @@ def assert_resumes_and_catches_up(path, purses, failing, potboy):
     assert ledger(potboy, path)["closed"] and ledger(potboy, path)["purses"] == bench.night.purses
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("journal", STARTS)
 def test_starting_where_nothing_can_be_written_resumes_the_night(path, potboy, journal):
     assert_resumes_and_catches_up(path, STARTS[journal](path), full_disk(), potboy)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["full", "read-only"])
 @pytest.mark.parametrize("journal", STARTS)
 def test_starting_on_a_real_full_or_read_only_disk_resumes_the_night(small_disk, potboy, journal, fault):
@@ -358,6 +366,7 @@ def test_starting_on_a_real_full_or_read_only_disk_resumes_the_night(small_disk,
     assert_resumes_and_catches_up(path, STARTS[journal](path), failing(), potboy)
 
 
+@pytest.mark.slow
 def test_a_second_potboy_saves_its_night_once_the_first_has_gone(path, potboy):
     with Bench(path, camera=False) as first:
         first.begin("dreidel").see(3)
@@ -366,7 +375,7 @@ def test_a_second_potboy_saves_its_night_once_the_first_has_gone(path, potboy):
     with second:
         second.wait(4)
         second.see(6, 6)
-        second.panel.undo()
+        second.session.take(Undo())
     assert ledger(potboy, path, "--night", 1)["purses"]["Ann"] == -3
     assert ledger(potboy, path)["purses"] == {"X": -2, "Y": -1, "Z": -1}
 
@@ -388,7 +397,7 @@ def test_a_power_cut_at_any_point_of_an_upgrade_or_a_recovery_loses_nothing(ram,
             (path := ram / f"{journal}{steps}" / "journal.db").parent.mkdir()
             purses, left = STARTS[journal](path), [False] + [True] * steps
             with monkeypatch.context() as patch, pytest.raises(PowerCut):
-                for owner, name in ((files, "sync"), (type(path), "rename"), (type(path), "replace")):
+                for owner, name in ((files, "sync"), (atomic, "sync"), (type(path), "rename"), (type(path), "replace")):
                     patch.setattr(owner, name, cut(getattr(owner, name)))
                 examine(path)
             examine(path)

@@ -51,6 +51,7 @@ def test_there_are_three_languages_each_by_its_own_name():
     assert languages.available().items() >= {"de": "Deutsch", "fr": "Français"}.items()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", OTHERS)
 def test_a_catalogue_translates_just_what_the_code_says(code):
     """If this fails, run potboy/text/locale/update.sh and translate what it adds."""
@@ -104,7 +105,7 @@ def test_the_menu_changes_the_screen_the_voice_and_the_file():
     paths.folder().mkdir()
     with Bench(camera=False) as bench:
         voices = []
-        bench.panel.appliance.settings_file, bench.panel.appliance.set_voice = paths.settings(), voices.append
+        bench.table.settings_file, bench.devices.set_voice = paths.settings(), voices.append
         bench.begin("dreidel").key("Menu")
         bench.choose("Settings", "Language", "Deutsch")
         assert bench.page.prompt == "Ann, dreh den Dreidel." and checks.manner(voices[-1]).language == "de"

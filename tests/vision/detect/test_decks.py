@@ -1,5 +1,7 @@
 """Other people's decks."""
 
+import math
+
 import cv2
 import numpy as np
 import pytest
@@ -30,12 +32,14 @@ def at_table(reader, image, span=None):
     return reading.values if reading.sure else "asked"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deck", ["french", "dutch", "german", "swedish", "russian", "four-colour", "beside"])
 def test_a_hand_reads(deck):
     reading = stills.read(hand(deck), "cards")
     assert (reading.values, reading.sure) == (HAND, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HAND)
 def test_an_unknown_letter_or_suit_is_asked_about(name):
     assert not stills.read(alone("strange", name), "cards").sure
@@ -55,13 +59,17 @@ def test_a_table_settles_v_from_the_cards_it_saw_last():
 
 
 def test_known_indices_are_not_read_again_and_leave_no_card_unread(monkeypatch):
-    image, looks, look = hand("german"), [], indices.look
-    monkeypatch.setattr(indices, "look", lambda patches: looks.append(len(patches)) or look(patches))
+    image, looked_at, glance = hand("german"), [], indices._glance
+    monkeypatch.setattr(indices, "_glance", lambda image, spots: looked_at.extend(spots) or glance(image, spots))
+
+    def looks_at(one):
+        return sum(math.hypot(spot.x - one.x, spot.y - one.y) < one.size / 4 for spot in looked_at)
+
     known = [one for one in Reader().read_cards(image, None) if one.value != "KC"]
-    unaided = sum(looks)
-    looks.clear()
+    assert known and min(map(looks_at, known)) >= 2
+    looked_at.clear()
     assert {(one.value, one.doubt) for one in Reader().read_cards(image, None, known)} == {("KC", None)}
-    assert sum(looks) <= unaided - 2 * len(known)
+    assert list(map(looks_at, known)) == [0] * len(known)
 
 
 def test_v_is_asked_about_once():
@@ -73,11 +81,13 @@ def test_v_is_asked_about_once():
     assert at_table(Reader(taught), alone("dutch", "QD")) == ("JD",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deck", ["four-colour", "german", "beside"])
 def test_a_mirrored_hand_is_never_sure(deck):
     assert not stills.read(cv2.flip(hand(deck), 1), "cards").sure
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deck", ["four-colour", "german"])
 def test_the_guide_notices_a_mirrored_corner_index(deck):
     assert rig.mirrored(cv2.flip(hand(deck), 1)) is True and rig.mirrored(hand(deck)) is False
@@ -102,6 +112,7 @@ def test_a_one_on_a_picture_card_is_asked_about():
     assert not stills.read(ace, "cards").sure
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("card", ["8H", "QS", "10D", "9C", "6S", "3D"])
 def test_an_index_under_a_fingertip_is_never_surely_another_card(card):
     for tip in ((380, 262), (386, 252), (396, 246), (408, 258), (396, 298), (410, 284), (382, 284)):

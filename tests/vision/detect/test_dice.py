@@ -11,6 +11,7 @@ from potboy.camera.simulated_camera import compose
 from vision import rig
 from vision.detect import stills
 from vision.detect.reader import Reader
+from vision.reading import Doubt
 
 STILLS = ROOT / "fixtures" / "stills"
 
@@ -25,6 +26,7 @@ def test_six_dice_read(name):
     assert sorted(reading.values) == [1, 2, 3, 4, 5, 6] and reading.sure
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["d6", "d13", "dreidel", "cards"])
 def test_dominoes_coins_keys_pens_and_printed_felt_are_never_a_sure_value(kind):
     reading = stills.read(still("oddments"), kind)
@@ -41,24 +43,29 @@ def test_a_sharp_edged_die_seen_from_straight_above_is_never_passed_over(value, 
 
 
 @pytest.mark.parametrize("fade", [0.5, 0.3, 0.2, 0.12])
-def test_a_faint_die_never_leaves_a_sure_short_reading(fade):
+def test_a_faint_die_is_read_with_its_neighbour(fade):
     one, two = compose([("d6-5", 300, 300, 20)]), compose([("d6-5", 300, 300, 20), ("d6-3", 520, 340, 50)])
     reading = stills.read(cv2.addWeighted(two, fade, one, 1 - fade, 0), "d6")
-    assert reading.values == (5, 3) or not reading.sure
+    assert (reading.values, reading.sure) == ((5, 3), True)
 
 
-@pytest.mark.parametrize("blur", [3, 5, 7])
-def test_a_blurred_die_is_never_surely_no_die(blur):
+@pytest.mark.parametrize(("blur", "doubt"), [(3, None), (5, None), (7, Doubt.MAYBE_PIECE)])
+def test_a_blurred_die_is_read_and_a_badly_blurred_one_is_asked_about(blur, doubt):
     reading = stills.read(cv2.GaussianBlur(compose([("d6-4", 300, 300, 20)]), (0, 0), blur), "d6")
-    assert reading.values == (4,) or not reading.sure
+    assert (reading.values, reading.doubt) == ((4,), doubt)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", range(1, 13))
-def test_a_mirrored_numeral_is_never_surely_another(value):
+def test_a_mirrored_numeral_is_asked_about_unless_it_can_be_no_other(value):
     reading = stills.read(cv2.flip(compose([(f"d12-{value}", 440, 330, value * 31)]), 1), "d12")
-    assert reading.values == (value,) or not reading.sure
+    if value in (1, 3, 8, 10, 11):
+        assert (reading.values, reading.sure) == ((value,), True)
+    else:
+        assert reading.doubt is Doubt.UNCLEAR
 
 
+@pytest.mark.slow
 def test_the_guide_notices_a_mirrored_die_and_does_not_guess_from_pips():
     seven = compose([("d8-7", 440, 330, 20)])
     assert rig.mirrored(seven) is False and rig.mirrored(cv2.flip(seven, 1)) is True
@@ -72,6 +79,7 @@ def prism_throws():
         yield cv2.copyMakeBorder(window, *borders, cv2.BORDER_CONSTANT, value=cv2.mean(window[:8])), row["value"]
 
 
+@pytest.mark.slow
 def test_a_prism_mostly_reads_all_over_a_tilted_view_once_the_pose_is_learnt():
     reader, throws = Reader(), list(prism_throws())
     for frame, _ in throws[:16]:
@@ -82,6 +90,7 @@ def test_a_prism_mostly_reads_all_over_a_tilted_view_once_the_pose_is_learnt():
     assert all(sure) and len(sure) > len(seen) / 2
 
 
+@pytest.mark.slow
 def test_with_no_pose_a_prism_is_asked_about_rather_than_misread():
     for frame, value in prism_throws():
         seen = Reader().read_die(frame, Reader().find_dice(frame, 120)[0], "d13")

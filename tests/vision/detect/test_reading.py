@@ -23,19 +23,30 @@ def read(kind, *pieces):
     return reading.values, reading.sure
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [kind for kind in DICE if kind not in ("d14", "d20")])
 def test_every_face_in_the_pack_reads(kind):
     for value in range(1, DICE[kind] + 1):
         assert read(kind, (f"{kind}-{value}", 400, 300, value * 47)) == ((value,), True)
 
 
-def test_a_d20_is_seldom_asked_about_and_never_misread():
-    """At a few turns, an overhead d20 looks just as it would from a tilted camera with the next face on top."""
-    readings = {value: read("d20", (f"d20-{value}", 400, 300, value * 47)) for value in range(1, 21)}
-    sure = {value: values for value, (values, sure) in readings.items() if sure}
-    assert len(sure) >= 18 and all(values == (value,) for value, values in sure.items())
+OVERHEAD = pytest.mark.xfail(
+    raises=pytest.fail.Exception,
+    strict=True,
+    reason="at this turn, an overhead d20 looks as it would from a tilted camera with the next face on top",
+)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("value", [*range(1, 19), pytest.param(19, marks=OVERHEAD), 20])
+def test_every_face_of_a_d20_reads(value):
+    values, sure = read("d20", (f"d20-{value}", 400, 300, value * 47))
+    if not sure:
+        pytest.fail("it is asked about")
+    assert values == (value,)
+
+
+@pytest.mark.slow
 def test_every_card_in_the_pack_reads_once_at_any_turn():
     for start in range(0, 52, 4):
         hand = CARDS[start : start + 4]
@@ -71,6 +82,7 @@ def test_idle_dice_cards_and_an_empty_table_add_nothing():
     assert read("d6") == read("cards") == ((), True) and read("cards", ("d6-5", 300, 300, 0))[0] == ()
 
 
+@pytest.mark.slow
 def test_the_wrong_kind_and_a_cut_off_die_are_never_sure():
     assert stills.read(compose([("d20-4", 300, 300, 0)]), "d8").doubt is Doubt.WRONG_KIND
     assert stills.read(compose([("d6-6", 12, 300, 0)]), "d6").doubt is Doubt.CUT_OFF
@@ -128,6 +140,7 @@ def test_the_weights_are_under_15_mb():
     assert 1e6 < sum(path.stat().st_size for path in nets.WEIGHTS.iterdir()) < 15e6
 
 
+@pytest.mark.slow
 def test_read_needs_only_numpy_and_opencv():
     code = (
         "import sys; sys.modules.update(pygame=None, gpiozero=None, torch=None); from potboy import cli; "
@@ -152,12 +165,14 @@ def scores():
     }
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize("group", FLOORS)
 def test_real_photos_are_right_and_sure(scores, group):
     assert scores[group][0] >= FLOORS[group]
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize("group", FLOORS)
 def test_real_photos_are_guessed_right_and_never_surely_wrong(scores, group):
@@ -165,6 +180,7 @@ def test_real_photos_are_guessed_right_and_never_surely_wrong(scores, group):
     assert wrong == 0 and guessed >= FLOORS[group]
 
 
+@pytest.mark.slow
 @needs_shared
 def test_gluckhaus_plays_from_real_photos(potboy, tmp_path):
     folder = SHARED / "photos" / "check"

@@ -16,6 +16,7 @@ from vision.detect.taught import MOST_A_VALUE, Taught
 from vision.reading import Reading, Request
 
 
+@pytest.mark.slow
 def test_taught_faces_overrule_the_reader_and_can_be_listed_and_forgotten(potboy, tmp_path):
     """The pack's dreidel stands for a runic d4 whose signs mean something else."""
     taught, folder = tmp_path / "taught.zip", tmp_path / "faces"
@@ -63,6 +64,7 @@ def without_indices(card, x, y, turn):
     return cv2.warpAffine(image, place, (880, 660), borderMode=cv2.BORDER_REFLECT)
 
 
+@pytest.mark.slow
 def test_a_deck_with_no_indices_is_learnt_by_its_whole_faces():
     taught, cards = Taught(), ("4H", "4D", "5H", "4S", "9C", "KS", "QS")
     for card in cards:
@@ -86,6 +88,7 @@ def test_a_correction_in_play_teaches_and_undoing_it_forgets(tmp_path):
         assert samples.load(path) == []
 
 
+@pytest.mark.slow
 def test_teaching_at_the_camera(tmp_path):
     with Bench(taught=tmp_path / "taught.zip") as bench:
         bench.choose("Dice and cards", "Teach", "d8")
@@ -119,7 +122,7 @@ def test_a_bad_folder_or_file_is_named_and_changes_nothing(refused, tmp_path):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("manifest.json", '{"format": "potboy-taught", "version": 3}')
     assert "newer Potboy" in refused("teach", "--expect", "d12", "--taught", path, tmp_path / "faces")
-    samples.save(path, [replace(Taught().add("d6", 1, compose([])[:48, :48]), value=7)])
+    path.write_bytes(samples.packed([replace(Taught().add("d6", 1, compose([])[:48, :48]), value=7)]))
     with pytest.raises(samples.BadTaught, match="damaged"):
         samples.load(path)
 
@@ -128,6 +131,7 @@ def die(kind, face, turn, x=440, y=330):
     return compose([(f"{kind}-{face}", x, y, turn)])
 
 
+@pytest.mark.slow
 def test_every_face_of_a_renamed_die_reads_as_taught():
     taught = Taught()
     for face in range(1, 13):
@@ -145,6 +149,7 @@ def test_a_sign_that_was_not_taught_is_asked_about_once_the_set_is_known_to_fool
     assert not stills.read(die("d8", 3, 50), "d8", taught).sure  # it reads as 3, but the taught 3 looks otherwise
 
 
+@pytest.mark.slow
 def test_a_renamed_deck_reads_as_taught_and_its_other_cards_as_printed():
     taught, names = Taught(), {"JH": "QH", "QH": "KH", "KH": "JH"}
     for printed, meant in names.items():
@@ -219,7 +224,7 @@ def test_every_format_opens_whole_and_still_teaches(tmp_path, version, part):
         ("cards", "QH", "face"),
         ("cards", "QH", "index"),
     }
-    samples.save(tmp_path / "taught.zip", stored)
+    (tmp_path / "taught.zip").write_bytes(samples.packed(stored))
     assert [s.content for s in samples.load(tmp_path / "taught.zip")] == [s.content for s in stored]
     renamed = Taught([replace(sample, value=5) for sample in stored if sample.kind == "d8"])
     assert stills.read(die("d8", 3, 77), "d8", renamed).values == (5,)

@@ -1,0 +1,50 @@
+"""What the table tells the server, as plain values that are not yet in any language."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+
+from games.engine.events import Event
+from games.engine.game import Game
+from games.engine.player import Player
+from games.engine.round import Asking, Round
+from potboy.config.settings import Settings
+from potboy.play.seat_requests import RequestState, SeatRequest
+from potboy.views.table import TableView
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    settings: Settings
+    version: int  # the session's
+    number: int | None  # the night's, in the journal
+    night: TableView | None
+    told: tuple[tuple[Event, ...], ...]  # the last few changes, newest first
+    requests: Mapping[str, SeatRequest]  # by the mark of the phone that asked, oldest first
+
+    @property
+    def tonight(self) -> TableView | None:
+        """The night, unless it is closed."""
+        return self.night if self.night and not self.night.standing.closed else None
+
+    @property
+    def asking(self) -> list[str]:
+        return [request.name for request in self.requests.values() if request.state is RequestState.ASKING]
+
+
+def _unplayed(table: Round) -> Asking[None]:
+    raise TypeError("no game is played in the server")
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The games, only to be read."""
+
+    games: Mapping[str, Game]
+
+    @classmethod
+    def of(cls, games: Mapping[str, Game]) -> "Shelf":
+        def described(game: Game) -> Game:
+            plain = Game(**{field.name: getattr(game, field.name) for field in fields(Game) if field.init})
+            return replace(plain, play=_unplayed, player=Player, drop_in=None)
+
+        return cls({key: described(game) for key, game in games.items()})

@@ -1,0 +1,241 @@
+"""Everything that can be done at the table, apart from answering the game.
+
+The buttons, the keeper's phone and scripts only gather a command's fields, so all three act and are refused alike.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from games.engine import seating, standing
+from games.engine.actions import Answer, Choose, Close, Join, Open, Pay, Refused, Rename, Reorder, Seat, Void
+from games.engine.events import Event, Mended, Payment, TakenBack
+from games.engine.night import Night
+from games.engine.standing import Standing
+from games.engine.words import Language, Text, phrase
+from potboy.config import settings
+from potboy.errors import UserError
+from potboy.play import guest_names
+from potboy.play.session import Begin, Input, Mend, Undo
+from potboy.play.table import Table
+from potboy.text import coaching, wording
+
+
+class Command:
+    """`check`, `preview` and `act` each raise Refused, with the reason, if it cannot be done now.
+
+    Only `act` changes anything. A command with a `query` is previewed under that heading, and waits for a yes.
+    """
+
+    query: ClassVar[Text] = ""
+
+    def as_input(self, table: Table) -> Input:
+        """What the session is to take, and the journal to keep."""
+        raise NotImplementedError
+
+    def check(self, table: Table) -> tuple[Event, ...]:
+        return table.session.try_out(self.as_input(table))
+
+    def preview(self, table: Table) -> list[Text]:
+        """What it would do, as sentences."""
+        return [*table.words.events(self.check(table))]
+
+    def act(self, table: Table, version: int | None = None) -> tuple[Event, ...]:
+        """`version` is the session's, as the sender last saw it. If play has gone on since, nothing is done."""
+        return table.session.take(self.as_input(table), version).events
+
+
+class SeatCommand(Command):
+    """It needs only a standing, so it also serves for the seats of a night that has not begun."""
+
+    def move(self, now: Standing, words: Language) -> Join | Seat | Rename | Reorder:
+        raise NotImplementedError
+
+    def as_input(self, table: Table) -> Input:
+        return self.move(table.session.night.standing, table.words)
+
+
+@dataclass(frozen=True)
+class SitDown(SeatCommand):
+    """With no name it seats a stranger. Someone who was here earlier gets their purse back."""
+
+    name: str | None = None
+
+    def move(self, now: Standing, words: Language) -> Join:
+        return guest_names.stranger(now, words) if self.name is None else guest_names.named(now, self.name)
+
+
+@dataclass(frozen=True)
+class GrantSeat(Command):
+    """To a guest who has asked from a phone."""
+
+    name: str
+
+    def as_input(self, table: Table) -> Input:
+        if self.name not in table.requests.names:
+            raise Refused(phrase("{name} is no longer asking", name=self.name))
+        return SitDown(self.name).as_input(table)
+
+
+@dataclass(frozen=True)
+class GetUp(SeatCommand):
+    player: str
+    for_good: bool = True  # or only to sit out
+
+    def move(self, now: Standing, words: Language) -> Seat:
+        return Seat(self.player, "gone" if self.for_good else "out")
+
+
+@dataclass(frozen=True)
+class RenameSeat(SeatCommand):
+    player: str
+    name: str
+    emblem: str = ""  # or the same as before
+    ready_made: bool = False
+
+    def move(self, now: Standing, words: Language) -> Rename:
+        return Rename(self.player, self.name, self.emblem, self.ready_made)
+
+
+@dataclass(frozen=True)
+class MoveSeat(SeatCommand):
+    player: str
+    place: int  # among those present, from 0. It wraps round
+
+    def move(self, now: Standing, words: Language) -> Reorder:
+        player = seating.known(now, self.player)
+        others = [name for name in now.present if name != player]
+        others.insert(self.place % (len(others) + 1), player)
+        return Reorder(tuple(others))
+
+
+@dataclass(frozen=True)
+class RecordPayment(Command):
+    """With a `leaver`, the payments must still be all that the leaver has to settle."""
+
+    payments: tuple[Payment, ...]
+    leaver: str = ""
+
+    def as_input(self, table: Table) -> Input:
+        night = table.session.night
+        if self.leaver:
+            dues = standing.dues(night.standing, night.purses, seating.known(night.standing, self.leaver))
+            if not dues or dues != self.payments:
+                raise Refused(phrase("what is owed has changed: look again"))
+        return Pay(self.payments)
+
+
+def between_rounds(table: Table) -> Standing:
+    if table.session.night.in_round:
+        raise Refused(phrase("finish the round first, or void it"))
+    return table.session.night.standing
+
+
+@dataclass(frozen=True)
+class ChooseGame(Command):
+    """Sets the game, its terms and who plays. Whatever is not given stays as it is, or as the settings have it.
+
+    With an `opening` it begins a new night.
+    """
+
+    game: str
+    stake: int | None = None
+    rules: Mapping[str, str] = field(default_factory=dict)
+    players: tuple[str, ...] = ()
+    opening: Open | None = None
+
+    def choice(self, table: Table) -> Choose:
+        now = standing.opened(self.opening) if self.opening else between_rounds(table)
+        game = table.session.games.get(self.game)
+        return Choose(
+            self.game,
+            now.stake if self.stake is None else self.stake,
+            {**(table.settings.house_rules(game, now) if game else {}), **self.rules},
+            self.players or now.playing(self.game),
+        )
+
+    def as_input(self, table: Table) -> Input:
+        return Begin(self.opening, self.choice(table)) if self.opening else self.choice(table)
+
+    def preview(self, table: Table) -> list[Text]:
+        self.check(table)
+        choice = self.choice(table)
+        trial = Night.open(table.session.games, Open(choice.players))
+        trial.apply(choice)
+        return [coaching.price(trial)]
+
+
+@dataclass(frozen=True)
+class MendInput(Command):
+    """As `Mend`, but it names the input by its origin, which stays the same while play goes on."""
+
+    query = phrase("Mend it so?")
+    origin: int
+    answer: Answer | None = None
+    insert: bool = False
+
+    def as_input(self, table: Table) -> Input:
+        return Mend(table.session.inputs_ago(self.origin), self.answer, self.insert)
+
+    def preview(self, table: Table) -> list[Text]:
+        (outcome,) = self.check(table)
+        assert isinstance(outcome, Mended)
+        return [*table.words.mend_preview(outcome)]
+
+
+@dataclass(frozen=True)
+class TakeBack(Command):
+    def as_input(self, table: Table) -> Input:
+        return Undo()
+
+    def preview(self, table: Table) -> list[Text]:
+        (undone,) = self.check(table)
+        return [table.words.deed(undone.what) if isinstance(undone, TakenBack) else phrase("The last mend")]
+
+
+@dataclass(frozen=True)
+class VoidRound(Command):
+    query = phrase("Void the round?")
+
+    def as_input(self, table: Table) -> Input:
+        return Void()
+
+    def preview(self, table: Table) -> list[Text]:
+        self.check(table)
+        if table.session.night.in_round:
+            return [phrase("Purses, pots and the deal go back to the start of this round.")]
+        return [phrase("Purses, pots and the deal go back to the start of the round just finished.")]
+
+
+@dataclass(frozen=True)
+class CloseNight(Command):
+    query = phrase("Close the night?")
+
+    def as_input(self, table: Table) -> Input:
+        return Close()
+
+    def preview(self, table: Table) -> list[Text]:
+        self.check(table)
+        return [phrase("Whatever is in the pots is shared out, and the table says who pays whom.")]
+
+
+@dataclass(frozen=True)
+class ChangeSettings(Command):
+    """It takes effect at once, even if the file cannot be saved."""
+
+    changes: Mapping[str, Any]
+
+    def check(self, table: Table) -> tuple[Event, ...]:
+        settings.changed(table.settings, self.changes)
+        return ()
+
+    def act(self, table: Table, version: int | None = None) -> tuple[Event, ...]:
+        table.settings = settings.changed(table.settings, self.changes)
+        for listener in table.settings_listeners:
+            listener(self.changes.keys())
+        try:
+            if table.settings_file and self.changes:
+                settings.save(table.settings_file, self.changes)
+        except UserError as error:
+            table.tell(phrase("That holds only until the table is switched off. {why}.", why=wording.cause(error)))
+        return ()

@@ -1,0 +1,42 @@
+"""Who sits where, who has what, and who pays whom."""
+
+from collections.abc import Iterable, Mapping
+
+from display.page import Debt, Guest, Ranking
+from games.engine import standing
+from games.engine.night import Step
+from games.engine.standing import Standing
+from games.engine.words import Language, phrase, term
+from potboy.play import guest_names
+from potboy.store.ledger import Ledger
+
+_NOTES = {"out": term("seat", "sits out"), "watching": term("seat", "watches"), "gone": term("seat", "leaving")}
+
+
+def guests(now: Standing, purses: Mapping[str, int], names: Iterable[str], words: Language) -> tuple[Guest, ...]:
+    """Each has a note if they are not playing."""
+    return tuple(
+        Guest(name, emblem, purses.get(name), words.say(_NOTES.get(now.seats[name], "")))
+        for name, emblem in guest_names.emblems(now, names).items()
+    )
+
+
+def unsettled(now: Standing, purses: dict[str, int]) -> list[str]:
+    """Leavers who still have something to pay or collect."""
+    owed = standing.balances(now, purses)
+    return [name for name, state in now.seats.items() if state == "gone" and owed[name]]
+
+
+def reckoning(now: Standing, last: Step, words: Language, leaver: str = "") -> Ranking:
+    """Every purse, best first, and who would pay whom if the night closed now. For a `leaver`, only their payments."""
+    everyone = {
+        name: Guest(name, emblem, last.purses[name], away=now.seats.get(name) == "gone")
+        for name, emblem in guest_names.emblems(now, last.purses).items()
+    }
+    if leaver:
+        owed = [(due.payer, due.payee, due.coins) for due in standing.dues(now, last.purses, leaver)]
+    else:
+        owed = Ledger(last, now).payments
+    debts = tuple(Debt(everyone[payer], everyone[payee], coins) for payer, payee, coins in owed)
+    ranked = () if leaver else sorted(everyone.values(), key=lambda guest: -last.purses[guest.name])
+    return Ranking(tuple(ranked), debts, words.say(phrase("Who pays whom")))
