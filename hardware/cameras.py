@@ -70,8 +70,6 @@ def _any_camera(width: int, mains: int) -> Source:
 class Paced:
     """A recording shown at the speed at which it was filmed."""
 
-    live = False
-
     def __init__(self, open_recording: Callable[[], Source]) -> None:
         self._source, self._started = open_recording(), time.monotonic()
 

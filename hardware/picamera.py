@@ -49,8 +49,6 @@ def full_view_mode(modes: list[Mode], width: int) -> Mode:
 
 
 class PiCamera:
-    live = True
-
     def __init__(self, width: int, mains: int, picamera2: Callable[[], Any] = library) -> None:
         opener = picamera2().Picamera2
         own = [number for number, info in enumerate(opener.global_camera_info()) if "/usb" not in info["Id"]]

@@ -58,7 +58,7 @@ def _matroska_end(file: BinaryIO, size: int) -> int:
             return end
         unknown = 2 ** (7 * digits) - 1
         length = int.from_bytes(head[name : name + digits]) & unknown
-        end += name + digits + length * (length != unknown)
+        end += name + digits + (0 if length == unknown else length)
         if head[:4] == b"\x18\x53\x80\x67" and length != unknown:
             break
     return end
@@ -91,8 +91,6 @@ def _cut_short(path: Path) -> bool:
 
 
 class VideoFile:
-    live = False
-
     def __init__(self, path: Path) -> None:
         _check_size(path, *_stated_size(path))
         self._path, self._capture, self._count = path, _capture(path), 0
@@ -112,7 +110,7 @@ class VideoFile:
             return None
         # Phones film at a variable rate. A bare stream has no stamps, and OpenCV 4.6 gives a film's last frames none.
         stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        self._t = stamp if stamp > self._t else self._t + self._step * bool(self._count)
+        self._t = stamp if stamp > self._t else self._t + (self._step if self._count else 0)
         self._count += 1
         return Frame(image, self._t)
 
@@ -137,8 +135,6 @@ def _in_number_order(path: Path) -> list[str | int]:
 
 class Folder:
     """Pictures in the order of their names, with 2 before 10. `frames` gives other files and times instead."""
-
-    live = False
 
     def __init__(self, path: Path, load: Loader, frames: list[tuple[str, float]] | None = None) -> None:
         if frames is None:

@@ -38,8 +38,6 @@ class Frame:
 
 
 class Source(Protocol):
-    live: bool  # a camera keeps its own pace, and is worth opening again
-
     def read(self) -> Frame | None:
         """The next frame, or a live source's newest. None at the end of a recording. Raises CameraError on a stall."""
 

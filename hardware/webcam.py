@@ -18,8 +18,6 @@ AFTER_FAILURE = 0.02  # seconds between failed reads
 class Webcam:
     """A thread drains the driver's queue, so that a slow reader gets the newest frame and never an old throw."""
 
-    live = True
-
     def __init__(
         self,
         device: int | str,

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from display.audio.voice import Manner
+from games.engine.round import LABELS
 from games.engine.words import Text, listed, phrase
 from hardware import speakers
 from potboy.camera import simulated_camera
@@ -24,7 +25,7 @@ from vision.labels import Array
 
 LEAST_FREE = 100_000_000
 SWITCHED_OFF = phrase("switched off in the settings")
-BUTTONS = (phrase("Stick"), phrase("Twist"), phrase("Split"), phrase("Burn"))
+BUTTONS = tuple(LABELS[call] for call in ("stick", "twist", "split", "burn"))
 
 
 class Component(Enum):

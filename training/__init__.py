@@ -1,1 +1,1 @@
-"""Renders scenes, trains the five networks and exports them. See docs/training.md."""
+"""Renders scenes, trains the six networks and exports them. See docs/training.md."""

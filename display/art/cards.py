@@ -64,7 +64,7 @@ def _court(rank: str, suit: str) -> str:
             line("M13 40L17 61M29 40L25 61M3 52L9 55M39 52L33 55", _GILT, 2),
             shape("M11 38Q21 32 31 38Q21 48 11 38Z", "#fff", _LINE, 0.6),
             shape(oval(21, 25, 8.5, 10.5), _SKIN, _LINE, 0.7),
-            beard * (rank == "K"),
+            beard if rank == "K" else "",
             shape(oval(17.5, 23.5, 1) + oval(24.5, 23.5, 1), _LINE),
             line("M21 24L20 28H21.5", _LINE, 0.5),
             line("M18.5 31Q21 32.5 23.5 31", "#9c1620", 1),

@@ -69,7 +69,7 @@ def street(width: int, height: int, wall: int) -> str:
         line(beams, TIMBER, 14),
         _window(wall - 86, storey + 26, 62, 84),
         shape(oval(*lamp, 130), "url(#lamp)"),
-        placed(lantern, *lamp) * (wall > 60),
+        placed(lantern, *lamp) if wall > 60 else "",
     )
 
 

@@ -49,7 +49,7 @@ def _play(sound: Sound, manner: Manner, run: Run) -> None:
         with tempfile.NamedTemporaryFile(suffix=".wav") as file:
             file.write(sound.wav(manner.volume))
             file.flush()
-            run([player, *["-D", device] * bool(device), file.name], b"")
+            run([player, *(["-D", device] if device else []), file.name], b"")
 
 
 class Voice:
@@ -79,7 +79,7 @@ class Voice:
         with self._changed:
             waiting = [line for line in self._lines if line[1]]
             self._lines.clear()
-            self._lines.extend([*waiting, *((line, True) for line in news), *[(prompt, False)] * bool(prompt)])
+            self._lines.extend([*waiting, *((line, True) for line in news), *([(prompt, False)] if prompt else [])])
             self._changed.notify_all()
 
     def sound(self, events: Sequence[Event]) -> None:

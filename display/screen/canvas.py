@@ -110,7 +110,7 @@ class Canvas:
             self.cut.append(whole)
             parts = self.wrapped(whole, box.width / SQUEEZED - self.width("…"))
             part = self.page(len(parts))
-            whole = parts[part] + "…" * (part < len(parts) - 1) if parts else ""
+            whole = parts[part] + ("…" if part < len(parts) - 1 else "") if parts else ""
         text = self.fitted(whole, box.width / SQUEEZED, size)
         if not self.width(text, size):
             return

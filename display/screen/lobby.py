@@ -53,7 +53,7 @@ def sign(canvas: Canvas, area: Rect, page: Page, body: Sign) -> None:
     canvas.art(inn.signboard(), board)
     lower = Rect(board.x + board.w // 12, board.y + board.h * 46 // 100, board.w * 5 // 6, board.h * 48 // 100)
     painted = canvas.width(body.motto) * SNUG <= board.w * 11 // 15  # or else it is written in the sky
-    _sky(canvas, Rect(wall + 12, 2, area.width - wall - 22, 2 * LINE), page.camera, body.motto * (not painted))
+    _sky(canvas, Rect(wall + 12, 2, area.width - wall - 22, 2 * LINE), page.camera, "" if painted else body.motto)
     name, motto = split(lower, top=lower.height - LINE * bool(body.motto and painted))
     canvas.text(page.title, name, GOLD, "centerx", max(EM, name.height * 9 // 10))
     canvas.text(body.motto * painted, motto.inflate(-board.w // 10, 0), INK, "centerx")
@@ -105,7 +105,7 @@ def _guest(canvas: Canvas, cell: Rect, guest: Guest | None, words: str, lines: i
         label, badge = split(cell, left=-way * min(cell.height, 70))[::way]
         plate = label = centred(label, label.width, min(label.height, (lines + 1) * LINE + 14))
         noted = guest and (guest.note or guest.coins is not None) and label.height >= 2 * LINE
-        label, note = split(label, top=label.height - (LINE + 2) * bool(noted))
+        label, note = split(label, top=label.height - (LINE + 2 if noted else 0))
     else:
         rest, label = split(cell, top=-way * (lines * (LINE - 2) + 8))[::way]
         (note, badge), plate = split(rest, top=way * LINE)[::way], label
@@ -129,7 +129,7 @@ def _guest(canvas: Canvas, cell: Rect, guest: Guest | None, words: str, lines: i
 
 def seating(canvas: Canvas, area: Rect, body: Seating) -> None:
     """Round a long table."""
-    area, everyone = area.inflate(-8, -8), [*body.guests, *[None] * bool(body.vacant)]
+    area, everyone = area.inflate(-8, -8), [*body.guests, *([None] if body.vacant else [])]
     first = (body.cursor or 0) // MOST_GUESTS * MOST_GUESTS
     here = everyone[first : first + MOST_GUESTS]
     near, names = -(-len(here) // 2), [guest.name if guest else body.vacant for guest in here]

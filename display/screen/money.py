@@ -7,6 +7,7 @@ from display.art.palette import BLACK, EDGE, GOLD, INK, Colour
 from display.page import Scene
 from display.screen.canvas import EM, LINE, Canvas, centred, split
 from games.engine.events import Pot
+from games.engine.words import signed
 
 STACKS = {  # where each stands in a heap of so many, across and back, in coins
     1: ((0, 0),),
@@ -15,10 +16,6 @@ STACKS = {  # where each stands in a heap of so many, across and back, in coins
     5: ((-0.5, 1), (0.5, 1), (0, 0), (-1, 0), (1, 0)),
 }
 MOST_IN_A_HEAP = 30
-
-
-def signed(coins: int) -> str:
-    return str(coins).replace("-", "−")
 
 
 def purse_width(canvas: Canvas, coins: int, size: int = EM) -> int:
@@ -88,7 +85,7 @@ def pots(canvas: Canvas, area: Rect, scene: Scene) -> Rect:
         share = area.width * (canvas.width(words) + 60) // sum(canvas.width(label) + 60 for label in earlier)
         area, own = split(area, left=-min(share, canvas.width(words) + width + 50))
         least = tally_width(canvas, scene.pots[name]) + 14
-        label, own = split(own, left=min(canvas.width(words) + 10, own.width - least) * bool(words))
+        label, own = split(own, left=min(canvas.width(words) + 10, own.width - least) if words else 0)
         canvas.text(words, label.inflate(-6, 0).move(1, 0), INK, "right")
         pot(canvas, own.inflate(0, -4), scene, name)
     return area

@@ -31,7 +31,7 @@ def hold(canvas: Canvas, held: Hold) -> Rect:
 def _tag(canvas: Canvas, mark: Mark, die: str) -> pygame.Surface:
     suit = cards.suit(mark.value) if isinstance(mark.value, str) and pieces.is_card(mark.value) else ""
     words = pieces.index(mark.value, canvas.language) if suit else pieces.numeral(mark.value, die)
-    words += "?" * (not (mark.sure and words))
+    words += "" if mark.sure and words else "?"
     unit = canvas.unit
     sign = lettering.narrowed(
         words, round(EM * unit), card_art.ink(suit) if suit else BLACK, round(32 * unit if mark.sure else 44 * unit)

@@ -117,7 +117,7 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
     """What waits, the news, the coach and then the prompt, at the foot of `area`. Returns what is left above them."""
     scene = page.body if isinstance(page.body, Scene) else None
     usual, line = 4 if canvas.narrow else 3, LINE + 6 * canvas.roomy
-    beside = (usual * line * 7 // 5 + 8) * bool(page.preview and not canvas.narrow)
+    beside = usual * line * 7 // 5 + 8 if page.preview and not canvas.narrow else 0
     festive = bool(scene and scene.winners) and not page.urgent
     width = area.width - beside - 24
     news, coach = (_lines(canvas, text, width - 44 * festive) for text in (page.news, page.coach))

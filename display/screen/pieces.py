@@ -15,11 +15,10 @@ from display.screen.canvas import EM, Canvas, fit
 from display.screen.sprites import rasterised
 from display.screen.touch import Part
 from games.engine import cards
+from games.engine.actions import DREIDEL_LETTERS
 from games.engine.board import FACE_DOWN
 from games.engine.words import ENGLISH, Language
 
-LETTERS = "נהשג"
-SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
 GAP = 4
 STANDING, PLAIN, FULL = 48, 70, 110  # the least heights of a card in each of its forms. Any smaller one is a tile.
 TILE = 44  # the greatest height of a tile
@@ -47,7 +46,7 @@ def size(piece: Piece, height: int) -> tuple[int, int]:
 def _made(piece: Piece, die: str, height: int, unit: float, index: str) -> tuple[pygame.Surface, Printed | None]:
     width, height = size(piece, height)
     if isinstance(piece, int):
-        pips = piece * (die == "d6" and piece in dice_art.PIPS)
+        pips = piece if die == "d6" and piece in dice_art.PIPS else 0
         svg, ink = dice_art.die(die, pips), BLACK
         words = "" if pips else numeral(piece, die)
         scale, x, y = NUMERALS.get(die, USUAL_NUMERAL)
@@ -72,12 +71,12 @@ def _made(piece: Piece, die: str, height: int, unit: float, index: str) -> tuple
     sign, inked = lettering.narrowed(words, pixels, ink, round(room * unit))
     place = sign.get_rect(center=(round(x * image.get_width()), round(y * image.get_height())))
     image.blit(sign, place)
-    words += f" {SIGNS.get(cards.suit(piece), '?')}" if isinstance(piece, str) else ""
+    words += f" {cards.SIGNS.get(cards.suit(piece), '?')}" if isinstance(piece, str) else ""
     return image, (words, inked.move(place.topleft), pixels)
 
 
 def numeral(piece: Piece, die: str) -> str:
-    return LETTERS[piece - 1] if die == "dreidel" and isinstance(piece, int) and 1 <= piece <= 4 else str(piece)
+    return DREIDEL_LETTERS[piece - 1] if die == "dreidel" and isinstance(piece, int) and 1 <= piece <= 4 else str(piece)
 
 
 def index(piece: Piece, language: Language) -> str:

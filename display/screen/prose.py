@@ -38,7 +38,7 @@ def _paged(blocks: Sequence[_Block], room: int) -> list[list[_Block]]:
         joined = number and blocks[number - 1].with_next
         if y and y + (block.gap + block.height if joined else needed) > room:
             pages, y = [*pages, []], 0
-        y += block.height + block.gap * bool(y)
+        y += block.height + (block.gap if y else 0)
         pages[-1].append(block)
     return pages
 
@@ -56,7 +56,7 @@ def _flow(canvas: Canvas, area: Rect, blocks: Sequence[_Block], page: int, ink: 
     y = area.y + (spare - grown) // 3 * (len(pages) == 1)
     for number, block in enumerate(shown):
         height = block.height + block.grows * grown // max(1, wanted)
-        place = Rect(area.x, y + block.gap * bool(number), area.width, height)
+        place = Rect(area.x, y + (block.gap if number else 0), area.width, height)
         block.draw(place)
         y = place.bottom
 
@@ -184,7 +184,7 @@ def ranking(canvas: Canvas, area: Rect, body: Ranking) -> None:
     across = max(1, area.width // 360)
     for start in range(3, len(ranked), across):
         blocks.append(_Block(ROW, partial(_ranks, canvas, ranked[start : start + across], across)))
-    blocks += _blocks(canvas, [Heading(body.settling)] * bool(body.settling), area.width, (INK, GOLD))
+    blocks += _blocks(canvas, [Heading(body.settling)] if body.settling else [], area.width, (INK, GOLD))
     across = max(1, area.width // 560) if ranked or len(body.payments) > 2 else 1
     for start in range(0, len(body.payments), across):
         draw = partial(_debts, canvas, body.payments[start : start + across], across)

@@ -1,6 +1,6 @@
 """Everything that can be done to a night, as plain values."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from games.engine.data import Record
 from games.engine.events import Payment
@@ -15,6 +15,7 @@ CALLS = {
     "show": phrase("show"),
 }
 DREIDEL_FACES = {"nun": phrase("nun"), "heh": phrase("heh"), "shin": phrase("shin"), "gimel": phrase("gimel")}
+DREIDEL_LETTERS = "נהשג"
 
 
 class Refused(Exception):
@@ -25,17 +26,14 @@ class Refused(Exception):
         self.reason = reason
 
 
-@dataclass(frozen=True)
 class Roll(Record):
     values: tuple[int, ...]
 
 
-@dataclass(frozen=True)
 class EarlyRoll(Roll):
     """A throw that was made before the call that it follows."""
 
 
-@dataclass(frozen=True)
 class Cards(Record):
     """One card played or one hand shown. `recount` accepts a hand whose size the pressed twists do not explain."""
 
@@ -43,12 +41,10 @@ class Cards(Record):
     recount: bool = False
 
 
-@dataclass(frozen=True)
 class Call(Record):
     name: str
 
 
-@dataclass(frozen=True)
 class Open(Record):
     players: tuple[str, ...]
     buy_in: int = 0
@@ -56,7 +52,6 @@ class Open(Record):
     ready_made: tuple[str, ...] = ()  # the names that the table gave
 
 
-@dataclass(frozen=True)
 class Choose(Record):
     """If it names `players`, the rest watch until the next choice."""
 
@@ -66,7 +61,6 @@ class Choose(Record):
     players: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
 class Join(Record):
     """Someone sits down, or comes back, in the seat that the game gives a newcomer. If it is full, they watch."""
 
@@ -75,7 +69,6 @@ class Join(Record):
     ready_made: bool = False
 
 
-@dataclass(frozen=True)
 class Seat(Record):
     """Someone sits out ("out") or leaves ("gone"). With "in" they play from their old seat, or else the last."""
 
@@ -83,7 +76,6 @@ class Seat(Record):
     state: str
 
 
-@dataclass(frozen=True)
 class Rename(Record):
     player: str
     name: str
@@ -91,31 +83,26 @@ class Rename(Record):
     ready_made: bool = False
 
 
-@dataclass(frozen=True)
 class Reorder(Record):
     players: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Pay(Record):
     """Real coins have been handed over. No purse changes, but the reckoning leaves them out."""
 
     payments: tuple[Payment, ...]
 
 
-@dataclass(frozen=True)
 class PassDeal(Record):
     """Gives a player the next deal or first throw. A mend uses it to leave later rounds as they were played."""
 
     player: str
 
 
-@dataclass(frozen=True)
 class Void(Record):
     pass
 
 
-@dataclass(frozen=True)
 class Close(Record):
     pass
 

@@ -1,10 +1,9 @@
 """Cards are names such as "10H": a rank, then a suit."""
 
-from dataclasses import replace
-
 from games.engine.words import Phrase, Text, phrase, term
 
 SUITS = {"S": phrase("spades"), "H": phrase("hearts"), "D": phrase("diamonds"), "C": phrase("clubs")}
+SIGNS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 _NAMES = {
     "A": phrase("ace of {suit}"),
     "2": phrase("two of {suit}"),
@@ -40,4 +39,4 @@ def suit(card: str) -> str:
 
 
 def spoken(card: str) -> Phrase:
-    return replace(_NAMES[rank(card)], values={"suit": SUITS[suit(card)]})
+    return _NAMES[rank(card)].filled(suit=SUITS[suit(card)])

@@ -1,21 +1,23 @@
 """Values that are stored, and their JSON. A record's class and field names are part of the stored formats."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum, EnumType
 from functools import cache
 from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, dataclass_transform, get_args, get_origin, get_type_hints
 
 _KINDS: dict[str, type] = {}
 
 
+@dataclass_transform(frozen_default=True)
 class Record:
-    """The base of a frozen dataclass that is stored. Its `dict` and `list` fields hold only plain JSON.
+    """Each subclass is a frozen dataclass that can be stored. Its `dict` and `list` fields hold only plain JSON.
 
     Its tuples are each of one type. A field added later needs a default, which older data then takes.
     """
 
     def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
         if _KINDS.setdefault(cls.__name__, cls) is not cls:
             raise TypeError(f"there is already a record called {cls.__name__}")
 

@@ -1,6 +1,5 @@
 """What happened, as data. Screens draw these, the journal stores them, and `potboy.text` puts them into words."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from games.engine.data import Record
@@ -13,12 +12,10 @@ class Event(Record):
 # Money
 
 
-@dataclass(frozen=True)
 class Purse(Record):
     player: str
 
 
-@dataclass(frozen=True)
 class Pot(Record):
     game: str
     name: str
@@ -27,7 +24,6 @@ class Pot(Record):
 Account = Purse | Pot
 
 
-@dataclass(frozen=True)
 class Transfer(Event):
     """Coins move in no other way."""
 
@@ -36,7 +32,6 @@ class Transfer(Event):
     coins: int
 
 
-@dataclass(frozen=True)
 class Payment(Record):
     """Of real coins, from hand to hand."""
 
@@ -45,7 +40,6 @@ class Payment(Record):
     coins: int
 
 
-@dataclass(frozen=True)
 class Paid(Event):
     payments: tuple[Payment, ...]
 
@@ -53,25 +47,21 @@ class Paid(Event):
 # Answers
 
 
-@dataclass(frozen=True)
 class Thrown(Event):
     player: str
     die: str
     values: tuple[int, ...]
 
 
-@dataclass(frozen=True)
 class CameEarly(Event):
     """The throw was made before the call."""
 
 
-@dataclass(frozen=True)
 class Laid(Event):
     player: str
     cards: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Called(Event):
     player: str
     call: str
@@ -80,25 +70,21 @@ class Called(Event):
 # The night
 
 
-@dataclass(frozen=True)
 class NightOpened(Event):
     players: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class GameChosen(Event):
     title: str
     stake: int
     game: str = ""
 
 
-@dataclass(frozen=True)
 class Seated(Event):
     player: str
     state: str
 
 
-@dataclass(frozen=True)
 class SeatAsked(Event):
     """It will be so when the round ends."""
 
@@ -106,45 +92,37 @@ class SeatAsked(Event):
     state: str
 
 
-@dataclass(frozen=True)
 class Renamed(Event):
     player: str
     name: str  # the same, if only the emblem changed
 
 
-@dataclass(frozen=True)
 class Reordered(Event):
     players: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class DealPassed(Event):
     player: str
 
 
-@dataclass(frozen=True)
 class RoundVoided(Event):
     pass
 
 
-@dataclass(frozen=True)
 class NightClosed(Event):
     shared: int
 
 
-@dataclass(frozen=True)
 class TakenBack(Event):
     what: Event
 
 
-@dataclass(frozen=True)
 class PurseChange(Record):
     player: str
     before: int
     after: int
 
 
-@dataclass(frozen=True)
 class Mended(Event):
     """What a mend does."""
 
@@ -153,7 +131,6 @@ class Mended(Event):
     voided: int  # rounds that it leaves with no ending
 
 
-@dataclass(frozen=True)
 class MendUndone(Event):
     pass
 
@@ -185,7 +162,6 @@ class Why(Enum):
     TRIOLET = auto()
 
 
-@dataclass(frozen=True)
 class Won(Event):
     player: str
     coins: int
@@ -202,7 +178,6 @@ class WhyNot(Enum):
     PILE_UNWON = auto()
 
 
-@dataclass(frozen=True)
 class PotStays(Event):
     why: WhyNot
     pot: str = "pot"
@@ -210,7 +185,6 @@ class PotStays(Event):
     number: int = 0  # and on what
 
 
-@dataclass(frozen=True)
 class PotMatched(Event):
     """Maw's forfeit, for playing on and losing the fifth trick."""
 
@@ -218,12 +192,10 @@ class PotMatched(Event):
     coins: int
 
 
-@dataclass(frozen=True)
 class RoundOver(Event):
     """The result of a round that named none."""
 
 
-@dataclass(frozen=True)
 class Said(Event):
     """A house game's own words, or a sentence that format 1 stored."""
 
@@ -233,7 +205,6 @@ class Said(Event):
 # Cards
 
 
-@dataclass(frozen=True)
 class TrumpsTurned(Event):
     card: str
 
@@ -246,7 +217,6 @@ class TrickWhy(Enum):
     FIRST_TRICK = auto()  # the last trick was tied, and goes to whoever took the first
 
 
-@dataclass(frozen=True)
 class TrickWon(Event):
     player: str
     card: str
@@ -254,47 +224,39 @@ class TrickWon(Event):
     tricks: int = 1  # with any that were set aside
 
 
-@dataclass(frozen=True)
 class TrickTied(Event):
     pass
 
 
-@dataclass(frozen=True)
 class Reneged(Event):
     player: str
     played: str
     held: str
 
 
-@dataclass(frozen=True)
 class CardsDone(Event):
     """The cards on the table may be swept."""
 
 
-@dataclass(frozen=True)
 class Dealt(Event):
     """Five more each, from the same deck."""
 
     dealer: str
 
 
-@dataclass(frozen=True)
 class AnotherHand(Event):
     pass
 
 
-@dataclass(frozen=True)
 class HonourDeclared(Event):
     player: str
 
 
-@dataclass(frozen=True)
 class HonourScored(Event):
     player: str
     points: int
 
 
-@dataclass(frozen=True)
 class HandShown(Event):
     player: str
     total: int
@@ -303,18 +265,15 @@ class HandShown(Event):
 # Dice
 
 
-@dataclass(frozen=True)
 class Tied(Event):
     players: tuple[str, ...]
     value: int
 
 
-@dataclass(frozen=True)
 class OrderSettled(Event):
     players: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Totalled(Event):
     """A Black Jack hand's lowest total, and its worth."""
 
@@ -323,36 +282,30 @@ class Totalled(Event):
     high: int
 
 
-@dataclass(frozen=True)
 class TookNothing(Event):
     player: str
 
 
-@dataclass(frozen=True)
 class TookHalf(Event):
     player: str
     coins: int
 
 
-@dataclass(frozen=True)
 class PaidIn(Event):
     player: str
     coins: int
 
 
-@dataclass(frozen=True)
 class StakedAgain(Event):
     pass
 
 
-@dataclass(frozen=True)
 class RoomStaked(Event):
     player: str
     coins: int
     room: int
 
 
-@dataclass(frozen=True)
 class RoomCleared(Event):
     """Room 2 clears all but the 7."""
 
@@ -361,7 +314,6 @@ class RoomCleared(Event):
     room: int
 
 
-@dataclass(frozen=True)
 class MenMoved(Event):
     """The point of each man that moved."""
 

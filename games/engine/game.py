@@ -27,8 +27,8 @@ class DropIn:
 class Game:
     """`play` is a generator function that runs one round. Each house rule lists its values, the default first.
 
-    `player` makes the simulated player for one round. A `rulebook` stands in for `text`. A game that `runs_on`
-    needs no press between rounds.
+    `player` makes the simulated player for one round. A `rulebook` stands in for `text` and `house_rules`. A game
+    that `runs_on` needs no press between rounds.
     """
 
     key: str
@@ -45,6 +45,8 @@ class Game:
     def __post_init__(self) -> None:
         if self.rulebook:
             object.__setattr__(self, "text", self.rulebook.text)
+            rules = {name: tuple(sentences) for name, sentences in self.rulebook.house_rules.items()}
+            object.__setattr__(self, "house_rules", self.house_rules or rules)
         if not re.fullmatch(r"[a-z][a-z0-9-]*", self.key):
             raise ValueError(f"a game's key is lower-case letters, digits and hyphens, not {self.key!r}")
         if not 1 <= self.seats[0] <= self.seats[1] <= MOST_SEATS:

@@ -1,6 +1,6 @@
 """Putting an earlier input right, and playing again what came after it.
 
-A mend reaches as little as it can. Within its own round the later inputs move up or down. Every other round keeps
+A mend changes as little as it can. The later inputs of its own round are played again. Every other round keeps
 its inputs and its first player, seatings and payments stand, and a void stays with its own round.
 """
 
@@ -79,13 +79,13 @@ class _Mending:
         self.steps: list[tuple[int | None, Step]] = []
         self.dropped: list[Event] = []
         self.voided = 0
-        self.voidable = False  # the round that a later void was meant for is the one that it would now reach
+        self.voidable = False  # whether a later Void would still cancel the round that it cancelled before the mend
 
     def take(self, action: Action, place: int | None = None) -> None:
         self.steps.append((place, self.night.apply(action)))
 
     def play(self, run: Sequence[Placed]) -> None:
-        """Answers within one round, up to the first that no longer fits. What else happened meanwhile stands."""
+        """Plays one round's answers again, and drops them from the first that no longer fits. Seatings stand."""
         fits = True
         for place, step in run:
             if not step.player:
@@ -109,9 +109,9 @@ class _Mending:
         return self.play(run)
 
     def _carries_on(self, run: Sequence[Placed]) -> bool:
-        """Whether these answers, by the same players, are the rest of the unfinished round.
+        """Whether these answers fit as the rest of the unfinished round, each by the same player as before.
 
-        So they are when a throw that was misread as a round's last is put right.
+        That happens when a misread throw ended a round early, and the mend takes that ending away.
         """
         for step in self._later[run[-1][0] + 1 :]:
             if isinstance(step.action, Void):
@@ -126,7 +126,7 @@ class _Mending:
         return True
 
     def _end_round(self) -> None:
-        """A round with no ending cannot be played on once something else has followed it."""
+        """Voids the round in play, if there is one, because the steps after it belong to a later round."""
         if self.night.in_round:
             self.take(Void())
             self.voided, self.voidable = self.voided + 1, False
@@ -141,7 +141,7 @@ class _Mending:
         self._keep(place, step)
 
     def _keep(self, place: int, step: Step) -> None:
-        """A seat that was asked for may only come when the round is over, so that is ended if need be."""
+        """Plays again a step that is not an answer. If it is allowed only between rounds, the round is first voided."""
         for _ in range(2):
             try:
                 return self.take(step.action, place)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from games.engine import events, seating, settle
 from games.engine import standing as standings
@@ -34,7 +34,6 @@ from games.engine.standing import Pots, Standing
 from games.engine.words import Text, phrase
 
 
-@dataclass(frozen=True)
 class Step(Record):
     """An action that was taken, and where it left the money. One that ends between rounds has a `standing`.
 
@@ -124,8 +123,8 @@ class Night:
         """The most that anyone pays in when the next round begins."""
         staked = Counter[object]()
         for event in self._moments[0].events if self._moments else ():
-            if isinstance(event, Transfer):
-                staked[event.source] += event.coins * isinstance(event.source, Purse)
+            if isinstance(event, Transfer) and isinstance(event.source, Purse):
+                staked[event.source] += event.coins
         return max(staked.values(), default=0)
 
     @property
@@ -255,7 +254,7 @@ class Night:
         pots = start.pots | {start.game: now.pots}
         reneges = sorted({*self.last.reneges, *(event.player for event in now.events if isinstance(event, Reneged))})
         die = question.die if isinstance(question, Throw) else ""
-        happened = (*now.events, *[events.CameEarly()] * isinstance(answer, EarlyRoll))
+        happened = (*now.events, events.CameEarly()) if isinstance(answer, EarlyRoll) else now.events
         step = Step(answer, now.purses, pots, None, question.player, die, happened, (), tuple(reneges))
         step = replace(step, round=start.rounds + 1)
         if now.question:
@@ -291,7 +290,7 @@ class Night:
         )
 
     def _during_round(self, action: Personal) -> Step:
-        """A game that takes people between throws goes on with its new seats. Any other is run again for a new name."""
+        """A drop-in game goes on with its new seats. After a rename, any other replays its round with the new name."""
         game, terms, moment = self.game, self.terms, self._moments[-1] if self._moments else None
         turn = moment.question.player if game and game.drop_in and moment and moment.question else ""
         standing, happened = self._personal(action, turn)

@@ -117,7 +117,7 @@ def renamed(standing: Standing, action: Rename) -> Changed:
         after = replace(
             after,
             formerly=after.formerly | {name: [one for one in (*own[1:], was) if one != name]},
-            ready_made=[*after.ready_made, *[name] * action.ready_made],
+            ready_made=[*after.ready_made, name] if action.ready_made else after.ready_made,
         )
     if action.emblem:
         after = replace(after, emblems=after.emblems | {name: action.emblem})

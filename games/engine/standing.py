@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from games.engine.actions import Join, Open, Refused, Seat
 from games.engine.data import Record
@@ -17,7 +17,6 @@ MOST_PURSES = 1000  # counting those who left
 Pots = dict[str, dict[str, int]]  # by game, then by the pot's name
 
 
-@dataclass(frozen=True)
 class Standing(Record):
     """During a round it keeps the purses, pots and deal of the round's start, while its seats may change."""
 
@@ -134,7 +133,7 @@ def newcomer(standing: Standing, name: str, emblem: str = "", ready_made: bool =
         seats=standing.seats | {name: "in"},
         purses=standing.purses | {name: standing.buy_in},
         emblems=standing.emblems | ({name: emblem} if emblem else {}),
-        ready_made=standing.ready_made + [name] * ready_made,
+        ready_made=[*standing.ready_made, name] if ready_made else standing.ready_made,
     )
 
 

@@ -18,6 +18,10 @@ class Phrase:
     def __str__(self) -> str:
         return ENGLISH.say(self)
 
+    def filled(self, **values: "Blank") -> "Phrase":
+        """For a phrase that was made with its blanks empty."""
+        return Phrase(self.template, values, self.plural, self.context)
+
 
 @dataclass(frozen=True)
 class Coins:
@@ -91,7 +95,7 @@ class Language:
     def sentence(self, text: Text) -> str:
         """A clause, such as the reason for a refusal, made to stand alone."""
         words = self.say(text)
-        return words[:1].upper() + words[1:] + "." * (not words.endswith((".", "?", "!")))
+        return words[:1].upper() + words[1:] + ("" if words.endswith((".", "?", "!")) else ".")
 
     def in_coin(self, words: str) -> str:
         """A house game's own words, in which "3 coins" is promised the table's name for them."""
@@ -101,6 +105,11 @@ class Language:
 
 
 ENGLISH = Language()
+
+
+def signed(coins: int) -> str:
+    """With a true minus sign."""
+    return str(coins).replace("-", "−")
 
 
 def count(number: int, noun: str) -> str:

@@ -96,6 +96,5 @@ GAME = Game(
     seats=(4, 4),
     play=play,
     rulebook=_BOOK,
-    house_rules={"prize": ("both", "tricks", "three")},
     player=partial(TrickPlayer, size=9, rules=_AlouetteHand),
 )

@@ -89,12 +89,4 @@ _BOOK = Rulebook(
     credit=glossary.KERR,
 )
 
-GAME = Game(
-    key="beast",
-    title="Beast",
-    seats=(2, 8),
-    play=play,
-    rulebook=_BOOK,
-    house_rules={"triolet": ("won", "dealt")},
-    player=partial(TrickPlayer, size=5),
-)
+GAME = Game(key="beast", title="Beast", seats=(2, 8), play=play, rulebook=_BOOK, player=partial(TrickPlayer, size=5))

@@ -152,7 +152,7 @@ class _Turn:
     def strength(self) -> tuple[int, int]:
         """The best hand's worth, 0 when bust, and for a 21 its throws."""
         worths = [(totals(hand, self.ace)[1], len(hand)) for hand in self.hands]
-        return max(((total, throws * (total == 21)) for total, throws in worths if total <= 21), default=(0, 0))
+        return max(((total, throws if total == 21 else 0) for total, throws in worths if total <= 21), default=(0, 0))
 
 
 def play(table: Round) -> Play:
@@ -234,12 +234,4 @@ _BOOK = Rulebook(
 )
 
 
-GAME = Game(
-    key="blackjack",
-    title="Black Jack",
-    seats=(3, 8),
-    play=play,
-    rulebook=_BOOK,
-    house_rules={"ace": ("11", "1"), "dealer": ("stay", "rotate")},
-    player=_BlackJackPlayer,
-)
+GAME = Game(key="blackjack", title="Black Jack", seats=(3, 8), play=play, rulebook=_BOOK, player=_BlackJackPlayer)

@@ -99,7 +99,6 @@ GAME = Game(
     seats=(2, 10),
     play=play,
     rulebook=_BOOK,
-    house_rules={"shin": ("2", "1")},
     drop_in=DropIn("pot", _spins),
     runs_on=True,
 )

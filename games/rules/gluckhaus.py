@@ -98,11 +98,4 @@ _BOOK = Rulebook(
 )
 
 
-GAME = Game(
-    key="gluckhaus",
-    title="Glückhaus",
-    seats=(3, 10),
-    play=play,
-    rulebook=_BOOK,
-    drop_in=DropIn("7", _throws),
-)
+GAME = Game(key="gluckhaus", title="Glückhaus", seats=(3, 10), play=play, rulebook=_BOOK, drop_in=DropIn("7", _throws))

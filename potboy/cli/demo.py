@@ -91,7 +91,7 @@ class Demo:
             film.throw(question.die, answer.values)
         elif isinstance(answer, Cards) and isinstance(question, Lay):
             if not question.seen or question.count > 1 or night.last.may_sweep or self._tries > 1:
-                film.sweep(keep=sum(piece[1:3] == TRUMP for piece in film.lying) * bool(question.seen))
+                film.sweep(keep=sum(piece[1:3] == TRUMP for piece in film.lying) if question.seen else 0)
             film.lay(answer.values, trump=isinstance(night.asking_board, TrickBoard) and night.asking_board.turning_up)
 
     def _ask(self, question: Choice) -> None:

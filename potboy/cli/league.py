@@ -11,7 +11,7 @@ from potboy.cli import common
 from potboy.config import paths
 from potboy.store.journal import Journal
 from potboy.store.league import League, Member, Score, uncollected
-from potboy.text import league_wording
+from potboy.text import league_wording, wording
 from potboy.views import spreadsheets
 
 COLUMNS = term("league", "Winnings"), term("league", "Nights"), term("league", "Rounds won"), term("league", "Best pot")
@@ -53,12 +53,12 @@ def _lines(league: League, games: Mapping[str, Game], words: Language, detail: b
     names = {player: words.say(league_wording.name(player)) for player in league.players}
     tables: list[tuple[Text, list[tuple[Member, Score]]]] = [
         (league_wording.after(len(league.nights)), [(player, player.score()) for player in league.players]),
-        *((league_wording.game_name(games, game), lines) for game, lines in league.tables().items()),
+        *((wording.game_name(games, game), lines) for game, lines in league.tables().items()),
     ]
     for title, lines in tables:
         yield from (words.say(title), row.format(*heads, "").rstrip())
         for player, (winnings, *figures) in lines:
-            yield row.format(league_wording.signed(winnings), *figures, names[player])
+            yield row.format(league_wording.gain(winnings), *figures, names[player])
         yield ""
     for night in league.nights if detail else ():
         yield f"{words.sentence(league_wording.night(night))} {words.say(league_wording.outcome(night))}"

@@ -38,10 +38,7 @@ def run(args: Namespace) -> int:
     print("Coins won a round, give or take two standard errors:")
     for seat, (mean, error) in enumerate(outcome.winnings):
         print(f"  Seat {seat + 1:<2} {mean:+9.3f} ± {2 * error:.3f}  {names[seat] if names else ''}".rstrip())
-    print(
-        f"A round takes {outcome.inputs:.1f} inputs"
-        + f", {outcome.throws:.1f} of them throws" * bool(outcome.throws)
-        + "."
-    )
+    throws = f", {outcome.throws:.1f} of them throws" if outcome.throws else ""
+    print(f"A round takes {outcome.inputs:.1f} inputs{throws}.")
     print(f"A pot rolls over after {outcome.rollovers:.1%} of rounds.")
     return 0

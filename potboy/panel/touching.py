@@ -9,7 +9,7 @@ from potboy.panel.dialogs.seats import Bench, Gathering
 from potboy.panel.dialogs.widgets import Listing, Pages, Turning
 from potboy.panel.panel import Panel
 
-CHOOSE, ON, BY_HAND = range(3)  # buttons
+CHOOSE, BY_HAND = 0, 2  # buttons
 
 
 def touch(panel: Panel, gesture: Gesture, screen: int) -> None:

@@ -5,7 +5,7 @@ The buttons, the keeper's phone and scripts only gather a command's fields, so a
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, dataclass_transform
 
 from games.engine import seating, standing
 from games.engine.actions import Answer, Choose, Close, Join, Open, Pay, Refused, Rename, Reorder, Seat, Void
@@ -21,13 +21,18 @@ from potboy.play.table import Table
 from potboy.text import coaching, wording
 
 
+@dataclass_transform(frozen_default=True)
 class Command:
-    """`check`, `preview` and `act` each raise Refused, with the reason, if it cannot be done now.
+    """Each subclass is a frozen dataclass, so a phone's can be sent from the server's process.
 
-    Only `act` changes anything. A command with a `query` is previewed under that heading, and waits for a yes.
+    `check`, `preview` and `act` each raise Refused, with the reason, if it cannot be done now. Only `act`
+    changes anything. A command with a `query` is previewed under that heading, and waits for a yes.
     """
 
     query: ClassVar[Text] = ""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
 
     def as_input(self, table: Table) -> Input:
         """What the session is to take, and the journal to keep."""
@@ -55,7 +60,6 @@ class SeatCommand(Command):
         return self.move(table.session.night.standing, table.words)
 
 
-@dataclass(frozen=True)
 class SitDown(SeatCommand):
     """With no name it seats a stranger. Someone who was here earlier gets their purse back."""
 
@@ -65,7 +69,6 @@ class SitDown(SeatCommand):
         return guest_names.stranger(now, words) if self.name is None else guest_names.named(now, self.name)
 
 
-@dataclass(frozen=True)
 class GrantSeat(Command):
     """To a guest who has asked from a phone."""
 
@@ -77,7 +80,6 @@ class GrantSeat(Command):
         return SitDown(self.name).as_input(table)
 
 
-@dataclass(frozen=True)
 class GetUp(SeatCommand):
     player: str
     for_good: bool = True  # or only to sit out
@@ -86,7 +88,6 @@ class GetUp(SeatCommand):
         return Seat(self.player, "gone" if self.for_good else "out")
 
 
-@dataclass(frozen=True)
 class RenameSeat(SeatCommand):
     player: str
     name: str
@@ -97,7 +98,6 @@ class RenameSeat(SeatCommand):
         return Rename(self.player, self.name, self.emblem, self.ready_made)
 
 
-@dataclass(frozen=True)
 class MoveSeat(SeatCommand):
     player: str
     place: int  # among those present, from 0. It wraps round
@@ -109,7 +109,6 @@ class MoveSeat(SeatCommand):
         return Reorder(tuple(others))
 
 
-@dataclass(frozen=True)
 class RecordPayment(Command):
     """With a `leaver`, the payments must still be all that the leaver has to settle."""
 
@@ -131,7 +130,6 @@ def between_rounds(table: Table) -> Standing:
     return table.session.night.standing
 
 
-@dataclass(frozen=True)
 class ChooseGame(Command):
     """Sets the game, its terms and who plays. Whatever is not given stays as it is, or as the settings have it.
 
@@ -165,7 +163,6 @@ class ChooseGame(Command):
         return [coaching.price(trial)]
 
 
-@dataclass(frozen=True)
 class MendInput(Command):
     """As `Mend`, but it names the input by its origin, which stays the same while play goes on."""
 
@@ -183,7 +180,6 @@ class MendInput(Command):
         return [*table.words.mend_preview(outcome)]
 
 
-@dataclass(frozen=True)
 class TakeBack(Command):
     def as_input(self, table: Table) -> Input:
         return Undo()
@@ -193,7 +189,6 @@ class TakeBack(Command):
         return [table.words.deed(undone.what) if isinstance(undone, TakenBack) else phrase("The last mend")]
 
 
-@dataclass(frozen=True)
 class VoidRound(Command):
     query = phrase("Void the round?")
 
@@ -207,7 +202,6 @@ class VoidRound(Command):
         return [phrase("Purses, pots and the deal go back to the start of the round just finished.")]
 
 
-@dataclass(frozen=True)
 class CloseNight(Command):
     query = phrase("Close the night?")
 
@@ -219,7 +213,6 @@ class CloseNight(Command):
         return [phrase("Whatever is in the pots is shared out, and the table says who pays whom.")]
 
 
-@dataclass(frozen=True)
 class ChangeSettings(Command):
     """It takes effect at once, even if the file cannot be saved."""
 

@@ -79,7 +79,7 @@ def strangers(standing: Standing, words: Language) -> Iterator[Join]:
     free = {emblem: name for emblem, name in NAMES.items() if parsed(emblem).charge not in taken} or NAMES
     for lap in count(1):
         for emblem, text in free.items():
-            name = words.say(text) + f" {lap}" * (lap > 1)
+            name = f"{words.say(text)} {lap}" if lap > 1 else words.say(text)
             if folded(name) not in used:
                 yield Join(name, emblem, ready_made=True)
 

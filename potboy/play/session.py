@@ -20,7 +20,6 @@ from potboy.store.reports import Report
 from potboy.store.rows import Row
 
 
-@dataclass(frozen=True)
 class Begin(Record):
     """A new night."""
 
@@ -28,12 +27,10 @@ class Begin(Record):
     choice: Choose
 
 
-@dataclass(frozen=True)
 class Undo(Record):
     """Takes back the last input, or the whole of a mend."""
 
 
-@dataclass(frozen=True)
 class Mend(Record):
     """Replaces the input `back` inputs ago, where 1 is the last; strikes it out, with no answer; or inserts one.
 

@@ -219,7 +219,8 @@ class _Released:
 
         def add() -> None:
             letter, capital = LETTERS[cursor.at], name[-1:] in ([], [" "], ["-"])
-            name.extend([letter.upper() if capital and letter != "ß" else letter] * (len(name) < 40))
+            if len(name) < 40:
+                name.append(letter.upper() if capital and letter != "ß" else letter)
 
         def finish() -> None:
             if words := "".join(name).split():
@@ -241,7 +242,7 @@ class _Released:
             name = next((other for other in known if standing.same_name(name, other)), name)
             if name not in seated:
                 toggle(name)
-            known.extend([name] * (name not in known))
+            known[:] = dict.fromkeys([*known, name])
             self.back()
 
         def done() -> None:
@@ -269,7 +270,7 @@ class _Released:
             self.play(Begin(Open(players, amounts[1]), choice) if players else choice)
 
         def amount(which: int) -> None:
-            self.number((*[0] * which, *AMOUNTS), amounts[which], partial(amounts.__setitem__, which))
+            self.number((0, *AMOUNTS) if which else AMOUNTS, amounts[which], partial(amounts.__setitem__, which))
 
         def next_value(rule: str) -> None:
             values = game.house_rules[rule]

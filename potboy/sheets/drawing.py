@@ -8,16 +8,16 @@ from reportlab.lib.colors import Color
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 
+from display.art.dice import PIPS
 from games.engine import cards
+from games.engine.actions import DREIDEL_LETTERS
 from games.engine.board import FACE_DOWN
+from games.engine.cards import SIGNS
 from games.engine.words import Language
 from potboy.sheets import styles
 from potboy.sheets.styles import BLACK, BRASS, LARGE, MEDIUM, RED, SMALL, TINT, WHITE
 
 Point = tuple[float, float]
-SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
-DREIDEL_LETTERS = "נהשג"
-PIPS = {1: (4,), 2: (0, 8), 3: (0, 4, 8), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}
 CORNERS = {"d8": 6, "d12": 5, "d13": 13, "d14": 14, "d20": 6}
 OUTLINES = {  # in a square from -1 to 1
     "d4": ((-1, -0.9), (1, -0.9), (0.3, 1), (-0.3, 1)),
@@ -113,7 +113,7 @@ def die(canvas: Canvas, x: float, y: float, side: float, value: int, kind: str, 
     if pipped:
         with pen(canvas, fill=BLACK, weight=0):
             for pip in PIPS[value]:
-                canvas.circle(x + (pip % 3 - 1) * side / 4.6, y + (pip // 3 - 1) * side / 4.6, side / 14, fill=1)
+                canvas.circle(x + (pip % 3 - 1) * side / 4.6, y - (pip // 3 - 1) * side / 4.6, side / 14, fill=1)
     elif kind == "dreidel":
         sign(canvas, x, y + 1, DREIDEL_LETTERS[value - 1], LARGE if side > 50 else MEDIUM)
     else:

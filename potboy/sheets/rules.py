@@ -26,7 +26,7 @@ def sheet(view: RulesView, language: Language, room: Point) -> list[Flowable]:
         front, back = list(setter.front()), list(setter.back())
         spare = [room[1] - _height(side, room) for side in (front, back)]
         if min(spare) >= 0:
-            return [*_aired(front, spare[0]), *[PageBreak()] * bool(back), *_aired(back, spare[1])]
+            return [*_aired(front, spare[0]), *([PageBreak()] if back else []), *_aired(back, spare[1])]
     return [block[0] if len(block) == 1 else KeepTogether(block) for block in (*front, *back)]
 
 

@@ -16,7 +16,7 @@ GENERATIONS = 4
 
 def names(path: Path) -> list[Path]:
     """Newest first."""
-    return [files.beside(path, ".backup" + f".{age}" * (age > 1)) for age in range(1, GENERATIONS + 1)]
+    return [files.beside(path, f".backup.{age}" if age > 1 else ".backup") for age in range(1, GENERATIONS + 1)]
 
 
 def existing(path: Path) -> list[Path]:

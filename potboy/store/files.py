@@ -76,7 +76,7 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def unused(path: Path, suffix: str) -> Path:
-    names = (beside(path, suffix + f".{number}" * (number > 1)) for number in count(1))
+    names = (beside(path, f"{suffix}.{number}" if number > 1 else suffix) for number in count(1))
     return next(name for name in names if not (os.path.lexists(name) or os.path.lexists(beside(name, "-wal"))))
 
 

@@ -243,7 +243,7 @@ class Log:
                 trial = next((row.id for row in reversed(theirs) if row.night == TRIALS), 0)
                 backlog = list(rows.renumbered(backlog, known, len(theirs), known_night, nights))
                 backlog = [replace(row, after=row.after or trial) if row.night == TRIALS else row for row in backlog]
-                self._pictures = {n + len(theirs) * (n > known): jpeg for n, jpeg in self._pictures.items()}
+                self._pictures = {n + len(theirs) if n > known else n: jpeg for n, jpeg in self._pictures.items()}
                 opener.remembered.clear()
         self._stored, self._nights, self._backlog = stored, last_night, [*late, *backlog]
         self.revision += 1

@@ -138,7 +138,7 @@ def renumbered(rows: Iterable[Row], last: int, ids: int, last_night: int, nights
         moved: dict[str, Any] = {
             name: at + ids for name in ("id", "after", "origin", "was") if (at := getattr(row, name)) > last
         }
-        yield replace(row, night=row.night + nights * (row.night > last_night), **moved)
+        yield replace(row, night=row.night + nights if row.night > last_night else row.night, **moved)
 
 
 def party(standing: Standing) -> str:

@@ -113,5 +113,5 @@ def _taken(start: Standing, before: Row, row: Row) -> dict[str, int]:
     if transfers:
         return taken
     # Format 1 stored only the purses, and a round of one input took the stakes along with it.
-    staked, had = start.stake * bool(before.step.standing), before.step.purses
+    staked, had = start.stake if before.step.standing else 0, before.step.purses
     return {name: coins - had[name] + staked for name, coins in row.step.purses.items() if coins > had.get(name, coins)}

@@ -1,20 +1,13 @@
 """The league in words, for the screen and the command line."""
 
-from collections.abc import Mapping
 from datetime import datetime
 
-from games.engine.game import Game
-from games.engine.words import Coins, Phrase, Text, phrase, plural
+from games.engine.words import Coins, Phrase, Text, phrase, plural, signed
 from potboy.store.league import Member, Score
 from potboy.store.tally import Tally
 
 TITLE = phrase("The league")
 EMPTY = phrase("No night has been played yet.")
-
-
-def game_name(games: Mapping[str, Game], key: str) -> Text:
-    """A house game may have been removed since it was played."""
-    return games[key].name if key in games else key
 
 
 def name(player: Member) -> Text:
@@ -23,12 +16,12 @@ def name(player: Member) -> Text:
     return player.name
 
 
-def signed(coins: int) -> str:
-    return f"{coins:+}".replace("-", "−") if coins else "0"
+def gain(coins: int) -> str:
+    return f"+{coins}" if coins > 0 else signed(coins)
 
 
 def place(number: int, player: Member, winnings: int) -> Phrase:
-    return phrase("{place}. {player}: {winnings}", place=number, player=name(player), winnings=signed(winnings))
+    return phrase("{place}. {player}: {winnings}", place=number, player=name(player), winnings=gain(winnings))
 
 
 def record(score: Score) -> Phrase:
@@ -40,7 +33,7 @@ def record(score: Score) -> Phrase:
 
 
 def at(game: Text, score: Score) -> Phrase:
-    return phrase("{game}: {winnings}. {record}", game=game, winnings=signed(score.winnings), record=record(score))
+    return phrase("{game}: {winnings}. {record}", game=game, winnings=gain(score.winnings), record=record(score))
 
 
 def after(nights: int) -> Phrase:

@@ -1,7 +1,8 @@
 """Events, doubts and reports, put into whole sentences in the table's language. No code reads them again."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 from games.engine import cards, events, settle, standing
 from games.engine.actions import CALLS, face, kind_name
@@ -116,6 +117,31 @@ _ASKED = {
     "gone": phrase("{player} leaves when this round ends."),
     "watching": _SEATED["watching"],
 }
+_PLAIN: dict[type[Event], Phrase] = {  # each blank is the event's field of that name
+    events.CameEarly: phrase("That throw came before the call."),
+    events.Tied: phrase("{players} tie on {value}."),
+    events.OrderSettled: phrase("The order is {players}."),
+    events.TookNothing: phrase("Nothing for {player}."),
+    events.TookHalf: phrase("{player} takes half: {coins}."),
+    events.PaidIn: phrase("{player} pays in {coins}."),
+    events.StakedAgain: phrase("Everyone stakes again."),
+    events.RoomStaked: phrase("{player} puts {coins} on the {room}."),
+    events.RoomCleared: phrase("{player} takes {coins} from the {room}."),
+    events.TrickTied: phrase("A tie. The trick is set aside."),
+    events.Dealt: phrase("{dealer} deals five more."),
+    events.AnotherHand: phrase("Shuffle, and deal twelve each again."),
+    events.HonourDeclared: phrase('{player}: "I have the honour."'),
+    events.HonourScored: phrase("{player} scores {points} for the honour."),
+    events.PotMatched: phrase("{player} loses the fifth trick and pays in {coins}. The pot stays."),
+    events.RoundOver: phrase("The round is over."),
+    events.NightOpened: phrase("The night opens with {players}."),
+    events.Renamed: phrase("{player} is now {name}."),
+    events.Reordered: phrase("The seats are now {players}."),
+    events.DealPassed: phrase("{player} begins the next round."),
+    events.RoundVoided: phrase("The round is void."),
+    events.MendUndone: phrase("The mend is taken back."),
+}
+_BLANKS: dict[str, Callable[[Any], Blank]] = {"coins": Coins, "players": listed}
 CAMERA: dict[WatchState | CameraState, Phrase] = {
     CameraState.STARTING: phrase("Starting"),
     CameraState.FOCUSING: phrase("Focusing"),
@@ -129,17 +155,13 @@ CAMERA: dict[WatchState | CameraState, Phrase] = {
 }
 
 
-def _filled(blank: Phrase, **values: Blank) -> Phrase:
-    return replace(blank, values=values)
-
-
 def doubt(reading: Reading) -> Text:
     """What stands in the way of acting on a reading, or ""."""
     request, of_cards = reading.request, reading.request.kind == "cards"
     if reading.doubt is None:
         return "" if reading.values else phrase("No card is in view.") if of_cards else phrase("No die is in view.")
     blank = (_CARDS if of_cards else _DICE)[reading.doubt]
-    return _filled(blank, kind=kind_name(request.kind), seen=len(reading.values), count=request.count)
+    return blank.filled(kind=kind_name(request.kind), seen=len(reading.values), count=request.count)
 
 
 def cause(error: BaseException) -> Text:
@@ -150,6 +172,11 @@ def cause(error: BaseException) -> Text:
 def pieces(values: Iterable[int | str], die: str = "") -> Phrase:
     """A throw, or cards, as a dealer would call them."""
     return listed(cards.spoken(value) if isinstance(value, str) else face(die, value) for value in values)
+
+
+def game_name(games: Mapping[str, Game], key: str) -> Text:
+    """A house game may have been removed since it was played."""
+    return games[key].name if key in games else key
 
 
 def due(payer: str, payee: str, coins: int) -> Phrase:
@@ -171,7 +198,7 @@ def closing(closed: Standing) -> list[Phrase]:
         for name in leaders[:MOST_SPOKEN]
     ]
     lines += [due(*payment) for payment in payments[:MOST_SPOKEN]] or [phrase("Nobody owes anything.")]
-    return lines + [phrase("The rest is on the screen.")] * (len(payments) > MOST_SPOKEN)
+    return [*lines, phrase("The rest is on the screen.")] if len(payments) > MOST_SPOKEN else lines
 
 
 def _answer(event: Event) -> Phrase | None:
@@ -185,30 +212,14 @@ def _answer(event: Event) -> Phrase | None:
     return None
 
 
-def _of_dice(event: Event) -> Phrase | None:
+def _sentence(event: Event) -> Phrase | None:
     match event:
-        case events.CameEarly():
-            return phrase("That throw came before the call.")
-        case events.Tied(players, value):
-            return phrase("{players} tie on {value}.", players=listed(players), value=value)
-        case events.OrderSettled(players):
-            return phrase("The order is {players}.", players=listed(players))
         case events.Totalled(player, low, high):
             return phrase("{player} has {total}.", player=player, total=blackjack.worth(low, high))
-        case events.TookNothing(player):
-            return phrase("Nothing for {player}.", player=player)
-        case events.TookHalf(player, coins):
-            return phrase("{player} takes half: {coins}.", player=player, coins=Coins(coins))
-        case events.PaidIn(player, coins):
-            return phrase("{player} pays in {coins}.", player=player, coins=Coins(coins))
-        case events.StakedAgain():
-            return phrase("Everyone stakes again.")
-        case events.RoomStaked(player, coins, room):
-            return phrase("{player} puts {coins} on the {room}.", player=player, coins=Coins(coins), room=room)
+        case events.HandShown(player, total):
+            return phrase("{player} has {total}.", player=player, total=thirty_one.worth(total))
         case events.RoomCleared(player, coins, 2):
             return phrase("{player} takes {coins} from all but the 7.", player=player, coins=Coins(coins))
-        case events.RoomCleared(player, coins, room):
-            return phrase("{player} takes {coins} from the {room}.", player=player, coins=Coins(coins), room=room)
         case events.MenMoved(player, (), ()):
             return phrase("{player} cannot move.", player=player)
         case events.MenMoved(player, down, ()):
@@ -216,91 +227,34 @@ def _of_dice(event: Event) -> Phrase | None:
         case events.MenMoved(player, (), off):
             return phrase("{player} bears off from {points}.", player=player, points=listed(off))
         case events.MenMoved(player, down, off):
-            return phrase(
-                "{player} plays down on {down}, and bears off from {off}.",
-                player=player,
-                down=listed(down),
-                off=listed(off),
-            )
-    return None
-
-
-def _of_cards(event: Event) -> Phrase | None:
-    match event:
+            both = phrase("{player} plays down on {down}, and bears off from {off}.")
+            return both.filled(player=player, down=listed(down), off=listed(off))
         case events.TrumpsTurned(card):
             return _TRUMPS[cards.suit(card)]
         case events.TrickWon(player, _, _, tricks):
             return plural("{player} takes the trick.", "{player} takes {count} tricks.", tricks, player=player)
-        case events.TrickTied():
-            return phrase("A tie. The trick is set aside.")
         case events.Reneged(player, played, held):
-            return phrase(
-                "Renege! {player} played the {played} while holding the {held}.",
-                player=player,
-                played=cards.spoken(played),
-                held=cards.spoken(held),
-            )
-        case events.Dealt(dealer):
-            return phrase("{dealer} deals five more.", dealer=dealer)
-        case events.AnotherHand():
-            return phrase("Shuffle, and deal twelve each again.")
-        case events.HonourDeclared(player):
-            return phrase('{player}: "I have the honour."', player=player)
-        case events.HonourScored(player, points):
-            return phrase("{player} scores {points} for the honour.", player=player, points=points)
-        case events.HandShown(player, total):
-            return phrase("{player} has {total}.", player=player, total=thirty_one.worth(total))
-    return None
-
-
-def _of_results(event: Event) -> Phrase | None:
-    match event:
+            renege = phrase("Renege! {player} played the {played} while holding the {held}.")
+            return renege.filled(player=player, played=cards.spoken(played), held=cards.spoken(held))
         case Won(player, coins, why, number, card):
-            return _filled(
-                _WINS[why],
-                player=player,
-                coins=Coins(coins),
-                count=number,
-                card=card and cards.spoken(card),
-                ranks=_THREES[number - 1] if why is Why.TRIOLET else "",
-            )
+            ranks, spoken = _THREES[number - 1] if why is Why.TRIOLET else "", card and cards.spoken(card)
+            return _WINS[why].filled(player=player, coins=Coins(coins), count=number, card=spoken, ranks=ranks)
         case PotStays(why_not, pot, players, number):
-            return _filled(_STAYS[why_not], pot=POTS.get(pot, pot), players=players and listed(players), total=number)
-        case events.PotMatched(player, coins):
-            return phrase(
-                "{player} loses the fifth trick and pays in {coins}. The pot stays.", player=player, coins=Coins(coins)
-            )
-        case events.RoundOver():
-            return phrase("The round is over.")
-    return None
-
-
-def _of_the_night(event: Event) -> Phrase | None:
-    match event:
-        case events.NightOpened(players):
-            return phrase("The night opens with {players}.", players=listed(players))
+            return _STAYS[why_not].filled(pot=POTS.get(pot, pot), players=players and listed(players), total=number)
         case events.GameChosen(title, _, key):
             return phrase("The game is {game}.", game=GAMES[key].name if key in GAMES else title)
         case events.SeatAsked(player, state):
-            return _filled(_ASKED[state], player=player)
+            return _ASKED[state].filled(player=player)
+        case events.Seated(player, state):
+            return _SEATED[state].filled(player=player)
         case events.Renamed(player, name) if player == name:
             return phrase("{player} has a new emblem.", player=player)
-        case events.Renamed(player, name):
-            return phrase("{player} is now {name}.", player=player, name=name)
-        case events.Reordered(players):
-            return phrase("The seats are now {players}.", players=listed(players))
-        case events.Seated(player, state):
-            return _filled(_SEATED[state], player=player)
-        case events.DealPassed(player):
-            return phrase("{player} begins the next round.", player=player)
-        case events.RoundVoided():
-            return phrase("The round is void.")
         case events.NightClosed(0):
             return phrase("The night is closed.")
         case events.NightClosed(shared):
             return phrase("The night is closed. The table shares {coins}.", coins=Coins(shared))
-        case events.MendUndone():
-            return phrase("The mend is taken back.")
+    if plain := _PLAIN.get(type(event)):
+        return plain.filled(**{name: _BLANKS.get(name, str)(value) for name, value in vars(event).items()})
     return None
 
 
@@ -317,7 +271,7 @@ class Wording(Language):
                 return " ".join(self.say(paid(payment)) for payment in payments)
             case Mended():
                 return " ".join([self.say(phrase("Put right.")), *self._mend_costs(event)])
-        return self.say(_of_dice(event) or _of_cards(event) or _of_results(event) or _of_the_night(event) or "")
+        return self.say(_sentence(event) or "")
 
     def events(self, happened: Iterable[Event]) -> list[str]:
         return list(filter(None, map(self.event, happened)))
@@ -432,7 +386,7 @@ class Wording(Language):
         if book.last.reneges:
             lines.append(phrase("Caught reneging: {players}.", players=listed(book.last.reneges)))
         for number, result in enumerate(book.results, 1):
-            title = games[result.game].name if result.game in games else result.game
+            title = game_name(games, result.game)
             lines.append(
                 phrase("Round {number}, {game}: {result}", number=number, game=title, result=self.result(result))
             )

@@ -153,7 +153,7 @@ def black_jack(canvas: Canvas, area: Rect, scene: Scene, board: BlackJackBoard) 
     served = totalled.player if totalled else board.focus
     name = next(iter(scene.winners), served or list(hands)[-1])
     own = hands.get(name, [_Hand()])
-    stage = _bench(canvas, area, scene, hands, board.focus * bool(scene.turn), "d13", 190 + 70 * (len(own) > 1))
+    stage = _bench(canvas, area, scene, hands, board.focus if scene.turn else "", "d13", 260 if own[1:] else 190)
     newest = int(len(own) > 1 and len(own[1].items) > 1)
     fresh = {newest: 1} if thrown and thrown.die == "d13" and name == served else {}
     return _stage(

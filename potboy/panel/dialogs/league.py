@@ -12,7 +12,7 @@ from potboy.panel.ui import Do, Ui
 from potboy.store import league as store
 from potboy.store.league import League, Member, Score
 from potboy.store.ledger import Ledger
-from potboy.text import league_wording
+from potboy.text import league_wording, wording
 
 SHELF = 10  # lines in a list, and then as many ranges of further lines
 BY_PLAYER, BY_GAME, PAST = phrase("By player"), phrase("By game"), phrase("Past nights")
@@ -59,7 +59,7 @@ def menu(ui: Ui) -> None:
         raise Refused(league_wording.EMPTY)
 
     def by_game() -> None:
-        tables = [(league_wording.game_name(games, game), lines) for game, lines in league.tables().items()]
+        tables = [(wording.game_name(games, game), lines) for game, lines in league.tables().items()]
         if not tables:
             raise Refused(phrase("no round has been played yet"))
         items: list[Item] = [(name, partial(_table, ui, name, len(lines), lines.__getitem__)) for name, lines in tables]
@@ -87,7 +87,7 @@ def _table(ui: Ui, title: Text, size: int, placed: Callable[[int], tuple[Member,
 
 def _record(ui: Ui, player: Member) -> None:
     games = ui.table.session.games
-    scores = [(league_wording.game_name(games, game), score) for game, score in player.by_game().items()]
+    scores = [(wording.game_name(games, game), score) for game, score in player.by_game().items()]
     lines = [league_wording.at(what, score) for what, score in [(phrase("In all"), player.score()), *scores]]
     ui.open(Pages(ui, league_wording.name(player), lines))
 

@@ -1,7 +1,6 @@
 """The everyday settings, on the four buttons."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -80,7 +79,7 @@ def _list(ui: Ui, title: Text, choices: list[Named], chosen: object, *more: Item
 
 def coins(words: Language) -> dict[str, str]:
     """Names to offer for one coin and for several. Once chosen, a name is the table's own in every language."""
-    return {words.say(coin): words.say(replace(coin, values={"count": 2})) for coin in OLD_COINS}
+    return {words.say(coin): words.say(coin.filled(count=2)) for coin in OLD_COINS}
 
 
 def _coin(ui: Ui) -> None:

@@ -3,13 +3,13 @@
 from base64 import b64encode
 
 from games.engine import cards
-from games.engine.actions import face
+from games.engine.actions import DREIDEL_LETTERS, face
 from games.engine.board import FACE_DOWN
 from games.engine.game import seat_range
 from games.engine.standing import LONGEST_NAME
+from games.engine.words import signed
 
-__all__ = ["FACE_DOWN", "LONGEST_NAME", "cards", "face", "seat_range"]
-DREIDEL = "נהשג"
+__all__ = ["FACE_DOWN", "LONGEST_NAME", "cards", "face", "seat_range", "signed"]
 
 
 def is_card(item: int | str) -> bool:
@@ -18,13 +18,9 @@ def is_card(item: int | str) -> bool:
 
 def mark(die: str, value: int) -> str:
     """What is written on a die. A d6 has pips instead."""
-    if die == "dreidel" and 1 <= value <= len(DREIDEL):
-        return DREIDEL[value - 1]
+    if die == "dreidel" and 1 <= value <= len(DREIDEL_LETTERS):
+        return DREIDEL_LETTERS[value - 1]
     return "" if die == "d6" and 1 <= value <= 6 else str(value)
-
-
-def signed(coins: int) -> str:
-    return str(coins).replace("-", "−")
 
 
 def inline(jpeg: bytes | None) -> str:

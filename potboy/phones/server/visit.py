@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -11,22 +10,17 @@ import jinja2
 from aiohttp import web
 
 from games.engine.actions import Refused
-from games.engine.words import Blank, Coins, Phrase, Text, phrase
+from games.engine.words import Coins, Phrase, Text, phrase, plural, term
 from potboy.phones.links import Role
 from potboy.phones.server import figures
 from potboy.phones.server.site import Site
 from potboy.phones.server.table_link import Busy
-from potboy.phones.server.words import WORDS
 from potboy.text.wording import Wording
 
 Handler = Callable[["Visit"], Awaitable[web.StreamResponse]]
 Routes = dict[tuple[str, str], Handler]  # by method and page
 REMEMBERED = 7 * 24 * 3600  # seconds for which a phone keeps its cookies
 UNCLEAR = phrase("that form was not understood")
-
-
-def _filled(blank: Phrase, **values: Blank) -> Phrase:
-    return replace(blank, values=values)
 
 
 @jinja2.pass_context
@@ -43,8 +37,7 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters["fill"] = _filled
-TEMPLATES.globals |= {"W": WORDS, "Coins": Coins, "figures": figures}
+TEMPLATES.globals |= {"phrase": phrase, "plural": plural, "term": term, "Coins": Coins, "figures": figures}
 
 
 def render(template: str, words: Wording, **values: object) -> str:

@@ -3,11 +3,16 @@
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
 
-template=$(mktemp)
-trap 'rm -f "$template"' EXIT
-find games display potboy -name '*.py' | LC_ALL=C sort |
+template=$(mktemp) pages=$(mktemp --suffix=.pot)
+trap 'rm -f "$template" "$pages"' EXIT
+keywords=("--keyword=phrase" "--keyword=plural:1,2" "--keyword=term:1c,2")
+# xgettext reads the Python, but not the phones' Jinja pages.
+python3 -m babel.messages.frontend --quiet extract --mapping-file=<(echo '[jinja2: **.html]') --omit-header \
+    --no-default-keywords "${keywords[@]}" --output-file="$pages" potboy
+sed -i '1i msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n' "$pages"
+{ find games display potboy -name '*.py' | LC_ALL=C sort; echo "$pages"; } |
     xgettext --files-from=- --from-code=UTF-8 --output=- --add-location=file --no-wrap --package-name=Potboy \
-        --add-comments=Translators: --keyword= --keyword=phrase --keyword=plural:1,2 --keyword=term:1c,2 |
+        --add-comments=Translators: --keyword= "${keywords[@]}" |
     sed '/^"POT-Creation-Date:/d' >"$template"
 
 for code in "$@"; do

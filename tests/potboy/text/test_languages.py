@@ -5,6 +5,7 @@ import json
 import re
 from string import Formatter
 
+import jinja2
 import pytest
 from babel.messages import pofile
 from support.helpers import FIXTURES, ROOT, Bench, played, write
@@ -22,15 +23,29 @@ OTHERS = languages.codes()[1:]
 MARKS = {"phrase": 1, "plural": 2, "term": 2}  # and how many of their arguments are words
 
 
-def marked():
-    """Each message in the code, as its context and its id."""
+def calls():
+    """Each call in the code and in the phones' pages: where it is, its name, and those arguments that are literals."""
     for path in (path for package in ("games", "display", "potboy") for path in (ROOT / package).rglob("*.py")):
         for call in (node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Call)):
-            if (mark := ast.unparse(call.func).rpartition(".")[2]) in MARKS:
-                words = call.args[: MARKS[mark]]
-                assert all(isinstance(word, ast.Constant) for word in words), f"{path}:{call.lineno} is not a literal"
-                first, last = words[0].value, words[-1].value
-                yield {"phrase": (None, first), "plural": (None, (first, last)), "term": (first, last)}[mark]
+            literals = [one.value if isinstance(one, ast.Constant) else None for one in call.args]
+            yield f"{path}:{call.lineno}", ast.unparse(call.func).rpartition(".")[2], literals
+    for path in (ROOT / "potboy").rglob("*.html"):
+        for call in jinja2.Environment().parse(path.read_text()).find_all(jinja2.nodes.Call):
+            yield (
+                f"{path}:{call.lineno}",
+                getattr(call.node, "name", ""),
+                [getattr(one, "value", None) for one in call.args],
+            )
+
+
+def marked():
+    """Each message, as its context and its id."""
+    for where, mark, literals in calls():
+        if mark in MARKS:
+            words = literals[: MARKS[mark]]
+            assert all(words), f"{where} is not a literal"
+            first, last = words[0], words[-1]
+            yield {"phrase": (None, first), "plural": (None, (first, last)), "term": (first, last)}[mark]
 
 
 def messages(code):
