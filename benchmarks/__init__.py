@@ -1,1 +1,1 @@
-"""Measurements. Each runs as python -m benchmarks.NAME; docs/measurements.md has their figures."""
+"""Measurements. Each runs as python -m benchmarks.NAME; docs/developing has their figures."""

@@ -1,1 +1,1 @@
-"""Renders scenes, trains the six networks and exports them. See docs/training.md."""
+"""Renders scenes, trains the six networks and exports them. See docs/developing/training.md."""

@@ -2,7 +2,7 @@
 
     sudo python3 tests/appliance/boot.py bookworm /var/tmp/potboy
 
-docs/appliance.md says what it needs. Screenshots and logs are left in FOLDER/SUITE.
+docs/developing/checks.md says what it needs. Screenshots and logs are left in FOLDER/SUITE.
 """
 
 import argparse
