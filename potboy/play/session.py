@@ -76,6 +76,8 @@ class Session:
         """With the journal's latest night."""
         session = cls(games, journal)
         session.resume(journal.latest_night())
+        if not session._latest:  # healing brought a later one to light
+            session.resume(journal.latest_night())
         return session
 
     @property
@@ -99,10 +101,14 @@ class Session:
         return self._night.standing if self._night and not self._night.standing.closed else None
 
     def resume(self, number: int | None) -> None:
+        """Reading may come upon damage and heal it. What was read before that cannot be trusted, and is read again."""
+        self._revision = self.journal.revision
         steps = [] if number is None else self.journal.tail(number)
-        self._night, self.number = (Night(self.games, steps), number) if steps else (None, None)
         self._latest = number == self.journal.latest_night()
-        self._revision, self.version = self.journal.revision, self.version + 1
+        if self._revision != self.journal.revision:
+            return self.resume(number)
+        self._night, self.number = (Night(self.games, steps), number) if steps else (None, None)
+        self.version += 1
 
     def tend(self, now: float) -> list[Report]:
         """To be called often. Returns what there is to tell of the journal."""

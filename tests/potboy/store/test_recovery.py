@@ -3,6 +3,7 @@
 import json
 import queue
 import shutil
+import sqlite3
 import subprocess
 from contextlib import closing, contextmanager
 from random import Random
@@ -423,3 +424,12 @@ def test_systemd_hears_from_the_table_during_a_long_recovery(path, monkeypatch):
     change_early_step(path)
     with closing(Journal.at_table(path, keep_alive.keep_alive)) as journal:
         assert journal.tail(1) and isinstance(journal.reports[0], Recovered)
+
+
+def test_damage_that_is_healed_while_a_night_is_being_read_hides_no_throw(path):
+    purses = write(path, ["3", "3", "3"]).purses
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE log SET night = -1 WHERE id = 5")  # so the last throw is not found, and nothing seems amiss
+    change_early_step(path)
+    with Bench(path, camera=False) as bench:
+        assert bench.night.purses == purses == {"Ann": -3, "Bob": -3, "Cat": -3}
