@@ -21,7 +21,7 @@ class Flight:
 def flights(events: Sequence[Event]) -> list[Flight]:
     """Stakes go in before winnings come out."""
     transfers = [event for event in events if isinstance(event, Transfer)]
-    start = THROW / 2 * any(isinstance(event, Thrown | Laid) for event in events)
+    start = THROW / 2 if any(isinstance(event, Thrown | Laid) for event in events) else 0
     paid: set[Account] = set()
     found = []
     for transfer in transfers[:MOST_COINS]:

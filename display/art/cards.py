@@ -105,7 +105,7 @@ def full_face(rank: str, suit: str) -> str:
     elif rank in _PIPS:
         paired, rows = _PIPS[rank]
         places = [*((x, row) for row in _SIDES.get(paired, ()) for x in (33, 55)), *((44, row) for row in rows)]
-        middle = "".join(_pip(suit, x, 16 + row * 11, 14, 180 * (row > 3)) for x, row in places)
+        middle = "".join(_pip(suit, x, 16 + row * 11, 14, 180 if row > 3 else 0) for x, row in places)
     else:
         middle = _pip(suit, 44, 49, 33)
     frame = shape(box(24, 5.5, 40, 87, 2), "#f1dfb2", "#b08a44", 0.7)

@@ -54,12 +54,12 @@ def sign(canvas: Canvas, area: Rect, page: Page, body: Sign) -> None:
     lower = Rect(board.x + board.w // 12, board.y + board.h * 46 // 100, board.w * 5 // 6, board.h * 48 // 100)
     painted = canvas.width(body.motto) * SNUG <= board.w * 11 // 15  # or else it is written in the sky
     _sky(canvas, Rect(wall + 12, 2, area.width - wall - 22, 2 * LINE), page.camera, "" if painted else body.motto)
-    name, motto = split(lower, top=lower.height - LINE * bool(body.motto and painted))
+    name, motto = split(lower, top=lower.height - (LINE if body.motto and painted else 0))
     canvas.text(page.title, name, GOLD, "centerx", max(EM, name.height * 9 // 10))
-    canvas.text(body.motto * painted, motto.inflate(-board.w // 10, 0), INK, "centerx")
+    canvas.text(body.motto if painted else "", motto.inflate(-board.w // 10, 0), INK, "centerx")
     canvas.plate(plank, WOOD, GOLD, 3)
     canvas.touchable(plank, Part.ITEM, body.cursor)
-    canvas.paragraph(body.items[body.cursor], plank.inflate(-20, -6), INK, size=44 + 8 * canvas.roomy)
+    canvas.paragraph(body.items[body.cursor], plank.inflate(-20, -6), INK, size=52 if canvas.roomy else 44)
     for way, x in ((-1, plank.left - 48), (1, plank.right)):
         arrow = Rect(x, plank.y, 48, plank.height)
         canvas.art(inn.arrow(way), centred(arrow, 40, 40))
@@ -84,7 +84,7 @@ def _bill(canvas: Canvas, area: Rect, bill: Bill) -> None:
         pieces.row(canvas, picture.inflate(0, -4), *PICTURES.get(bill.key, HOUSE_GAME), tallest=220)
     for number, (text, ink) in enumerate(parts):
         place, area = split(area, top=area.height * counts[number] // sum(counts[number:]))
-        canvas.paragraph(text, place, ink, size=EM + 12 * canvas.roomy)
+        canvas.paragraph(text, place, ink, size=EM + (12 if canvas.roomy else 0))
 
 
 def games(canvas: Canvas, area: Rect, body: Games) -> None:
@@ -134,7 +134,7 @@ def seating(canvas: Canvas, area: Rect, body: Seating) -> None:
     here = everyone[first : first + MOST_GUESTS]
     near, names = -(-len(here) // 2), [guest.name if guest else body.vacant for guest in here]
     width = area.width // 2 if canvas.narrow else min(280, area.width // max(1, near))
-    lines = 1 + any(canvas.width(name) * SNUG > width - 18 - 70 * canvas.narrow for name in names)
+    lines = 2 if any(canvas.width(name) * SNUG > width - (88 if canvas.narrow else 18) for name in names) else 1
     if canvas.narrow:
         table, sides, cut = centred(area, 110, area.height), columns(area, 2)[::-1], rows
     else:
@@ -143,5 +143,5 @@ def seating(canvas: Canvas, area: Rect, body: Seating) -> None:
     cells = cut(sides[0], near) + cut(sides[1], len(here) - near)[::-1]
     for place, (cell, guest, name) in enumerate(zip(cells, here, names, strict=True)):
         canvas.touchable(cell, Part.ITEM, first + place)
-        cell = centred(cell, width - 6, cell.height - 4 * canvas.narrow)
+        cell = centred(cell, width - 6, cell.height - (4 if canvas.narrow else 0))
         _guest(canvas, cell, guest, name, lines, place >= near, first + place == body.cursor)

@@ -79,7 +79,7 @@ def pots(canvas: Canvas, area: Rect, scene: Scene) -> Rect:
     names, width = filled(scene), min(area.height * 8 // 5, 130)
     for name in scene.pots:
         canvas.accounts[Pot(scene.game, name)] = canvas.pixels(split(area, left=-width)[1]).center
-    labels = [scene.pot_names.get(name, name) * (len(scene.pots) > 1 and names != ["pot"]) for name in names]
+    labels = [scene.pot_names.get(name, name) if len(scene.pots) > 1 and names != ["pot"] else "" for name in names]
     for words, name in zip(reversed(labels), reversed(names), strict=True):
         earlier = labels[: names.index(name) + 1]  # with which it shares what is left, as each one needs
         share = area.width * (canvas.width(words) + 60) // sum(canvas.width(label) + 60 for label in earlier)

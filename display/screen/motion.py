@@ -122,7 +122,7 @@ class Motion:
         ]
         self._moves += _payments(canvas, scene)
         if winners := [name for name in timeline.winners(scene.events) if name in scene.winners]:
-            self._moves += _fanfare(canvas, scene, winners[: MOST_TROPHIES - canvas.narrow])
+            self._moves += _fanfare(canvas, scene, winners[: MOST_TROPHIES - (1 if canvas.narrow else 0)])
 
     @property
     def length(self) -> float:

@@ -18,7 +18,7 @@ BUTTON, HEADER = 72, 40
 
 def button_places(area: Rect) -> list[Rect]:
     """In a row, or two by two on an upright screen."""
-    height = BUTTON + 10 * (min(area.size) > 600)
+    height = BUTTON + (10 if min(area.size) > 600 else 0)
     if area.width > area.height:
         return columns(split(area, top=-height)[1], 4)
     return [place for line in rows(split(area, top=-2 * height)[1], 2) for place in columns(line, 2)]
@@ -80,15 +80,15 @@ def _buttons(canvas: Canvas, places: list[Rect], labels: tuple[Label, ...]) -> N
 
 
 def _header(canvas: Canvas, area: Rect, page: Page) -> Rect:
-    height = HEADER + 10 * canvas.roomy
-    header, rest = split(area, top=height * (1 + canvas.narrow))
+    height = HEADER + (10 if canvas.roomy else 0)
+    header, rest = split(area, top=2 * height if canvas.narrow else height)
     line = header.inflate(-20, -2)
     if page.preview and canvas.narrow:
         line, canvas.peephole = split(line.inflate(0, -4), left=-line.height * 3 // 2)
         line.width -= 8
-    widths = canvas.width(page.pot) + 24 * bool(page.pot), canvas.width(page.camera) + 24
+    widths = canvas.width(page.pot) + (24 if page.pot else 0), canvas.width(page.camera) + 24
     title, status = (
-        rows(line, 2) if canvas.narrow else split(line, left=-widths[0] - max(widths[1], 150 * bool(page.pot)))
+        rows(line, 2) if canvas.narrow else split(line, left=-widths[0] - max(widths[1], 150 if page.pot else 0))
     )
     pot, camera = split(status, left=widths[0])
     canvas.text(page.title, title, GOLD, size=height - 4)
@@ -116,17 +116,18 @@ def _lines(canvas: Canvas, text: str, width: int, most: int = 100) -> list[str]:
 def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
     """What waits, the news, the coach and then the prompt, at the foot of `area`. Returns what is left above them."""
     scene = page.body if isinstance(page.body, Scene) else None
-    usual, line = 4 if canvas.narrow else 3, LINE + 6 * canvas.roomy
+    usual, line = 4 if canvas.narrow else 3, LINE + (6 if canvas.roomy else 0)
     beside = usual * line * 7 // 5 + 8 if page.preview and not canvas.narrow else 0
     festive = bool(scene and scene.winners) and not page.urgent
     width = area.width - beside - 24
-    news, coach = (_lines(canvas, text, width - 44 * festive) for text in (page.news, page.coach))
+    news, coach = (_lines(canvas, text, width - (44 if festive else 0)) for text in (page.news, page.coach))
     prompt = _lines(canvas, page.prompt, width, usual)
     told = [(words, True) for words in news] + [(words, False) for words in coach]
-    most = usual + bool(coach or page.waiting) + canvas.narrow
-    room = max(1, most - len(prompt) - bool(page.waiting))
+    fixed = len(prompt) + (1 if page.waiting else 0)  # lines that never give way
+    most = usual + (1 if coach or page.waiting else 0) + (1 if canvas.narrow else 0)
+    room = max(1, most - fixed)
     pages = -(-len(told) // room)
-    needed = min(room, len(told)) + len(prompt) + bool(page.waiting)
+    needed = min(room, len(told)) + fixed
     told = told[canvas.page(pages) * room :][:room]
     count = max(needed, usual if scene or beside else 0)  # a game's board keeps its size whatever is said under it
     if not count:
@@ -135,7 +136,7 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
     if beside:
         below, side = split(below, left=-beside)
         canvas.peephole = centred(side, beside - 8, usual * line)
-    used = len(told) + len(prompt) + bool(page.waiting)
+    used = len(told) + fixed
     places = rows(centred(below, below.width - 24, min(count * line, used * (line + 10))), used)
     if page.waiting:
         _waiting(canvas, places.pop(0), page)
@@ -148,9 +149,11 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
             canvas.art(tavern.ribbon(*ribbon.size), ribbon)
     size = line if canvas.roomy else EM
     for place, (words, is_news) in zip(places, told, strict=False):
-        canvas.text(words, place.inflate(-44 * festive, 0), ink if is_news else COACH, "centerx")
+        canvas.text(words, place.inflate(-44 if festive else 0, 0), ink if is_news else COACH, "centerx")
     for place, words in zip(places[len(told) :], prompt, strict=True):
-        canvas.text(words, place, INK if festive else GOLD, "centerx", size + 4 * (len(prompt) == 1 and used < count))
+        canvas.text(
+            words, place, INK if festive else GOLD, "centerx", size + 4 if len(prompt) == 1 and used < count else size
+        )
     return above
 
 
@@ -160,7 +163,7 @@ def _waiting(canvas: Canvas, area: Rect, page: Page) -> None:
     label, rest = split(centred(area, min(area.width, words + sum(widths)), LINE), left=words)
     canvas.text(page.waiting_label, label.inflate(-6, 0), INK)
     for number, (early, width) in enumerate(zip(page.waiting, widths, strict=True), 1):
-        if width + LINE * (number < len(widths)) > rest.width:
+        if width + (LINE if number < len(widths) else 0) > rest.width:
             return canvas.text("…", rest, INK)
         place, rest = split(rest, left=width)
         pieces.row(canvas, place, early.items, early.die)

@@ -20,19 +20,22 @@ def _in_view(heights: list[int], cursor: int, room: int) -> range:
     first, end = cursor, min(cursor + 1, len(heights))
     while end - first < len(heights):
         earlier = first > 0 and (end == len(heights) or cursor - first < end - cursor)
-        if sum(heights[first - earlier : end + (not earlier)]) > room:
+        wider = (first - 1, end) if earlier else (first, end + 1)
+        if sum(heights[slice(*wider)]) > room:
             break
-        first, end = first - earlier, end + (not earlier)
+        first, end = wider
     return range(first, end)
 
 
 def listing(canvas: Canvas, area: Rect, body: Menu) -> None:
     """A long item runs on to further lines."""
-    size, measure = EM + 6 * canvas.roomy, (area.width - 70 - ITEM * bool(body.emblems)) / SNUG
-    heights = [ITEM + 12 * canvas.roomy + LINE * len(canvas.wrapped(item, measure)[1:]) for item in body.items]
+    size, measure = EM + (6 if canvas.roomy else 0), (area.width - 70 - (ITEM if body.emblems else 0)) / SNUG
+    heights = [
+        ITEM + (12 if canvas.roomy else 0) + LINE * len(canvas.wrapped(item, measure)[1:]) for item in body.items
+    ]
     shown = _in_view(heights, body.cursor, area.height + 8)
     padding = min(12, (area.height - sum(heights[index] for index in shown)) // max(1, len(shown)))
-    lines, rail = split(area, left=area.width - 14 * (len(shown) < len(heights)))
+    lines, rail = split(area, left=area.width - (14 if len(shown) < len(heights) else 0))
     for index in shown:
         line, lines = split(lines, top=heights[index] + padding)
         canvas.touchable(line, Part.ITEM, index)
@@ -68,7 +71,7 @@ def beside_a_candle(canvas: Canvas, area: Rect, needed: int) -> Rect:
 
 def menu(canvas: Canvas, area: Rect, body: Menu) -> None:
     area = area.inflate(-16, -8)
-    longest = max(map(canvas.width, body.items), default=0) * (EM + 6 * canvas.roomy) // EM
+    longest = max(map(canvas.width, body.items), default=0) * (EM + (6 if canvas.roomy else 0)) // EM
     listing(canvas, beside_a_candle(canvas, area, max(560, longest + 80)), body)
 
 
@@ -135,7 +138,7 @@ def code(canvas: Canvas, area: Rect, body: Code) -> None:
         square, words = split(area, left=min(area.height, area.width // 2))
         words = split(words, left=16)[1]
     qr(canvas, square, body.modules)
-    size = EM + 10 * canvas.roomy
+    size = EM + (10 if canvas.roomy else 0)
     counts = [len(canvas.wrapped(line, words.width, size)) for line in body.lines]
     words = centred(words, words.width, min(words.height, sum(counts) * size + 24 * len(counts)))
     for number, line in enumerate(body.lines):

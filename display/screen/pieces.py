@@ -94,7 +94,7 @@ def draw(canvas: Canvas, rect: Rect, piece: Piece, die: str = "", fresh: bool = 
     picture, printed = _made(piece, die, rect.height, canvas.unit, index(piece, canvas.language))
     if fresh:
         thrown = isinstance(piece, int)
-        canvas.arrive(picture, rect, (rect.centerx - 130 * thrown, rect.centery + 90), thrown)
+        canvas.arrive(picture, rect, (rect.centerx - (130 if thrown else 0), rect.centery + 90), thrown)
     else:
         canvas.image(picture, rect)
     if printed:

@@ -53,7 +53,7 @@ def _flow(canvas: Canvas, area: Rect, blocks: Sequence[_Block], page: int, ink: 
     spare = max(0, area.height - sum(block.height for block in shown) - sum(block.gap for block in shown[1:]))
     wanted = sum(block.grows for block in shown)
     grown = min(spare, wanted)
-    y = area.y + (spare - grown) // 3 * (len(pages) == 1)
+    y = area.y + ((spare - grown) // 3 if len(pages) == 1 else 0)
     for number, block in enumerate(shown):
         height = block.height + block.grows * grown // max(1, wanted)
         place = Rect(area.x, y + (block.gap if number else 0), area.width, height)
@@ -90,10 +90,10 @@ def _blocks(
             height = max(100, lines * LINE) if beside else 84 + lines * LINE
             yield _Block(height, partial(_example, canvas, paragraph, beside, inks), 6, grows=50)
         else:
-            wrapped, leading = canvas.wrapped(paragraph, width), LINE + 4 * canvas.roomy
+            wrapped, leading = canvas.wrapped(paragraph, width), LINE + (4 if canvas.roomy else 0)
             for number, words in enumerate(wrapped):  # short paragraphs stay whole
                 draw = partial(canvas.text, words, colour=inks[0])
-                yield _Block(leading, draw, 8 * (not number), number < len(wrapped) - 1 < 3)
+                yield _Block(leading, draw, 0 if number else 8, number < len(wrapped) - 1 < 3)
 
 
 def sheet(canvas: Canvas, area: Rect) -> Rect:
@@ -190,7 +190,7 @@ def ranking(canvas: Canvas, area: Rect, body: Ranking) -> None:
         draw = partial(_debts, canvas, body.payments[start : start + across], across)
         blocks.append(_Block(DEBT, draw, grows=0 if ranked else 200))
     if ranked:  # it takes room from the paragraphs, but not from the coins
-        spare = area.height - sum(block.gap + block.height for block in blocks) - LINE - DEBT * (not body.payments)
+        spare = area.height - sum(block.gap + block.height for block in blocks) - LINE - (0 if body.payments else DEBT)
         blocks.insert(0, _Block(min(max(PODIUM, spare), 330), partial(_podium, canvas, ranked[:3]), grows=100))
     blocks += _blocks(canvas, body.paragraphs, area.width, (INK, GOLD))
     _flow(canvas, area, blocks, body.page, INK)

@@ -77,7 +77,7 @@ def seat(canvas: Canvas, area: Rect, scene: Scene, name: str, active: bool, spar
         badge = badge.inflate(0, -4)
         label, amount = split(words, left=-min(money.purse_width(canvas, dict(scene.purses)[name]), words.width // 2))
         canvas.text(name, label.inflate(-12, 0).move(-2, 0), ink, name=True)
-        purse(canvas, amount.move(-4 * bool(spare), 0), scene, name)
+        purse(canvas, amount.move(-4 if spare else 0, 0), scene, name)
     emblem(canvas, badge, scene, name)
     return rest
 
@@ -102,7 +102,7 @@ def bench(
     canvas: Canvas, sides: Sequence[Rect], scene: Scene, active: str, order: Sequence[str] = ()
 ) -> list[tuple[Rect, str]]:
     """Each one's place, down the `sides`. Those are halved if they would not hold everyone."""
-    sides = [side.inflate(0, 6 * (side.height * len(sides) < ROW * len(scene.purses))) for side in sides]
+    sides = [side.inflate(0, 6) if side.height * len(sides) < ROW * len(scene.purses) else side for side in sides]
     room = max(1, sides[0].height // ROW)
     if len(scene.purses) > room * len(sides):
         sides = [half.inflate(-2, 0) for side in sides for half in columns(side, 2)]
@@ -119,7 +119,7 @@ def around(canvas: Canvas, area: Rect, scene: Scene, least: tuple[int, int]) -> 
         stage, foot = split(area, top=max(least[1], area.height - -(-count // 2) * 80))
         sides = [side.inflate(-4, 0) for side in columns(foot, 2)]
     else:
-        width = LIST + 40 * canvas.roomy
+        width = LIST + (40 if canvas.roomy else 0)
         first, stage = split(area, left=width)
         sides = [first]
         if (count > 5 or (count == 2 and canvas.roomy)) and stage.width - width >= least[0]:

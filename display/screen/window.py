@@ -101,7 +101,7 @@ class Window:
                 os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
                 # With SCALED, the graphics chip does the enlarging.
                 pygame.display.set_mode(
-                    drawn_size(whole), pygame.FULLSCREEN | pygame.SCALED * (drawn_size(whole) != whole)
+                    drawn_size(whole), pygame.FULLSCREEN | (pygame.SCALED if drawn_size(whole) != whole else 0)
                 )
             else:
                 pygame.display.set_mode((800, 480) if rotation % 180 == 0 else (480, 800), pygame.RESIZABLE)

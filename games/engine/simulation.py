@@ -54,12 +54,12 @@ def simulate(
         start = night.standing
         while night.standing is start:
             step = night.apply(players.answer(night))
-            inputs, throws = inputs + 1, throws + isinstance(step.action, Roll)
+            inputs, throws = inputs + 1, throws + (1 if isinstance(step.action, Roll) else 0)
         first = start.players.index(start.dealer)
         for place, name in enumerate(start.players[first:] + start.players[:first]):
             gain = night.purses[name] - start.purses[name]
             sums[place], squares[place] = sums[place] + gain, squares[place] + gain * gain
-        rollovers += standing.total(night.pots) > 0
+        rollovers += 1 if standing.total(night.pots) else 0
         night.forget_finished_rounds()
         round_done()
     winnings = [

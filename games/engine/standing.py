@@ -170,7 +170,7 @@ def shared_out(seats: dict[str, str], purses: dict[str, int], pots: Pots) -> dic
     """The purses once every pot is shared among those still at the table, odd coins from the first seat."""
     present = [name for name, state in seats.items() if state != "gone"]
     each, odd = divmod(total(pots), len(present))
-    return purses | {name: purses[name] + each + (seat < odd) for seat, name in enumerate(present)}
+    return purses | {name: purses[name] + (each + 1 if seat < odd else each) for seat, name in enumerate(present)}
 
 
 def accounts(purses: dict[str, int], pots: Pots) -> dict[Account, int]:

@@ -29,7 +29,7 @@ def _movable(men: Men) -> tuple[int, ...]:
 
 
 def _moved(men: Men, point: int) -> Men:
-    after = tuple(max(0, count - (place == point)) for place, count in enumerate(_movable(men), 1))
+    after = tuple(max(0, count - 1) if place == point else count for place, count in enumerate(_movable(men), 1))
     return (after, men[1]) if any(men[0]) else (men[0], after)
 
 

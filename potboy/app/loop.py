@@ -46,11 +46,12 @@ class Loop:
         is_film: bool = False,
         taught_file: Path | None = None,
         voice: VoiceOutput | None = None,
+        inbox: Inbox | None = None,
         open_window: Callable[[], Window] | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         table.settings = journal_notes.adopt(table.session.journal, table.settings, table.settings_file)
-        taught, self.inbox = TaughtStore(taught_file), Inbox()
+        taught, self.inbox = TaughtStore(taught_file), inbox or Inbox()
         self.table, self.camera = table, CameraWorker(open_source, taught.taught, self.inbox, is_film)
         self.devices = Devices(self.camera, taught)
         self.panel = Panel(table, Referee(table, taught, holds_results=not is_film), self.devices, voice)

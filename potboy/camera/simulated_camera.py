@@ -70,7 +70,7 @@ class SimulatedCamera:
         ends = [
             (
                 f"{die}-{value}",
-                250 + 130 * (place % 5) + chance.uniform(0, 20) + 90 * (len(values) < 3) * place,
+                250 + 130 * (place % 5) + chance.uniform(0, 20) + (90 * place if len(values) < 3 else 0),
                 250 + 200 * (place // 5) + chance.uniform(-40, 40),
                 chance.uniform(0, 360),
             )

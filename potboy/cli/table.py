@@ -21,7 +21,7 @@ from potboy.cli import common
 from potboy.config import paths, settings
 from potboy.config.settings import Settings
 from potboy.errors import EXPECTED
-from potboy.inbox import Callback
+from potboy.inbox import Callback, Inbox
 from potboy.play.session import Session
 from potboy.play.table import Table
 from potboy.plugins import house_games
@@ -74,8 +74,9 @@ def run(args: Namespace, prepare: Callable[[Loop], object] | None = None) -> int
 
     def voice_failed(error: VoiceError) -> None:
         faults = [device_wording.voice_fault(error)]
-        loop.inbox.put(Callback(partial(_report, loop, Component.SOUND, faults, system.is_service())))
+        inbox.put(Callback(lambda: _report(loop, Component.SOUND, faults, system.is_service())))
 
+    inbox = Inbox()  # before the voice, whose thread may fail at once
     voice = Voice(checks.manner(table.settings), voice_failed)
     loop = Loop(
         table,
@@ -83,6 +84,7 @@ def run(args: Namespace, prepare: Callable[[Loop], object] | None = None) -> int
         is_film=cameras.is_film(source),
         taught_file=getattr(args, "taught", None) or paths.taught(),
         voice=voice,
+        inbox=inbox,
         open_window=lambda: Window(table.settings.rotation),
     )
     loop.devices.set_voice = lambda changed: voice.change(checks.manner(changed))

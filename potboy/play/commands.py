@@ -19,6 +19,7 @@ from potboy.play import guest_names
 from potboy.play.session import Begin, Input, Mend, Undo
 from potboy.play.table import Table
 from potboy.text import coaching, wording
+from potboy.text.wording import Wording
 
 
 @dataclass_transform(frozen_default=True)
@@ -41,9 +42,9 @@ class Command:
     def check(self, table: Table) -> tuple[Event, ...]:
         return table.session.try_out(self.as_input(table))
 
-    def preview(self, table: Table) -> list[Text]:
-        """What it would do, as sentences."""
-        return [*table.words.events(self.check(table))]
+    def preview(self, table: Table, words: Wording) -> list[Text]:
+        """What it would do, in the language of whoever asks."""
+        return [*words.events(self.check(table))]
 
     def act(self, table: Table, version: int | None = None) -> tuple[Event, ...]:
         """`version` is the session's, as the sender last saw it. If play has gone on since, nothing is done."""
@@ -155,7 +156,7 @@ class ChooseGame(Command):
     def as_input(self, table: Table) -> Input:
         return Begin(self.opening, self.choice(table)) if self.opening else self.choice(table)
 
-    def preview(self, table: Table) -> list[Text]:
+    def preview(self, table: Table, words: Wording) -> list[Text]:
         self.check(table)
         choice = self.choice(table)
         trial = Night.open(table.session.games, Open(choice.players))
@@ -174,19 +175,19 @@ class MendInput(Command):
     def as_input(self, table: Table) -> Input:
         return Mend(table.session.inputs_ago(self.origin), self.answer, self.insert)
 
-    def preview(self, table: Table) -> list[Text]:
+    def preview(self, table: Table, words: Wording) -> list[Text]:
         (outcome,) = self.check(table)
         assert isinstance(outcome, Mended)
-        return [*table.words.mend_preview(outcome)]
+        return [*words.mend_preview(outcome)]
 
 
 class TakeBack(Command):
     def as_input(self, table: Table) -> Input:
         return Undo()
 
-    def preview(self, table: Table) -> list[Text]:
+    def preview(self, table: Table, words: Wording) -> list[Text]:
         (undone,) = self.check(table)
-        return [table.words.deed(undone.what) if isinstance(undone, TakenBack) else phrase("The last mend")]
+        return [words.deed(undone.what) if isinstance(undone, TakenBack) else phrase("The last mend")]
 
 
 class VoidRound(Command):
@@ -195,7 +196,7 @@ class VoidRound(Command):
     def as_input(self, table: Table) -> Input:
         return Void()
 
-    def preview(self, table: Table) -> list[Text]:
+    def preview(self, table: Table, words: Wording) -> list[Text]:
         self.check(table)
         if table.session.night.in_round:
             return [phrase("Purses, pots and the deal go back to the start of this round.")]
@@ -208,7 +209,7 @@ class CloseNight(Command):
     def as_input(self, table: Table) -> Input:
         return Close()
 
-    def preview(self, table: Table) -> list[Text]:
+    def preview(self, table: Table, words: Wording) -> list[Text]:
         self.check(table)
         return [phrase("Whatever is in the pots is shared out, and the table says who pays whom.")]
 

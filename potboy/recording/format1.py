@@ -375,7 +375,7 @@ class _Released:
             back = steps[cursor.at][0]
             night, later = (
                 self.session.night_before(back),
-                [row.step for row in self.session.recent(back - (not insert))],
+                [row.step for row in self.session.recent(back if insert else back - 1)],
             )
             played = [night.apply(answer).action] if answer else []
             with suppress(Refused):

@@ -62,7 +62,7 @@ def markup(words: str) -> str:
     """Anyone's words, as text. A letter that no font has is spelt by its number, as on the screen."""
     runs = []
     for face, letters in groupby(words, _face_for):
-        run = "".join(letter if face else f"[{ord(letter):X}]" * letter.isprintable() for letter in letters)
+        run = "".join(letter if face else (f"[{ord(letter):X}]" if letter.isprintable() else "") for letter in letters)
         runs.append(escape(run) if face in (FACE, None) else f'<font face="{face}">{escape(run)}</font>')
     return "".join(runs)
 

@@ -60,7 +60,11 @@ def of(journal: Journal, night: int, end: int) -> Tally:
         for name in played.gains.keys() & entries.keys():
             winnings, won, best = entries[name]["games"].get(played.game, (0, 0, 0))
             pot = played.pots.get(name, 0)
-            entries[name]["games"][played.game] = [winnings + played.gains[name], won + (pot > 0), max(best, pot)]
+            entries[name]["games"][played.game] = [
+                winnings + played.gains[name],
+                won + 1 if pot > 0 else won,
+                max(best, pot),
+            ]
     finished = dict(Counter(played.game for played in rounds if played.finished))
     return Tally(
         night=night, end=end, began=rows[0].at, closed=last.closed, rounds=finished, entries=[*entries.values()]

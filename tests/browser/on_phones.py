@@ -118,7 +118,7 @@ def test_a_phone_catches_up_after_a_sleep_or_a_failed_server_and_is_told_of_a_vo
     guest.driver.switch_to.window(page)
     guest.sees("Ann wins 2 coins")
 
-    tavern.phones.line.process.kill()
+    tavern.phones.server.process.kill()
     guest.sees("Out of touch")
     tavern.play("4")
     guest.sees("Bob wins 2 coins")

@@ -180,7 +180,7 @@ def test_a_check_and_a_preview_change_nothing():
             "Ann: 2 becomes -1.": commands.MendInput(origin, Roll((1,))),
             "Ann: gimel": commands.TakeBack(),
         }
-        assert [str(command.preview(table)[0]) for command in previews.values()] == list(previews)
+        assert [str(command.preview(table, table.words)[0]) for command in previews.values()] == list(previews)
         commands.ChangeSettings({"volume": 10}).check(table)
         assert (bench.session.version, bench.journal.size, bench.night.last, table.settings) == before
 

@@ -49,7 +49,7 @@ def draw(canvas: Canvas, area: Rect, scene: Scene, board: DubletsBoard) -> None:
         area, second = split(area, top=-76)
         (first, throw), (second, pot) = split(first, left=-170), split(second, left=-170)
     else:
-        side, area = split(area, left=seats.LIST + 90 * canvas.roomy)
+        side, area = split(area, left=seats.LIST + (90 if canvas.roomy else 0))
         first, middle, second = rows(split(side, left=-8)[0], 3)
         throw, pot = split(middle, left=middle.width * 3 // 5)
     pieces.row(canvas, throw.inflate(-4, -10), scene.thrown, "d6", fresh=scene.just_thrown)

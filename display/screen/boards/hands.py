@@ -83,7 +83,7 @@ def _bench(
             items, dice = own[0].items[: -1 if own[0].total is None else None], dice.inflate(-8, -2)
             if pieces.fits(canvas, dice, items):
                 pieces.row(canvas, dice, items, die, align="right", tallest=66)
-    return stage.inflate(-12, -2).move(4 * (not canvas.narrow), 0)
+    return stage.inflate(-12, -2).move(0 if canvas.narrow else 4, 0)
 
 
 def _total(canvas: Canvas, area: Rect, hand: _Hand) -> None:
@@ -173,5 +173,5 @@ def thirty_one(canvas: Canvas, area: Rect, scene: Scene) -> None:
     laid = next((event for event in scene.events if isinstance(event, Laid)), None)
     name = next(iter(scene.winners), laid.player if laid else scene.turn)
     fresh = len(laid.cards) if laid and laid.player == name else int(Called(name, "twist") in scene.events)
-    stage = _bench(canvas, area, scene, hands, scene.turn, "", 200 + 44 * (len(money.filled(scene)) > 1))
+    stage = _bench(canvas, area, scene, hands, scene.turn, "", 244 if len(money.filled(scene)) > 1 else 200)
     _stage(canvas, stage, scene, name, hands.get(name, [_Hand()]), "", {0: fresh}, 0)

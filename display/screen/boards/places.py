@@ -18,7 +18,7 @@ def draw(canvas: Canvas, area: Rect, scene: Scene) -> None:
         money.pots(canvas, top, scene)
         pieces.row(canvas, stage.inflate(0, -12), scene.thrown, scene.die, fresh=scene.just_thrown)
         return
-    height = ROW * (1 + canvas.narrow)
+    height = 2 * ROW if canvas.narrow else ROW
     if area.height - ROW >= height * len(scene.purses):
         top, area = split(area, top=ROW)
         money.pots(canvas, top, scene)

@@ -109,7 +109,7 @@ def draw(canvas: Canvas, area: Rect, scene: Scene, board: TrickBoard) -> None:
         second, area = split(area, top=strip)
         money.pots(canvas, second, scene)
     else:
-        top, piles = split(top, left=190 * bool(board.trump))
+        top, piles = split(top, left=190 if board.trump else 0)
         top = top.union(money.pots(canvas, piles, scene))
     if board.trump:
         _trumps(canvas, top, board)

@@ -126,7 +126,7 @@ class TermsMenu(Listing):
         self._set(command)
 
     def _set(self, command: ChooseGame) -> None:
-        (self.prompt,) = command.preview(self.ui.table)
+        (self.prompt,) = command.preview(self.ui.table, self.ui.words)
         self._command, self._choice = command, command.choice(self.ui.table)
 
     def _next_value(self, rule: str) -> None:

@@ -82,7 +82,7 @@ class Previewing(Pages):
     snapshot = True
 
     def __init__(self, ui: Ui, mend: MendInput, prompt: Text) -> None:
-        super().__init__(ui, mend.query, mend.preview(ui.table))
+        super().__init__(ui, mend.query, mend.preview(ui.table, ui.words))
         self._mend, self.prompt = mend, prompt
 
     def keys(self) -> list[Key]:

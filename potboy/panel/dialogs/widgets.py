@@ -111,7 +111,11 @@ class Confirm(Dialog):
 
 
 def confirm(ui: Ui, command: Command) -> None:
-    ui.open(Confirm(ui, command.query, " ".join(map(ui.words.say, command.preview(ui.table))), partial(ui.do, command)))
+    ui.open(
+        Confirm(
+            ui, command.query, " ".join(map(ui.words.say, command.preview(ui.table, ui.words))), partial(ui.do, command)
+        )
+    )
 
 
 class Number(Turning):

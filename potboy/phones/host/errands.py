@@ -52,9 +52,9 @@ class Errands:
 
     # The keeper's
 
-    def preview(self, command: Command) -> tuple[list[Text], int]:
+    def preview(self, command: Command, language: str) -> tuple[list[Text], int]:
         """And the session's version, which `act` can be held to."""
-        return command.preview(self._table), self._session.version
+        return command.preview(self._table, self._table.settings.wording_in(language)), self._session.version
 
     def act(self, command: Command, version: int | None = None) -> None:
         command.act(self._table, version)
@@ -66,10 +66,10 @@ class Errands:
     def decline(self, name: str) -> None:
         self._table.requests.decline(name)
 
-    def inputs(self) -> tuple[dict[int, Step], list[Text], int]:
+    def inputs(self, language: str) -> tuple[dict[int, Step], list[Text], int]:
         """What can be mended, what an undo would take back if anything, and the session's version."""
         try:
-            last = TakeBack().preview(self._table)
+            last = self.preview(TakeBack(), language)[0]
         except Refused:
             last = []
         return self._session.mendable(), last, self._session.version

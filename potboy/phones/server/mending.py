@@ -12,7 +12,7 @@ from potboy.play.commands import CloseNight, Command, MendInput, TakeBack, VoidR
 
 
 async def _inputs(visit: Visit, problem: Text) -> web.Response:
-    steps, last, version = await visit.table.ask(Errands.inputs)
+    steps, last, version = await visit.table.ask(Errands.inputs, visit.language)
     return visit.page("mend", problem=problem, steps=steps, last=last, version=version)
 
 
@@ -63,7 +63,7 @@ async def _command(visit: Visit) -> Command:
 async def _preview(visit: Visit, problem: Text) -> web.Response:
     try:
         command = await _command(visit)
-        lines, version = await visit.table.ask(Errands.preview, command)
+        lines, version = await visit.table.ask(Errands.preview, command, visit.language)
     except Busy:
         raise
     except Refused as refusal:

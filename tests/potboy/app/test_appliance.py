@@ -76,7 +76,7 @@ def service(monkeypatch):
 )
 def test_the_table_comes_up_and_names_a_wrong_setting(text, named, service):
     paths.settings().write_text(f"{text}\n[screen]\nrotation = 90")
-    chosen = service(named).settings
+    chosen = service(named).table.settings
     assert (chosen.source, chosen.rotation) == ("auto", 0 if "\0" in text else 90)
 
 
@@ -88,7 +88,7 @@ def test_the_table_comes_up_and_names_a_wrong_setting(text, named, service):
 def test_the_table_comes_up_and_names_a_spoilt_file(name, spoil, service):
     paths.house_games().mkdir()
     spoil(paths.folder() / name)
-    assert service(Path(name).stem).page().title
+    assert service(Path(name).stem).panel.page().title
 
 
 def test_the_table_comes_up_on_a_board_whose_pins_are_unknown(service, monkeypatch):
@@ -226,7 +226,7 @@ def test_the_guide_runs_from_aim_to_a_trial_throw():
     with Bench() as bench:
         bench.panel.menus.guide()
         bench.press(STICK, TWIST, STICK)
-        assert bench.camera.order.area == (0.05, 0, 1, 1) and "Sharpness" in bench.page.news
+        assert bench.camera.settings.area == (0.05, 0, 1, 1) and "Sharpness" in bench.page.news
         assert "If the lens turns" in bench.page.prompt
         bench.press(STICK, STICK)
         assert bench.page.news == "The light is good."

@@ -17,6 +17,7 @@ from games.engine.player import random_answer
 from games.rules.catalogue import GAMES
 from hardware import network, speakers
 from potboy.config.settings import Settings
+from potboy.panel.dialogs.home import Failsafe
 from potboy.panel.dialogs.widgets import Listing
 from potboy.panel.ui import CameraDialog, Dialog
 from potboy.text import languages
@@ -70,6 +71,8 @@ def wander(bench):
         if step % SPELL == SPELL // 2:
             game = list(GAMES.values())[step // SPELL % len(GAMES)]
             gallery.seated(bench, game.key, min(game.seats[0] + 1, game.seats[1]))
+        if step == SPELL:
+            bench.ui.go_home(Failsafe(bench.ui, panel.menus))
         if step % 5 == 0:
             show_something(bench, random)
         dialog, page = bench.ui.dialog, bench.page

@@ -48,7 +48,7 @@ def test_phones_are_off_until_the_menu_shows_a_code_and_the_keepers_is_shown_onl
     ServerThread.install(monkeypatch)
     with Tavern(on=False) as tavern:
         tavern.begin("dreidel")
-        assert not tavern.phones.on and not tavern.phones.line and not paths.phones().exists()
+        assert not tavern.phones.on and not tavern.phones.server and not paths.phones().exists()
         tavern.do(lambda bench: (bench.key("Menu"), bench.choose("Phones: off")))
         guest = tavern.guest()
         assert shows(tavern, Role.GUEST) and "Ask for a seat" in guest.get().text
@@ -56,7 +56,7 @@ def test_phones_are_off_until_the_menu_shows_a_code_and_the_keepers_is_shown_onl
         assert shows(tavern, Role.KEEPER)
         tavern.do(lambda bench: (setattr(bench, "now", bench.now + 60), bench.wait(0.1)))
         assert tavern.bench.page.prompt == "Ann, spin."
-        line = tavern.phones.line
+        line = tavern.phones.server
         tavern.do(lambda bench: (bench.key("Menu"), bench.choose("Phones: on"), bench.key("Options")))
         tavern.do(lambda bench: bench.choose("Switch phones off"))
         line.process.wait(PATIENCE)
@@ -229,14 +229,14 @@ def test_a_frozen_or_dead_server_never_touches_the_game_and_comes_back(monkeypat
     monkeypatch.setattr(service, "SOONEST", 0.01)
     with Tavern(camera=False) as tavern:
         assert tavern.begin("dreidel", "Ann", "Bob").guest().get().status == 200
-        process = tavern.phones.line.process
+        process = tavern.phones.server.process
         os.kill(process.pid, signal.SIGSTOP)
         for _ in range(150):  # far more than its pipe holds
             tavern.take("3")
         process.kill()
         assert tavern.play("4").purses == {"Ann": 151, "Bob": -151}
         assert "Ann wins 302 coins" in tavern.guest().get().text
-        process = tavern.phones.line.process
+        process = tavern.phones.server.process
     assert process.poll() is not None
 
 

@@ -209,7 +209,7 @@ def test_the_keepers_settings_take_effect_and_are_saved(tavern):
     assert settings.load(paths.settings(), GAMES) == settings.Settings(coin="groat")
     assert "Ann wins 2 groats" in tavern.play("4").guest().get().text
     keeper.post("settings", **{"old-coin": "groat", "new-coin": "", "new-coach": "off"})
-    assert (tavern.bench.table.settings, tavern.bench.table.settings.coach) == (settings.Settings(), "off")
+    assert tavern.bench.table.settings == settings.load(paths.settings(), GAMES) == settings.Settings(coach="off")
 
 
 @pytest.mark.slow
