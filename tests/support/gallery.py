@@ -125,7 +125,7 @@ def evening(settings):
         yield "live-dice", replace(bench.page, hold=Hold(0, 0.6))
         bench.panel.press(SPLIT)
         yield "by-hand", bench.page
-        bench.ui.go_home()
+        bench.panel.press(BURN)
         bench.wait(0.1)
         bench.see(2, 6, sure=False, picture=bench.camera.frame)
         yield "asking", bench.page
