@@ -176,6 +176,10 @@ class Wheel:
     entered: str = ""
 
 
+class Podium(Board):
+    """In place of a game's board, for a scene that shows only its winners."""
+
+
 @dataclass(frozen=True)
 class Scene:
     """A game in play. The notes on its board are in words already."""
@@ -220,6 +224,7 @@ class Page:
     news: str = ""
     camera: str = ""
     pot: str = ""
+    money: str = ""  # how it is kept tonight
     urgent: bool = False  # the news is a warning
     coach: str = ""
     waiting: tuple[WaitingPieces, ...] = ()  # in order

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from games.engine.events import Account, Event, Laid, Thrown, Transfer, Won
+from games.engine.events import Account, Crowned, Event, Laid, Thrown, Transfer, Won
 
 THROW, FLIGHT = 0.4, 0.6  # seconds
 MOST_COINS = 24  # in flight from one input
@@ -34,7 +34,8 @@ def flights(events: Sequence[Event]) -> list[Flight]:
 
 
 def winners(events: Sequence[Event]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(event.player for event in events if isinstance(event, Won)))
+    won = [event.player for event in events if isinstance(event, Won)]
+    return tuple(dict.fromkeys([*won, *(name for one in events if isinstance(one, Crowned) for name in one.players)]))
 
 
 def hailed_at(events: Sequence[Event]) -> float:

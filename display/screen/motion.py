@@ -9,18 +9,15 @@ from random import Random
 import pygame
 from pygame import Rect, Vector2
 
-from display import art, timeline
+from display import timeline
 from display.art import tavern
-from display.art.emblems import Emblem
-from display.art.palette import GOLD
-from display.page import Scene
-from display.screen import lettering
-from display.screen.canvas import Arrival, Canvas, centred, columns
+from display.page import Podium, Scene
+from display.screen.boards import podium
+from display.screen.canvas import Arrival, Canvas
 from display.screen.sprites import rasterised, sprite
 from display.timeline import FLIGHT, MOST_COINS, THROW
 
 FANFARE = 2.2  # seconds
-MOST_TROPHIES = 3
 TURNS = 8  # pictures of a spinning coin
 Pose = tuple[pygame.Surface, Vector2]
 
@@ -66,26 +63,6 @@ def _swelling(image: pygame.Surface, middle: Vector2, part: float) -> Pose:
     return image if scale == 1 else pygame.transform.scale(image, size), middle
 
 
-@lru_cache(maxsize=MOST_TROPHIES)
-def _trophy(emblem: Emblem, name: str, side: int, unit: float) -> pygame.Surface:
-    """The winner's arms in a wreath, over their name."""
-    image = pygame.Surface((side * 3 // 2, side), pygame.SRCALPHA)
-    whole, pixels = image.get_rect(), max(round(34 * unit), side // 6)
-    words = lettering.narrowed(lettering.drawable(name), pixels, GOLD, whole.width - round(60 * unit))[0]
-    ribbon = centred(whole, max(side * 2 // 3, words.get_width() + round(60 * unit)), pixels * 5 // 4)
-    ribbon.bottom = side - side // 24
-    for picture, place in (
-        (tavern.rays(), centred(whole, side, side)),
-        (tavern.laurel(), centred(whole, side * 4 // 5, side * 4 // 5).move(0, -side // 16)),
-        (art.emblem(emblem), centred(whole, side * 40 // 100, side * 46 // 100)),
-        (tavern.crown(), centred(whole, side * 30 // 100, side * 22 // 100).move(0, -side * 31 // 100)),
-        (tavern.ribbon(round(ribbon.width / unit), round(ribbon.height / unit)), ribbon),
-    ):
-        image.blit(sprite(picture, place.size), place)
-    image.blit(words, words.get_rect(center=ribbon.center))
-    return image
-
-
 def _payments(canvas: Canvas, scene: Scene) -> Iterator[_Move]:
     """An account that is out of sight is at the cloth's top edge."""
     for number, flight in enumerate(timeline.flights(scene.events)):
@@ -99,15 +76,13 @@ def _payments(canvas: Canvas, scene: Scene) -> Iterator[_Move]:
 
 def _fanfare(canvas: Canvas, scene: Scene, names: list[str]) -> Iterator[_Move]:
     cloth, chance, start = canvas.pixels(canvas.cloth), Random(scene.serial), timeline.hailed_at(scene.events)
-    places = columns(cloth, len(names))
+    trophies = list(podium.trophies(canvas, scene, names))
     for number in range(MOST_COINS):
         speed = Vector2(chance.uniform(-0.55, 0.55) * cloth.width, -chance.uniform(1, 1.8) * cloth.height)
-        fall, origin = cloth.height * 0.65 - speed.y, Vector2(places[number % len(places)].center)
+        fall, origin = cloth.height * 0.65 - speed.y, Vector2(trophies[number % len(trophies)][1].center)
         pose = partial(_tossed, origin, speed, fall, round(34 * canvas.unit), number % 3 == 0)
         yield _Move(start + 0.15 + number * 0.03, 1.2, pose)
-    for name, place in zip(names, places, strict=True):
-        side = min(place.height, place.width * 2 // 3)
-        trophy = _trophy(scene.emblems.get(name) or Emblem.of(name), canvas.fitted(name, 330), side, canvas.unit)
+    for trophy, place in () if isinstance(scene.board, Podium) else trophies:  # where they stand already
         yield _Move(start, FANFARE, partial(_swelling, trophy, Vector2(place.center)))
 
 
@@ -122,7 +97,7 @@ class Motion:
         ]
         self._moves += _payments(canvas, scene)
         if winners := [name for name in timeline.winners(scene.events) if name in scene.winners]:
-            self._moves += _fanfare(canvas, scene, winners[: MOST_TROPHIES - (1 if canvas.narrow else 0)])
+            self._moves += _fanfare(canvas, scene, winners)
 
     @property
     def length(self) -> float:

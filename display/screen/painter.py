@@ -86,13 +86,14 @@ def _header(canvas: Canvas, area: Rect, page: Page) -> Rect:
     if page.preview and canvas.narrow:
         line, canvas.peephole = split(line.inflate(0, -4), left=-line.height * 3 // 2)
         line.width -= 8
-    widths = canvas.width(page.pot) + (24 if page.pot else 0), canvas.width(page.camera) + 24
+    stakes = " · ".join(filter(None, (page.money, page.pot)))
+    widths = canvas.width(stakes) + (24 if stakes else 0), canvas.width(page.camera) + 24
     title, status = (
         rows(line, 2) if canvas.narrow else split(line, left=-widths[0] - max(widths[1], 150 if page.pot else 0))
     )
     pot, camera = split(status, left=widths[0])
     canvas.text(page.title, title, GOLD, size=height - 4)
-    canvas.text(page.pot, pot, INK, "left" if canvas.narrow else "right")
+    canvas.text(stakes, pot, INK, "left" if canvas.narrow else "right")
     canvas.text(page.camera, camera, FADED, "right")
     canvas.bar(Rect(0, header.bottom - 1, header.width, 1), BRASS)
     return rest

@@ -16,6 +16,8 @@ CALLS = {
 }
 DREIDEL_FACES = {"nun": phrase("nun"), "heh": phrase("heh"), "shin": phrase("shin"), "gimel": phrase("gimel")}
 DREIDEL_LETTERS = "נהשג"
+SLATE, COINS, CHIPS = MONEY = "slate", "coins", "chips"  # the ways to keep the money
+USUAL_CHIPS = 10  # the buy-in, unless one is set
 
 
 class Refused(Exception):
@@ -50,10 +52,11 @@ class Open(Record):
     buy_in: int = 0
     emblems: dict[str, str] = field(default_factory=dict)
     ready_made: tuple[str, ...] = ()  # the names that the table gave
+    money: str = SLATE
 
 
 class Choose(Record):
-    """If it names `players`, the rest watch until the next choice."""
+    """If it names `players`, the rest watch until the next choice. A drop-in game's round waits for its return."""
 
     game: str
     stake: int = 1

@@ -51,6 +51,7 @@ class Thrown(Event):
     player: str
     die: str
     values: tuple[int, ...]
+    hand: str = ""  # whose, if it was thrown for someone else
 
 
 class CameEarly(Event):
@@ -111,6 +112,12 @@ class RoundVoided(Event):
 
 class NightClosed(Event):
     shared: int
+
+
+class Crowned(Event):
+    """Too few have chips left to play on. The night is over."""
+
+    players: tuple[str, ...]
 
 
 class TakenBack(Event):
@@ -224,6 +231,10 @@ class TrickWon(Event):
     tricks: int = 1  # with any that were set aside
 
 
+class PlaysOn(Event):
+    player: str
+
+
 class TrickTied(Event):
     pass
 
@@ -246,6 +257,10 @@ class Dealt(Event):
 
 class AnotherHand(Event):
     pass
+
+
+class HonourBidden(Event):
+    """A reminder to the holder of the ace of trumps. It takes no answer."""
 
 
 class HonourDeclared(Event):

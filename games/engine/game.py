@@ -1,7 +1,7 @@
 """A game's description."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
@@ -21,6 +21,13 @@ class DropIn:
 
     pot: str  # for a newcomer's stake
     rest: Callable[[Round], Play]
+
+    def resume(self, staked: Collection[str], table: Round) -> Play:
+        """Plays on, after a stake from each who is not among those who have `staked`."""
+        for player in table.players:
+            if player not in staked:
+                table.put(player, table.stake, self.pot)
+        yield from self.rest(table)
 
 
 @dataclass(frozen=True, kw_only=True)

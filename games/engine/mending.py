@@ -5,9 +5,9 @@ its inputs and its first player, seatings and payments stand, and a void stays w
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from games.engine.actions import Action, Answer, Call, Close, PassDeal, Pay, Refused, Void
+from games.engine.actions import Action, Answer, Call, Choose, Close, PassDeal, Pay, Refused, Void
 from games.engine.events import Event, Mended, PurseChange
 from games.engine.game import Game
 from games.engine.night import Night, Step
@@ -43,6 +43,14 @@ def plan(
     before, after = later[-1].purses, mending.night.purses
     purses = tuple(PurseChange(name, coins, after.get(name, 0)) for name, coins in before.items())
     return Plan(tuple(mending.steps), Mended(purses, tuple(mending.dropped), mending.voided))
+
+
+def swap(games: Mapping[str, Game], earlier: Sequence[Step], later: Sequence[Step], second: int) -> Plan:
+    """The first of `later`, and the one at the place `second`, were the other way round."""
+    answer = later[second].action
+    assert isinstance(answer, Answer)
+    swapped = [*later[:second], replace(later[second], action=later[0].action), *later[second + 1 :]]
+    return plan(games, earlier, swapped, answer, insert=False)
 
 
 def _runs(later: Sequence[Step]) -> Iterator[list[Placed]]:
@@ -104,7 +112,8 @@ class _Mending:
         self.voidable = False
         start = self._later[run[0][0] - 1].standing
         assert start is not None
-        if start.dealer != self.night.standing.dealer and start.dealer in self.night.standing.players:
+        now = self.night.standing
+        if self.night.question and start.dealer != now.dealer and start.dealer in now.players:
             self.take(PassDeal(start.dealer))
         return self.play(run)
 
@@ -136,9 +145,12 @@ class _Mending:
             if not self.voidable:
                 return
             self.voidable = False
-        elif not isinstance(step.action, Close | Pay):
+        elif not isinstance(step.action, Close | Pay) and not self._paused_a_round(place):
             self._end_round()
         self._keep(place, step)
+
+    def _paused_a_round(self, place: int) -> bool:
+        return isinstance(self._later[place].action, Choose) and self._later[place - 1].standing is None
 
     def _keep(self, place: int, step: Step) -> None:
         """Plays again a step that is not an answer. If it is allowed only between rounds, the round is first voided."""

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
-from games.engine import events, seating, settle
+from games.engine import chips, events, seating
 from games.engine import standing as standings
 from games.engine.actions import (
+    CHIPS,
     Action,
     Answer,
     Arrangement,
@@ -26,7 +28,7 @@ from games.engine.actions import (
 )
 from games.engine.board import Board
 from games.engine.data import Record
-from games.engine.events import CardsDone, Event, Pot, Purse, Reneged, RoundOver, Transfer
+from games.engine.events import CardsDone, Event, Purse, Reneged, RoundOver, Transfer
 from games.engine.game import Game, check_seats, settle_rules
 from games.engine.question import Question, Throw
 from games.engine.round import GameFault, LocalRun, Moment, Running, Terms
@@ -114,6 +116,22 @@ class Night:
         return self._moments[-1].question if self._moments and not self.waiting else None
 
     @property
+    def now(self) -> Standing:
+        """The standing, with the purses and pots of this moment."""
+        return replace(self.standing, purses=self.purses, pots=self.pots, reneges=list(self.last.reneges))
+
+    @property
+    def may_change_game(self) -> bool:
+        """All of a drop-in game's round lies in its pots, so it can wait while another game is played."""
+        return not self.in_round or bool(self._turn)
+
+    @property
+    def _turn(self) -> str:
+        """Who throws next, if a drop-in game is in mid-round."""
+        question = self._moments[-1].question if self.in_round and self._moments else None
+        return question.player if question and self.game and self.game.drop_in else ""
+
+    @property
     def game(self) -> Game | None:
         """None if it is no longer installed."""
         return self.games.get(self.standing.game) if self.standing.game else None
@@ -166,7 +184,7 @@ class Night:
         if not may_undo(self._steps[-2:]):
             raise Refused(phrase("there is nothing to undo"))
         step = self._steps.pop()
-        if not step.player or step.standing or not self._moments:
+        if not step.player or step.standing or step.seating or not self._moments:
             self._take_up()
         else:
             self._moments.pop()
@@ -184,16 +202,34 @@ class Night:
         try:
             if standing.closed or not standing.game:
                 raise Refused(phrase("the night is closed") if standing.closed else phrase("no game is chosen"))
-            game = self._game(standing.game)
-            check_seats(game, len(standing.players))
-            rules, pots = settle_rules(game, standing.rules), standing.pots.get(game.key, {})
-            self.terms = Terms(
-                game.key, standing.players, standing.dealer, standing.stake, rules, standing.purses, pots
-            )
-            self._run = game.start(self.terms)
+            self.terms = self._terms(standing)
+            self._run = self._start_round(standing, self.terms)
             self._moments = [self._run.moment]
         except Refused as refusal:
             self.waiting = refusal.reason
+
+    def _terms(self, standing: Standing) -> Terms:
+        game = self._game(standing.game)
+        check_seats(game, len(standing.players))
+        rules, pots = settle_rules(game, standing.rules), standing.pots.get(game.key, {})
+        terms = Terms(game.key, standing.players, standing.dealer, standing.stake, rules, standing.purses, pots)
+        return replace(terms, chips=standing.money == CHIPS)
+
+    def _start_round(self, standing: Standing, terms: Terms) -> Running:
+        game = self.games[terms.game]
+        if game.drop_in and game.key in standing.paused:
+            return LocalRun(game.title, partial(game.drop_in.resume, standing.paused[game.key]), terms)
+        return game.start(terms)
+
+    def _staking(self, standing: Standing) -> seating.Changed:
+        def short_of(standing: Standing) -> tuple[str, ...]:
+            try:
+                return self._start_round(standing, self._terms(standing)).moment.short
+            except Refused:  # no round can begin, so nothing is due
+                return ()
+
+        game = self.games.get(standing.game) if standing.money == CHIPS and not standing.closed else None
+        return chips.staking(standing, game, short_of) if game else (standing, ())
 
     def _take_up(self) -> None:
         """Runs the round in play again from its start. Earlier rounds are never run again."""
@@ -227,7 +263,7 @@ class Night:
         return self._run
 
     def _run_again(self, terms: Terms) -> Running:
-        run = self.games[terms.game].start(terms)
+        run = self._start_round(self.standing, terms)
         for step in self._steps[self._start + 1 :]:
             if isinstance(step.action, Answer):
                 run.send(step.action)
@@ -258,7 +294,7 @@ class Night:
         step = Step(answer, now.purses, pots, None, question.player, die, happened, (), tuple(reneges))
         step = replace(step, round=start.rounds + 1)
         if now.question:
-            return step
+            return self._going_out(step, now.short) if now.short and self.games[start.game].drop_in else step
         standing = replace(
             start,
             purses=now.purses,
@@ -267,11 +303,40 @@ class Night:
             rounds=step.round,
             reneges=reneges,
             learnt=sorted({*start.learnt, start.game}),
-            before=Standing({}, start.purses, start.pots, start.dealers, rounds=start.rounds, learnt=start.learnt),
+            paused={game: staked for game, staked in start.paused.items() if game != start.game},
+            before=Standing(
+                {},
+                start.purses,
+                start.pots,
+                start.dealers,
+                rounds=start.rounds,
+                learnt=start.learnt,
+                paused=start.paused,
+            ),
         )
         standing, seated = seating.granted(standing, self.game)
-        results = now.results or (RoundOver(),)
-        return replace(step, purses=standing.purses, standing=standing, events=happened + seated, results=results)
+        standing, out = self._staking(standing)
+        step = replace(step, purses=standing.purses, standing=standing, events=happened + seated + out)
+        step = replace(step, results=now.results or (RoundOver(),))
+        return (self._crowning(step, standing) or step) if out else step
+
+    def _going_out(self, step: Step, short: tuple[str, ...]) -> Step:
+        """In a drop-in game, whoever could not pay in full is out at once."""
+        game, question = self.games[self.standing.game], self._moments[-1].question
+        assert question is not None
+        standing, out = chips.put_out(self.standing, short, game, step.round)
+        step = replace(step, events=step.events + out)
+        if last := self._crowning(step, replace(standing, purses=step.purses, pots=step.pots, asked=())):
+            return last
+        self._moments.pop()
+        return self._reseated(step, standing, question.player)
+
+    def _crowning(self, step: Step, standing: Standing) -> Step | None:
+        """The step as the night's last, if too few remain for the game."""
+        if len(standing.remaining) >= self.games[standing.game].seats[0]:
+            return None
+        standing, happened = chips.crowned(standing, self.standing.players)
+        return replace(step, purses=standing.purses, pots={}, standing=standing, events=step.events + happened)
 
     def _personal(self, action: Personal, turn: str = "") -> seating.Changed:
         now = replace(self.standing, reneges=list(self.last.reneges))
@@ -291,32 +356,45 @@ class Night:
 
     def _during_round(self, action: Personal) -> Step:
         """A drop-in game goes on with its new seats. After a rename, any other replays its round with the new name."""
-        game, terms, moment = self.game, self.terms, self._moments[-1] if self._moments else None
-        turn = moment.question.player if game and game.drop_in and moment and moment.question else ""
+        terms, turn, moment = self.terms, self._turn, self._moments[-1] if self._moments else None
         standing, happened = self._personal(action, turn)
         was, name = (happened[0].player, happened[0].name) if isinstance(happened[0], events.Renamed) else ("", "")
         purses = standing.purses | seating.rekeyed(self.purses, was, name)
-        pots, run = dict(self.pots.get(standing.game, {})), self._run
-        if game and game.drop_in and terms and turn:
-            pot = game.drop_in.pot
-            for player in set(standing.players) - {name, *terms.players}:
-                purses[player], pots[pot] = purses[player] - terms.stake, pots.get(pot, 0) + terms.stake
-                happened += (Transfer(Purse(player), Pot(game.key, pot), terms.stake),)
-            first = standing.playing_from(name if turn == was else turn)
-            terms = replace(terms, players=standing.players, dealer=first, purses=purses, pots=pots)
-            run = LocalRun(game.title, game.drop_in.rest, terms)
-            moment, self.waiting = run.moment, _too_few(game, standing)
-        elif terms and moment and was != name:
+        step = Step(action, purses, self.pots, events=happened, reneges=tuple(standing.reneges), seating=standing)
+        if turn:
+            return self._reseated(step, standing, name if turn == was else turn, name)
+        if terms and moment and was != name:
             dealer = name if terms.dealer == was else terms.dealer
             terms = replace(terms, players=standing.players, dealer=dealer, purses=standing.purses)
             run = self._run_again(terms)
             moment = run.moment
-            if moment.question is None or (moment.purses, moment.pots) != (purses, pots):
+            if moment.question is None or (moment.purses, moment.pots) != (purses, self.pots.get(terms.game, {})):
                 raise Refused(phrase("that must wait until the round is finished or voided"))
-        self.standing, self.terms, self._run = standing, terms, run
+            self.terms, self._run = terms, run
+        self.standing = standing
         self._moments += [moment] if moment else []
-        pots_now = self.pots | {standing.game: pots}
-        return Step(action, purses, pots_now, events=happened, reneges=tuple(standing.reneges), seating=standing)
+        return step
+
+    def _reseated(self, step: Step, standing: Standing, turn: str, renamed: str = "") -> Step:
+        """Plays a drop-in game's round on with these seats, from whoever's `turn` it is. A newcomer stakes at once."""
+        game, terms = self.game, self.terms
+        assert game and game.drop_in and terms
+        players = standing.players or terms.players  # if all are out but some who sit out, it waits for those
+        staked = [renamed, *terms.players]
+        first = standing.playing_from(turn) if standing.players else turn
+        terms = replace(terms, players=players, dealer=first, purses=step.purses, pots=step.pots.get(game.key, {}))
+        stakes = LocalRun(game.title, partial(game.drop_in.resume, staked), terms).moment
+        if (
+            stakes.short
+            and isinstance(step.action, Join | Seat)
+            and seating.known(standing, step.action.player) in stakes.short
+        ):
+            raise Refused(phrase("{player} is out of chips", player=stakes.short[0]))
+        self.standing, self.terms = standing, replace(terms, purses=stakes.purses, pots=stakes.pots)
+        self._run, self.waiting = LocalRun(game.title, game.drop_in.rest, self.terms), _too_few(game, standing)
+        self._moments.append(self._run.moment)
+        pots = step.pots | {game.key: stakes.pots}
+        return replace(step, purses=stakes.purses, pots=pots, events=step.events + stakes.events, seating=standing)
 
     def _round_start(self) -> Standing:
         """If the step that ended the round before has been lost, this is worked back from the first after the gap."""
@@ -336,26 +414,36 @@ class Night:
     def _arrange(self, action: Arrangement) -> Step:
         standing, happened = self._personal(action) if isinstance(action, Personal) else self._arranged(action)
         if isinstance(action, Close | Void):
-            moved = transfers(self.last, standing)
+            moved = standings.transfers(self.now, standing)
+            standing, back = chips.revived(standing, self.game) if isinstance(action, Void) else (standing, ())
             standing, seated = seating.granted(standing, self.game)
-            happened += moved + seated
+            happened += moved + back + seated
+        standing, out = self._staking(standing)
+        if out and isinstance(action, Choose) and not self._game(action.game).fits(len(standing.players)):
+            raise Refused(phrase("too few have the chips for that stake"))
+        happened += out
         return Step(action, standing.purses, standing.pots, standing, events=happened, reneges=tuple(standing.reneges))
 
     def _arranged(self, action: Open | Choose | PassDeal | Void | Close) -> seating.Changed:
         now = replace(self.standing, reneges=list(self.last.reneges))
         if isinstance(action, Close):
-            purses = standings.shared_out(now.seats, self.purses, self.pots)
-            closed = replace(now, purses=purses, pots={}, closed=True, before=None, asked=())
+            purses = standings.shared_out(now.remaining or now.present, self.purses, self.pots)
+            closed = replace(now, purses=purses, pots={}, paused={}, closed=True, before=None, asked=())
             return closed, (events.NightClosed(standings.total(self.pots)),)
         if isinstance(action, Void):
             start = self._round_start() if self.in_round else now.before
             if start is None:
                 raise Refused(phrase("there is no round to void"))
             voided = replace(now, purses=now.purses | start.purses, pots=start.pots, dealers=start.dealers, before=None)
-            return replace(voided, rounds=start.rounds, learnt=start.learnt), (events.RoundVoided(),)
+            return replace(voided, rounds=start.rounds, learnt=start.learnt, paused=start.paused), (
+                events.RoundVoided(),
+            )
         if isinstance(action, Open):
             raise Refused(phrase("the night is already open"))
-        if self.in_round:
+        if isinstance(action, Choose) and self._turn:
+            paused, dealers = now.paused | {now.game: list(now.players)}, now.dealers | {now.game: self._turn}
+            now = replace(self.now, paused=paused, dealers=dealers, before=None)
+        elif self.in_round:
             raise Refused(phrase("that must wait until the round is finished or voided"))
         if isinstance(action, PassDeal):
             if action.player not in now.players:
@@ -384,12 +472,3 @@ def standing_of(steps: Sequence[Step]) -> Standing:
 def may_undo(last_two: Sequence[Step]) -> bool:
     """A night's opening and its first choice of game go together, and stay."""
     return len(last_two) == 2 and not (isinstance(last_two[0].action, Open) and isinstance(last_two[1].action, Choose))
-
-
-def transfers(before: Step | Standing, after: Step | Standing) -> tuple[Transfer, ...]:
-    """Transfers that turn one spread of the coins into another. There are none if a buy-in came or a name changed."""
-    was, now = (standings.accounts(state.purses, state.pots) for state in (before, after))
-    gains = {account: now.get(account, 0) - was.get(account, 0) for account in was | now}
-    if sum(gains.values()) or (before.purses.keys() - after.purses and after.purses.keys() - before.purses):
-        return ()
-    return tuple(Transfer(*payment) for payment in settle.greedily(gains))

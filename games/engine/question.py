@@ -61,6 +61,7 @@ def check_face(die: str, value: int) -> None:
 class Choice(Question):
     labels: Mapping[str, Text]  # each legal call, and what the screen says for it
     why_not: Mapping[str, Text]
+    by_a_lead: str = ""  # the call that the player makes, at the table, by leading a card
 
     def check(self, answer: Answer) -> None:
         if isinstance(answer, Call) and answer.name in self.labels:
@@ -91,6 +92,7 @@ class Lay(Question):
     seen: Mapping[str, Text]  # each card gone since the shuffle, and when it was seen
     holding: tuple[str, ...] = ()  # cards already seen that this hand must hold
     sizes: range | None = None  # what a recount may make of a hand's size
+    dealt: bool = False  # it is turned up from the deck, so anyone may lay it
 
     @property
     def unseen(self) -> list[str]:

@@ -43,6 +43,7 @@ class Terms:
     rules: Mapping[str, str]
     purses: Mapping[str, int]
     pots: Mapping[str, int]
+    chips: bool = False  # no purse may go below zero
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Moment:
     results: tuple[Event, ...]  # of the whole round so far
     next_dealer: str
     bookmark: Rules | None = None  # takes the round up from here
+    short: tuple[str, ...] = ()  # who had too few chips for a payment since the last answer
 
 
 class Round:
@@ -72,6 +74,7 @@ class Round:
         self._results: list[Event] = []
         self._odds: Odds | None = None
         self._bookmark: Rules | None = None
+        self._chips, self._short = terms.chips, dict[str, None]()
 
     def left_of(self, player: str) -> str:
         return self.players[(self.players.index(player) + 1) % len(self.players)]
@@ -84,8 +87,9 @@ class Round:
     def pot(self, name: str = "pot") -> int:
         return self._pots.get(name, 0)
 
-    def put(self, player: str, coins: int, pot: str = "pot") -> None:
-        self._move(Purse(player), Pot(self._game, str(pot)), coins)
+    def put(self, player: str, coins: int, pot: str = "pot") -> int:
+        """Returns how much. With chips, whoever has too few pays what they have."""
+        return self._move(Purse(player), Pot(self._game, str(pot)), coins)
 
     def stake_all(self, pot: str = "pot") -> None:
         for player in self.players:
@@ -94,20 +98,21 @@ class Round:
     def take(self, player: str, coins: int | None = None, pot: str = "pot") -> int:
         """Pays a player from a pot, all of it by default. Returns how much."""
         coins = self.pot(pot) if coins is None else coins
-        if coins > self.pot(pot):
+        if coins > self.pot(pot) and not self._chips:  # with chips, a stake may have been paid short
             raise ValueError(f"the {pot} holds {self.pot(pot)}, not {coins}")
-        self._move(Pot(self._game, str(pot)), Purse(player), coins)
-        return coins
+        return self._move(Pot(self._game, str(pot)), Purse(player), min(coins, self.pot(pot)))
 
-    def pay(self, payer: str, payee: str, coins: int) -> None:
-        self._move(Purse(payer), Purse(payee), coins)
+    def pay(self, payer: str, payee: str, coins: int) -> int:
+        return self._move(Purse(payer), Purse(payee), coins)
 
-    def _move(self, source: Account, target: Account, coins: int) -> None:
+    def _move(self, source: Account, target: Account, coins: int) -> int:
         if type(coins) is not int or coins < 0:
             raise ValueError(f"a payment is whole coins, 0 or more, not {coins!r}")
         for account in (source, target):
             if isinstance(account, Purse) and account.player not in self.players:
                 raise ValueError(f"{account.player!r} is not playing")
+        if self._chips and isinstance(source, Purse) and coins > self._purses[source.player]:
+            coins, self._short[source.player] = self._purses[source.player], None
         for account, change in ((source, -coins), (target, coins)):
             if isinstance(account, Purse):
                 self._purses[account.player] += change
@@ -115,6 +120,7 @@ class Round:
                 self._pots[account.name] = self.pot(account.name) + change
         if coins:
             self._events.append(Transfer(source, target, coins))
+        return coins
 
     def say(self, text: str | Event) -> None:
         self._events.append(text if isinstance(text, Event) else Said(str(text)))
@@ -155,6 +161,7 @@ class Round:
         odds: Odds | None = None,
         hint: Text = "",
         pair: bool = False,
+        hand: str = "",
     ) -> Asking[tuple[int, ...]]:
         if die not in SIDES or not 1 <= count <= 10:
             raise ValueError(f"a throw is 1 to 10 of one of {', '.join(SIDES)}, not {count} of {die!r}")
@@ -163,7 +170,7 @@ class Round:
         )
         answer = yield from self._ask(Throw(player, as_text(prompt), die, count, pair, hint=as_text(hint)), odds)
         assert isinstance(answer, Roll)
-        self.say(Thrown(player, die, answer.values))
+        self.say(Thrown(player, die, answer.values, hand))
         return answer.values
 
     def call(
@@ -175,6 +182,7 @@ class Round:
         why_not: Mapping[str, Text] | None = None,
         odds: Odds | None = None,
         hint: Text = "",
+        by_a_lead: str = "",
     ) -> Asking[str]:
         """`calls` may be a mapping from each call to its button's label."""
         labels = {call: as_text(calls[call] if isinstance(calls, Mapping) else LABELS.get(call)) for call in calls}
@@ -183,18 +191,27 @@ class Round:
         spoken = (label.lower() if isinstance(label, str) else CALLS[call] for call, label in labels.items())
         prompt = prompt or phrase("{player}: {calls}?", player=player, calls=listed(spoken, "or"))
         reasons = {call: as_text(reason) for call, reason in (why_not or {}).items()}
-        answer = yield from self._ask(Choice(player, as_text(prompt), labels, reasons, hint=as_text(hint)), odds)
+        question = Choice(player, as_text(prompt), labels, reasons, by_a_lead, hint=as_text(hint))
+        answer = yield from self._ask(question, odds)
         assert isinstance(answer, Call)
         self.say(Called(player, answer.name))
         return answer.name
 
     def card(
-        self, player: str, *, prompt: Text = "", when: Text = "", deck: tuple[str, ...] = cards.DECK, hint: Text = ""
+        self,
+        player: str,
+        *,
+        prompt: Text = "",
+        when: Text = "",
+        deck: tuple[str, ...] = cards.DECK,
+        hint: Text = "",
+        dealt: bool = False,
     ) -> Asking[str]:
         """One card laid face up. `when` is how a second sighting of it will be told of this one."""
         prompt = as_text(prompt or phrase("{player}, play a card.", player=player))
         when = as_text(when or phrase("{player} played it", player=player))
-        return (yield from self._lay(Lay(player, prompt, 1, tuple(deck), self._seen, hint=as_text(hint)), when))[0]
+        question = Lay(player, prompt, 1, tuple(deck), self._seen, dealt=dealt, hint=as_text(hint))
+        return (yield from self._lay(question, when))[0]
 
     def hand(
         self,
@@ -268,9 +285,10 @@ class LocalRun:
             raise GameFault.of(self._title, f"{type(error).__name__}: {error}") from error
         events, table._events = tuple(table._events), []
         bookmark, table._bookmark = table._bookmark, None
+        short, table._short = tuple(table._short), {}
         purses, pots = dict(table._purses), dict(table._pots)
         self.moment = Moment(
-            question, table._board, purses, pots, events, tuple(table._results), table.next_dealer, bookmark
+            question, table._board, purses, pots, events, tuple(table._results), table.next_dealer, bookmark, short
         )
 
     def odds(self) -> Text:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from games.engine import events
-from games.engine.actions import Join, Pay, Refused, Rename, Reorder, Seat
+from games.engine.actions import SLATE, Join, Pay, Refused, Rename, Reorder, Seat
 from games.engine.events import Event
 from games.engine.game import MOST_SEATS, Game
 from games.engine.standing import Standing, check_name, newcomer, same_name
@@ -27,6 +27,8 @@ def moved(standing: Standing, action: Join | Seat, game: Game | None, turn: str 
     """`turn` is whoever throws next in a round that is under way."""
     new = action.player not in standing.seats and not any(same_name(action.player, one) for one in standing.seats)
     name = action.player if new else known(standing, action.player)
+    if name in standing.broke and action != Seat(action.player, "gone"):
+        raise Refused(phrase("{player} is out of chips", player=name))
     if isinstance(action, Join):
         after = _joined(standing, replace(action, player=name), game, turn)
     elif action.state not in ("in", "out", "gone"):
@@ -37,14 +39,19 @@ def moved(standing: Standing, action: Join | Seat, game: Game | None, turn: str 
         raise Refused(phrase("{player} has left already", player=name))
     else:
         after = _with(newcomer(standing, name) if new else standing, {name: action.state})
-    room = game.seats[1] - len(after.players) if game else 0
-    called = [one for one, state in after.seats.items() if state == "watching"][: max(0, room)]
-    after = _with(after, dict.fromkeys(called, "in"))
+    after, called = called_in(after, game)
     if len(after.willing) > MOST_SEATS:
         raise Refused(phrase("the table seats at most {most} players", most=MOST_SEATS))
     if not after.players:
         raise Refused(phrase("the last player cannot leave: close the night"))
     return after, tuple(events.Seated(one, after.seats[one]) for one in dict.fromkeys([name, *called]))
+
+
+def called_in(standing: Standing, game: Game | None) -> tuple[Standing, list[str]]:
+    """Those who watch take any places that are free."""
+    room = game.seats[1] - len(standing.players) if game else 0
+    called = [one for one, state in standing.seats.items() if state == "watching"][: max(0, room)]
+    return _with(standing, dict.fromkeys(called, "in")), called
 
 
 def _with(standing: Standing, states: Mapping[str, str]) -> Standing:
@@ -101,6 +108,8 @@ def _under(standing: Standing, was: str, name: str) -> Standing:
         paid=rekeyed(standing.paid, was, name),
         emblems=rekeyed(standing.emblems, was, name),
         formerly=rekeyed(standing.formerly, was, name),
+        broke=rekeyed(standing.broke, was, name),
+        paused={game: [name if one == was else one for one in staked] for game, staked in standing.paused.items()},
         dealers={game: name if one == was else one for game, one in standing.dealers.items()},
         reneges=sorted(name if one == was else one for one in standing.reneges),
         asked=tuple(replace(one, player=name) if one.player == was else one for one in standing.asked),
@@ -136,6 +145,8 @@ def reordered(standing: Standing, action: Reorder) -> Changed:
 
 
 def paid(standing: Standing, action: Pay) -> Changed:
+    if standing.money != SLATE:
+        raise Refused(phrase("nobody owes anything, since tonight is not played on the slate"))
     handed, payments = dict(standing.paid), []
     for payment in action.payments:
         payer, payee, coins = known(standing, payment.payer), known(standing, payment.payee), payment.coins

@@ -4,11 +4,12 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import field, replace
 
-from games.engine.actions import Join, Open, Refused, Seat
+from games.engine import settle
+from games.engine.actions import CHIPS, MONEY, SLATE, USUAL_CHIPS, Join, Open, Refused, Seat
 from games.engine.data import Record
-from games.engine.events import Account, Payment, Pot, Purse
+from games.engine.events import Account, Payment, Pot, Purse, Transfer
 from games.engine.game import MOST_SEATS
-from games.engine.words import Phrase, phrase
+from games.engine.words import Phrase, listed, phrase
 
 LONGEST_NAME = 40
 MOST_COINS = 1_000_000  # for a stake or a buy-in
@@ -20,7 +21,7 @@ Pots = dict[str, dict[str, int]]  # by game, then by the pot's name
 class Standing(Record):
     """During a round it keeps the purses, pots and deal of the round's start, while its seats may change."""
 
-    seats: dict[str, str] = field(default_factory=dict)  # clockwise; each is "in", "watching", "out" or "gone"
+    seats: dict[str, str] = field(default_factory=dict)  # clockwise; "in", "watching", "out", "broke" or "gone"
     purses: dict[str, int] = field(default_factory=dict)
     pots: Pots = field(default_factory=dict)
     dealers: dict[str, str] = field(default_factory=dict)  # by game: who deals or throws first next
@@ -39,6 +40,10 @@ class Standing(Record):
     ready_made: list[str] = field(default_factory=list)  # names, present or earlier, that the table gave
     founders: list[str] = field(default_factory=list)  # who opened the night
     learnt: list[str] = field(default_factory=list)  # the games of which a round has been finished
+    money: str = SLATE
+    broke: dict[str, int] = field(default_factory=dict)  # who ran out of chips, and in which round
+    champions: list[str] = field(default_factory=list)
+    paused: dict[str, list[str]] = field(default_factory=dict)  # games left in mid-round, and who had staked in each
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -52,6 +57,11 @@ class Standing(Record):
     @property
     def present(self) -> tuple[str, ...]:
         return tuple(name for name, state in self.seats.items() if state != "gone")
+
+    @property
+    def remaining(self) -> tuple[str, ...]:
+        """Those who have neither left nor run out of chips."""
+        return tuple(name for name, state in self.seats.items() if state not in ("gone", "broke"))
 
     @property
     def names_used(self) -> list[str]:
@@ -95,13 +105,21 @@ def same_name(a: str, b: str) -> bool:
     return folded(a) == folded(b)
 
 
+def usual_buy_in(money: str) -> int:
+    return USUAL_CHIPS if money == CHIPS else 0
+
+
 def opened(action: Open) -> Standing:
     check_coins(phrase("the buy-in"), action.buy_in, 0)
     if not action.players:
         raise Refused(phrase("a night needs players"))
     if len(action.players) > MOST_SEATS:
         raise Refused(phrase("the table seats at most {most} players", most=MOST_SEATS))
-    standing = Standing(buy_in=action.buy_in, founders=list(action.players))
+    if action.money not in MONEY:
+        raise Refused(
+            phrase("the money is kept as {ways}, not {given}", ways=listed(MONEY, "or"), given=repr(action.money))
+        )
+    standing = Standing(buy_in=action.buy_in, founders=list(action.players), money=action.money)
     for name in action.players:
         standing = newcomer(standing, name, action.emblems.get(name, ""), name in action.ready_made)
     return standing
@@ -138,7 +156,9 @@ def newcomer(standing: Standing, name: str, emblem: str = "", ready_made: bool =
 
 
 def balances(standing: Standing, purses: dict[str, int]) -> dict[str, int]:
-    """What each has still to collect, or if it is below zero to pay."""
+    """What each has still to collect, or if it is below zero to pay. Only on a slate is anything owed."""
+    if standing.money != SLATE:
+        return dict.fromkeys(purses, 0)
     return {name: coins - standing.buy_in + standing.paid.get(name, 0) for name, coins in purses.items()}
 
 
@@ -166,13 +186,23 @@ def total(pots: Pots) -> int:
     return sum(sum(piles.values()) for piles in pots.values())
 
 
-def shared_out(seats: dict[str, str], purses: dict[str, int], pots: Pots) -> dict[str, int]:
-    """The purses once every pot is shared among those still at the table, odd coins from the first seat."""
-    present = [name for name, state in seats.items() if state != "gone"]
-    each, odd = divmod(total(pots), len(present))
-    return purses | {name: purses[name] + (each + 1 if seat < odd else each) for seat, name in enumerate(present)}
+def shared_out(among: tuple[str, ...], purses: dict[str, int], pots: Pots) -> dict[str, int]:
+    """The purses once every pot is shared among these, odd coins from the first."""
+    each, odd = divmod(total(pots), len(among))
+    return purses | {name: purses[name] + (each + 1 if seat < odd else each) for seat, name in enumerate(among)}
 
 
 def accounts(purses: dict[str, int], pots: Pots) -> dict[Account, int]:
     held: dict[Account, int] = {Purse(player): coins for player, coins in purses.items()}
     return held | {Pot(game, name): coins for game, piles in pots.items() for name, coins in piles.items()}
+
+
+def transfers(before: Standing, after: Standing) -> tuple[Transfer, ...]:
+    """Transfers that turn one spread of the coins into another. Someone who is in only one of them has the buy-in."""
+    renamed = {old: name for name, earlier in after.formerly.items() for old in earlier}
+    renamed |= {name: old for name, earlier in before.formerly.items() for old in earlier if old in after.purses}
+    had = {name if name in after.purses else renamed.get(name, name): coins for name, coins in before.purses.items()}
+    fresh = dict.fromkeys([*had, *after.purses], after.buy_in)
+    was, now = accounts(fresh | had, before.pots), accounts(fresh | after.purses, after.pots)
+    gains = {account: now.get(account, 0) - was.get(account, 0) for account in was | now}
+    return () if sum(gains.values()) else tuple(Transfer(*payment) for payment in settle.greedily(gains))

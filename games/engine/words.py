@@ -63,17 +63,20 @@ def as_text(words: object) -> Text:
 
 @dataclass(frozen=True)
 class Language:
-    """`coin` and `coins` are what the table calls its money, if it has a name of its own."""
+    """`coin` and `coins` are what the table calls its money, if it has a name of its own. `chips` are never money."""
 
     translations: NullTranslations = field(default_factory=NullTranslations)
     coin: str = ""
     coins: str = ""
     code: str = "en"
+    chips: bool = False
 
     def say(self, text: Blank) -> str:
         if isinstance(text, Phrase):
             return self._template(text).format_map({name: self.say(value) for name, value in text.values.items()})
         if isinstance(text, Coins):
+            if self.chips:
+                return self.say(plural("{count} chip", "{count} chips", text.count))
             if not self.coin and text.count == 1:
                 # Translators: spell the number out if a voice would give the digit the wrong gender.
                 return self.say(phrase("1 coin"))
@@ -99,6 +102,8 @@ class Language:
 
     def in_coin(self, words: str) -> str:
         """A house game's own words, in which "3 coins" is promised the table's name for them."""
+        if self.chips:
+            return re.sub(r"\b(\d{1,9}) coins?\b", lambda found: self.say(Coins(int(found[1]))), words)
         if not self.coin:
             return words
         return re.sub(r"(?<=\d )coin(s?)\b", lambda found: self._money()["several" if found[1] else "one"], words)

@@ -23,7 +23,7 @@ def play(table: Round) -> Play:
     table.draw(TrickBoard())
     for pile in ("king", "play", "triolet"):
         table.stake_all(pile)
-    trumps = yield from turn_up(table)
+    trumps = cards.suit((yield from turn_up(table)))
     won = Counter(dict.fromkeys(table.players, 0))
     taken: dict[str, list[str]] = {player: [] for player in table.players}
     triolets = dict.fromkeys(table.players, -1)

@@ -115,7 +115,7 @@ class _Turn:
             thrower = self._throwers[self._thrown % len(self._throwers)]
             prompt = phrase("{thrower}, throw the d13 for {player}.", thrower=thrower, player=self.player)
             hand += yield from self.table.throw(
-                thrower, "d13", prompt=prompt, hint=self._throw_hint(hand), pair=not hand
+                thrower, "d13", prompt=prompt, hint=self._throw_hint(hand), pair=not hand, hand=self.player
             )
             self._thrown += 1
             self._show()

@@ -52,8 +52,7 @@ def _spins(table: Round, first: str = "") -> Play:
         if face == HEH:
             table.say(TookHalf(player, table.take(player, gain)))
         elif face == SHIN:
-            table.put(player, -gain)
-            table.say(PaidIn(player, -gain))
+            table.say(PaidIn(player, table.put(player, -gain)))
         else:
             table.say(TookNothing(player))
         if table.pot() < 2 * table.stake:

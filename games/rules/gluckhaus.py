@@ -55,8 +55,7 @@ def _throws(table: Round, first: str = "") -> Play:
         table.bookmark(partial(_throws, first=player))
         total = sum((yield from table.throw(player, "d6", 2, odds=partial(_odds, table), hint=_HINT)))
         if gain(table, total) < 0:
-            table.put(player, table.stake, str(total))
-            table.say(RoomStaked(player, table.stake, total))
+            table.say(RoomStaked(player, table.put(player, table.stake, str(total)), total))
             continue
         coins = sum(table.take(player, pot=room) for room in _swept(total))
         if total == 12:

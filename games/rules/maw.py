@@ -3,7 +3,7 @@
 from functools import partial
 
 from games.engine import cards
-from games.engine.events import PotMatched, PotStays, Why, WhyNot, Won
+from games.engine.events import PlaysOn, PotMatched, PotStays, Why, WhyNot, Won
 from games.engine.game import Game, Play
 from games.engine.round import Round
 from games.engine.rulebook import Illustration, Rulebook
@@ -49,7 +49,7 @@ class _MawHand(Hand):
 def play(table: Round) -> Play:
     table.draw(TrickBoard())
     table.stake_all()
-    trumps = yield from turn_up(table)
+    trumps = cards.suit((yield from turn_up(table)))
     table.draw(ranking=tuple(ranking(trumps, trumps)))
     hand, leader = _MawHand(table, trumps, cards.RANKS), table.left_of(table.dealer)
     for number in range(1, 6):
@@ -57,7 +57,8 @@ def play(table: Round) -> Play:
         if hand.won[leader] == 3:
             prompt = phrase("{player}: take the pot, or play for all five?", player=leader)
             labels = {"stick": phrase("Take pot"), "twist": phrase("Play on")}
-            if number == 3 and (yield from table.call(leader, labels, prompt=prompt, hint=_RISK)) == "twist":
+            call = table.call(leader, labels, prompt=prompt, hint=_RISK, by_a_lead="twist")
+            if number == 3 and (yield from call) == "twist":
                 yield from _play_on(table, hand, leader)
             else:
                 table.result(Won(leader, table.take(leader), Why.THREE_TRICKS))
@@ -66,12 +67,11 @@ def play(table: Round) -> Play:
 
 
 def _play_on(table: Round, hand: Hand, player: str) -> Play:
+    table.say(PlaysOn(player))
     if (yield from hand.trick(player))[0] != player:
         table.result(Won(player, table.take(player), Why.FOURTH_TRICK_LOST))
     elif (yield from hand.trick(player))[0] != player:
-        forfeit = table.pot()
-        table.put(player, forfeit)
-        table.result(PotMatched(player, forfeit))
+        table.result(PotMatched(player, table.put(player, table.pot())))
     else:
         for other in table.seats_from(player)[1:]:
             table.put(other, table.stake)

@@ -4,21 +4,16 @@ from collections import Counter
 from functools import partial
 
 from games.engine import cards
-from games.engine.events import AnotherHand, HonourDeclared, HonourScored, Why, Won
+from games.engine.events import AnotherHand, HonourBidden, HonourDeclared, HonourScored, Why, Won
 from games.engine.game import Game, Play
 from games.engine.round import Round
 from games.engine.rulebook import Illustration, Rulebook, Term
-from games.engine.words import Phrase, Text, phrase, term
+from games.engine.words import Phrase, phrase, term
 from games.rules import glossary
 from games.rules.tricks import Hand, TrickBoard, TrickPlayer, sole_best, turn_up
 
 
 class _RuffHand(Hand):
-    def hint(self, led: str) -> Text:
-        if any(self.played.values()):
-            return super().hint(led)
-        return phrase("Who has the ace of trumps? Say so now.")
-
     def laid(self, player: str, card: str) -> None:
         if card == "A" + self.trumps:
             self.table.say(HonourDeclared(player))
@@ -35,7 +30,10 @@ def play(table: Round) -> Play:
 
     while True:
         table.shuffle()
-        trumps = yield from turn_up(table)
+        turned = yield from turn_up(table)
+        trumps = cards.suit(turned)
+        if cards.rank(turned) != "A":
+            table.say(HonourBidden())
         hand = _RuffHand(table, trumps, cards.ACE_HIGH, won, note)
         hand.draw({})
         leader = table.left_of(table.dealer)

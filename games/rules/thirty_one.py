@@ -105,8 +105,7 @@ class _Hands:
             why = _WITH_SECOND_STAKES[why]
             for player in self.order:
                 if player != winner:
-                    table.pay(player, winner, table.stake)
-                    coins += table.stake
+                    coins += table.pay(player, winner, table.stake)
         table.result(Won(winner, coins, why, total))
 
 
@@ -125,6 +124,7 @@ def bone_ace(table: Round) -> Play:
             prompt=phrase("{player}, lay your face-up card.", player=player),
             when=phrase("it is {player}'s face-up card", player=player),
             hint=phrase("The highest takes the bone. Aces are high."),
+            dealt=True,
         )
         table.show(player, [FACE_DOWN, FACE_DOWN, face_up[player]])
     best = max(face_up, key=lambda player: (face_up[player] == "AH", cards.ACE_HIGH.index(cards.rank(face_up[player]))))

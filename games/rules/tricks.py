@@ -28,17 +28,18 @@ class TrickBoard(Board):
 
 
 def turn_up(table: Round) -> Asking[str]:
-    """The suit of trumps."""
+    """Returns the card, whose suit is trumps."""
     table.draw(turning_up=True)
     card = yield from table.card(
         table.dealer,
         prompt=phrase("{dealer}, deal and turn up trumps.", dealer=table.dealer),
         when=phrase("it was turned up for trumps"),
         hint=phrase("Lay the next card face up. Its suit is trumps."),
+        dealt=True,
     )
     table.draw(turning_up=False, trump=card, places=dict.fromkeys(table.players, Place()))
     table.say(TrumpsTurned(card))
-    return cards.suit(card)
+    return card
 
 
 def sole_best(scores: Mapping[str, int]) -> str | None:

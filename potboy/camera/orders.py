@@ -29,3 +29,4 @@ class Observation:
     reading: Reading
     order: Order  # that stood when its frame arrived
     t: float = 0.0  # of that frame
+    aim: int = 0  # goes up whenever the camera is knocked, or its picture is flipped or cropped anew

@@ -62,6 +62,7 @@ class CameraWorker:
         self._pose_saved, self._pose_saved_at = 0, 0.0
         self._obeyed, self._t = self.order, 0.0
         self._view: tuple[str, rig.Area] | None = None  # the flip and the playing area of the last frame
+        self._moves = 0  # of the camera
         self._pulse, self._silent_for = False, 0
         self._aim, self._checked, self._focus_checked = rig.Aim(), 0.0, 0.0
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
@@ -172,7 +173,7 @@ class CameraWorker:
             frame = self._source.read()
             if frame is None:
                 for reading in self._watcher.finish() if self._watcher else ():
-                    self._inbox.put(Observation(reading, self._obeyed, self._t))
+                    self._inbox.put(Observation(reading, self._obeyed, self._t, self._moves))
                 self.open_source, self.state = None, CameraState.ENDED
                 return False
             order, flip, area, self._t = self.order, self.settings.flip, self.settings.area, frame.t
@@ -207,8 +208,12 @@ class CameraWorker:
         """In a picture that is flipped or cropped anew, everything seems to have moved."""
         if self._view not in (None, view):
             self._watcher, self._aim = None, rig.Aim()
-            self.reader.pose.forget()
+            self._moved()
         self._view = view
+
+    def _moved(self) -> None:
+        self.reader.pose.forget()
+        self._moves += 1
 
     def _watch(self, frame: Frame, order: Order) -> None:
         before, self._obeyed = self._obeyed, order
@@ -221,7 +226,7 @@ class CameraWorker:
         self.state = self._watcher.state
         self.preview = self._previewer.look(frame.image, frame.t, self.state, self._watcher.taken, order.request.kind)
         for reading in readings:
-            self._inbox.put(Observation(reading, order, frame.t))
+            self._inbox.put(Observation(reading, order, frame.t, self._moves))
         if readings and self.is_film and self._thread.is_alive():
             self._await_the_game()
 
@@ -247,7 +252,7 @@ class CameraWorker:
             if abs(t - self._pose_saved_at) > SAVE_EVERY:
                 self._save_pose()
             if self._aim.knocked(self.frame):
-                self.reader.pose.forget()
+                self._moved()
                 self._inbox.put(Notice(phrase("The camera has been knocked. Check its aim: Menu, then Camera.")))
 
     def _close(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from games.engine.actions import SIDES
+from games.engine.actions import MONEY, SIDES
 from potboy import __version__
 from potboy.errors import UserError
 from potboy.text import languages
@@ -76,7 +76,8 @@ def parser() -> argparse.ArgumentParser:
     add = command("play", "one game", "--stake", "--rule", "--json", "--taught", *EARLY)
     add("game")
     add("--players", required=True, metavar="ANN,BOB", help="clockwise, the dealer first")
-    add("--buy-in", type=int, metavar="N", help="coins that each purse starts with (0)")
+    add("--buy-in", type=int, metavar="N", help="coins that each purse starts with (0, or 10 chips)")
+    add("--money", choices=MONEY, type=str.lower, help="how it is kept (slate)")
     add("--script", metavar="FILE", help="take inputs from a script, or - for standard input; opens no screen")
     add = command("read", "read stills", "--json", "--taught")
     add("--expect", required=True, **KIND)

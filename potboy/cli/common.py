@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from games.engine.actions import Choose, Open
+from games.engine.actions import SLATE, Choose, Open
 from games.engine.game import Game
+from games.engine.standing import usual_buy_in
 from potboy.config import paths, settings
 from potboy.config.settings import Settings
 from potboy.errors import UserError
@@ -75,5 +76,8 @@ def choice(args: Namespace, game: Game, chosen: Settings) -> Choose:
     return Choose(game.key, 1 if args.stake is None else args.stake, chosen.house_rules(game) | given_rules(args))
 
 
-def opening(args: Namespace) -> Open:
-    return Open(tuple(name.strip() for name in args.players.split(",")), args.buy_in or 0)
+def opening(args: Namespace, chosen: Settings) -> Open:
+    """A script means the same at every table, so the keeper's way with money is not for it."""
+    money = args.money or (chosen.fixed_money if args.script is None else "") or SLATE
+    buy_in = usual_buy_in(money) if args.buy_in is None else args.buy_in
+    return Open(tuple(name.strip() for name in args.players.split(",")), buy_in, money=money)

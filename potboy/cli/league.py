@@ -34,14 +34,23 @@ def run(args: Namespace) -> int:
 
 
 def _summary(league: League) -> dict[str, object]:
-    players = [{"name": one.name, "winnings": one.winnings, "nights": len(one.entries)} for one in league.players]
+    players = [
+        {"name": one.name, "winnings": one.winnings, "nights": len(one.entries), **league.laurels(one)}
+        for one in league.players
+    ]
     return {"nights": len(league.nights), "players": players}
 
 
 def _detail(league: League) -> dict[str, object]:
     def player(one: Member) -> dict[str, object]:
         games = {game: score._asdict() for game, score in one.by_game().items()}
-        return {"name": one.name, **one.score()._asdict(), "stranger_of": one.stranger_of or None, "games": games}
+        return {
+            "name": one.name,
+            **one.score()._asdict(),
+            "stranger_of": one.stranger_of or None,
+            "games": games,
+            **league.laurels(one),
+        }
 
     past = [{key: value for key, value in night.items() if key not in ("end", "entries")} for night in league.nights]
     return {"nights": len(league.nights), "players": list(map(player, league.players)), "past": past}
@@ -59,6 +68,10 @@ def _lines(league: League, games: Mapping[str, Game], words: Language, detail: b
         yield from (words.say(title), row.format(*heads, "").rstrip())
         for player, (winnings, *figures) in lines:
             yield row.format(league_wording.gain(winnings), *figures, names[player])
+        yield ""
+    if league.champions:
+        yield words.say(league_wording.CHAMPIONS)
+        yield from (words.say(league_wording.crowns(*placed)) for placed in enumerate(league.champions, 1))
         yield ""
     for night in league.nights if detail else ():
         yield f"{words.sentence(league_wording.night(night))} {words.say(league_wording.outcome(night))}"

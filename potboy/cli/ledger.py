@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from contextlib import closing
 
+from games.engine.actions import SLATE
 from games.engine.words import phrase
 from potboy.cli import common
 from potboy.config import paths
@@ -23,13 +24,16 @@ def run(args: Namespace) -> int:
             raise UserError(f"{path}: holds no night" + (f" numbered {night}" if night else " yet"))
         book = Ledger.of(journal, night)
     if args.json:
+        english = ENGLISH.keeping(book.state.money)
         detail = {
             "night": night,
             "closed": book.state.closed,
-            "corrections": list(map(ENGLISH.correction, book.corrections)),
+            "corrections": list(map(english.correction, book.corrections)),
             "payments": [{"from": payer, "to": payee, "coins": coins} for payer, payee, coins in book.payments],
-            "results": [{"game": result.game, "result": ENGLISH.result(result)} for result in book.results],
+            "results": [{"game": result.game, "result": english.result(result)} for result in book.results],
         }
+        if book.state.money != SLATE:
+            detail["money"] = book.state.money
         if book.handed:
             detail["paid"] = [{"from": one.payer, "to": one.payee, "coins": one.coins} for one in book.handed]
         print(json.dumps(ledger.summary(book.last, book.state) | (detail if args.detail else {})))

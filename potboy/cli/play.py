@@ -24,7 +24,7 @@ def run(args: Namespace) -> int:
     games = common.all_games()
     game = common.game_named(games, args.game)
     settings = common.load_settings(args, games, f"rules.{game.key}")
-    opening, choice = common.opening(args), common.choice(args, game, settings)
+    opening, choice = common.opening(args, settings), common.choice(args, game, settings)
     Night.open(games, opening).apply(choice)  # refuses bad terms before any file is touched
     if args.script is None:
         return _at_table(args, opening, choice, settings.wording)
@@ -85,6 +85,8 @@ def _take_up(table: Table, args: Namespace, opening: Open, choice: Choose) -> No
         return
     session.resume(number)
     now = session.night.standing
+    if args.money not in (None, now.money):
+        raise UserError(f"the journal's unfinished night is played with --money {now.money}, not {args.money}")
     if args.buy_in not in (None, now.buy_in):
         raise UserError(f"the journal's unfinished night has a buy-in of {now.buy_in}, not {args.buy_in}")
     if args.stake not in (None, now.stake) or now.rules | rules != now.rules:
@@ -123,7 +125,7 @@ def _play_photo(session: Session, path: Path, settings: Settings, taught: Path |
         again = words.phrase("{value} is over {sides}: throw again.", value=verdict.value, sides=verdict.sides)
         return settings.wording.say(again)
     if isinstance(verdict, Accept):
-        return settings.wording.transcript(session.take(verdict.answer).events)
+        return settings.wording.keeping(session.night.standing.money).transcript(session.take(verdict.answer).events)
     why = verdict.refusal if isinstance(verdict, AskPlayers) else f"the game awaits 1 card from {question.player}"
     raise Refused(f"{path} shows {words.listed(values)}, but {why}")
 

@@ -66,7 +66,7 @@ def run(args: Namespace) -> int:
                 common.complain(f"an input no longer fits: {refusal}")
                 continue
             if not args.json:
-                print(_line(session, change, settings.wording))
+                print(_line(session, change, settings.wording.keeping(session.night.standing.money)))
         if args.json:
             print(json.dumps(ledger.summary(session.night.last, session.night.standing) if session.has_night else None))
     for t, reading in today.extra:

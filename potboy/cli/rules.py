@@ -2,11 +2,12 @@
 
 import textwrap
 from argparse import Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from games.engine.game import Game, seat_range
-from games.engine.words import Language, Phrase, listed, phrase
+from games.engine.words import Phrase, listed, phrase
 from potboy.cli import common
+from potboy.config.settings import Settings
 from potboy.views.rules import RulesView
 
 COLUMNS = 88
@@ -23,7 +24,7 @@ def run(args: Namespace) -> int:
 
         args.pdf.write_bytes(sheets.pdf(chosen, settings, paper=args.paper or ""))
     elif args.game:
-        print("\n".join(_rules(chosen[0], settings.house_rules(chosen[0]), words)))
+        print("\n".join(_rules(chosen[0], settings)))
     else:
         for game in chosen:
             print(f"{game.key:16}{words.say(_title(game))}")
@@ -35,11 +36,11 @@ def _title(game: Game) -> Phrase:
     return phrase("{game}, for {seats}", game=game.name, seats=seat_range(game))
 
 
-def _rules(game: Game, house_rules: Mapping[str, str], words: Language) -> Iterator[str]:
+def _rules(game: Game, settings: Settings) -> Iterator[str]:
     def item(text: str) -> str:
         return textwrap.fill(text, COLUMNS, initial_indent="- ", subsequent_indent="  ")
 
-    view, say = RulesView.of(game, house_rules, words), words.say
+    view, say = RulesView.of(game, settings, settings.wording), settings.wording.say
     yield say(_title(game))
     yield " · ".join(filter(None, (view.origin, view.needs, view.length)))
     yield ""

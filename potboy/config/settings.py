@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from games.engine.actions import Refused
+from games.engine.actions import MONEY, Refused
 from games.engine.game import Game, settle_rules
 from games.engine.standing import Standing
 from games.engine.words import Phrase, Text, listed, phrase
@@ -21,6 +21,7 @@ TEMPLATE = Path(__file__).with_name("settings.toml")
 MOST_LINES = 2000
 LONGEST_COIN = 20
 DEEPEST = 0.4  # the part of the picture by which an edge of the playing area may come in
+ASK = "ask"  # each new party how it keeps its money
 FLIPS = ("none", "horizontal", "vertical", "both")
 PAPERS = ("a4", "letter")
 V_MEANS = {"auto": None, "jack": "J", "queen": "Q"}
@@ -52,6 +53,7 @@ class Settings:
     area: tuple[float, float, float, float] = (0, 0, 1, 1)
     muted: bool = False
     coach: str = "first"
+    money: str = ASK
 
     @property
     def wording(self) -> Wording:
@@ -61,6 +63,11 @@ class Settings:
         """With this table's coin."""
         named = (self.coin, self.coins) != (Settings.coin, Settings.coins)
         return _wording(language, self.coin if named else "", self.coins)
+
+    @property
+    def fixed_money(self) -> str:
+        """The way to keep the money, or "" if each party is asked."""
+        return "" if self.money == ASK else self.money
 
     def house_rules(self, game: Game, now: Standing | None = None) -> dict[str, str]:
         """Each of a game's: as it is being played if it is the game in play, or else as set here, or its default."""
@@ -159,6 +166,7 @@ KEYS: dict[str, dict[str, Allowed]] = {
         "d13": _one_of("d13", "d14", "d20"),
         "v": _one_of(*V_MEANS),
         "odds": _one_of(True, False),
+        "money": _one_of(ASK, *MONEY),
         "coach": _one_of("first", "always", "off"),
     },
 }

@@ -2,6 +2,7 @@
 
 from display.audio.voice import CHIME
 from games.engine.actions import Answer, Cards, Choose, Close, Void
+from games.engine.coins import Direction
 from games.engine.events import CameEarly, Event, Seated
 from games.engine.words import Text, phrase
 from potboy.panel.ui import Ui
@@ -10,7 +11,7 @@ from potboy.play.session import Begin, Change, Mend, Undo
 from potboy.text import coaching, wording
 from potboy.views.table import TableView
 
-BESIDE_A_RESULT = CameEarly | Seated
+BESIDE_A_RESULT = CameEarly | Seated | Direction
 
 
 class Announcer:
@@ -72,13 +73,14 @@ class Announcer:
             spoken = [CHIME, *called, *spoken] if sweep else [*called, *spoken]
             if step.results and not step.renege:
                 shown = words.events(
-                    event for event in step.events if event in step.results or isinstance(event, BESIDE_A_RESULT)
+                    event for event in change.events if event in step.results or isinstance(event, BESIDE_A_RESULT)
                 )
             shown = shown or called  # the pieces are drawn, so they are written only when nothing else is
             if sweep and not step.results:
                 shown = [*shown, words.say(phrase("Sweep the cards."))]
         elif isinstance(given, Begin | Choose):
-            shown, spoken = [], [*spoken, *coaching.opening(night)]
+            shown = words.events(event for event in change.events if isinstance(event, Direction | Seated))
+            spoken = [*spoken, *coaching.opening(night)]
         elif isinstance(given, Close):
             spoken += wording.closing(night.standing)
         lost = [words.say(not_counted(self._referee.dropped))] if self._referee.dropped else []

@@ -8,7 +8,7 @@ from dataclasses import replace
 from display.page import Label, Page, WaitingPieces
 from display.screen import lettering
 from games.engine.actions import Join, Personal, Refused, Rename, Seat
-from games.engine.words import listed, phrase, plural
+from games.engine.words import Text, listed, phrase, plural
 from potboy.camera.orders import Observation
 from potboy.errors import EXPECTED
 from potboy.inbox import Callback, Notice
@@ -22,7 +22,7 @@ from potboy.panel.ui import CameraDialog, Dialog, Ui, VoiceOutput
 from potboy.play.referee import Referee, not_counted
 from potboy.play.session import Begin, Change
 from potboy.play.table import Table
-from potboy.text import wording
+from potboy.text import money_wording, wording
 
 HEARD = {"language", "engine", "piper_model", "speaker", "volume"}  # a change to one is followed by a test line
 log = logging.getLogger(__name__)
@@ -47,7 +47,9 @@ class Panel:
         try:
             if self._session.tonight:
                 return Playing(self.ui, self.referee, self.announcer, self.menus.night)
-            return (home.Reckoning if self._session.has_night else home.Start)(self.ui, self.menus)
+            if self._session.has_night:
+                return home.Reckoning(self.ui, self.menus, self.announcer.events)
+            return home.Start(self.ui, self.menus)
         except Exception:
             log.exception("the home screen failed")
             return home.Failsafe(self.ui, self.menus)
@@ -100,7 +102,20 @@ class Panel:
             else:
                 self._catch_up()
                 self._see(message)
+        screen = self.ui.screen
         self._catch_up()
+        if (
+            isinstance(message, Observation)
+            and screen == self.ui.screen
+            and self.referee.waiting.holds(message.reading)
+        ):
+            self.ui.say([], self._held_up_by())
+
+    def _held_up_by(self) -> Text:
+        """For players who have played on past an open question."""
+        if not self.ui.dialog.for_the_game:
+            return phrase("That waits until this screen is closed.")
+        return phrase("That has to wait. {prompt}", prompt=self.ui.dialog.prompt)
 
     def _see(self, observation: Observation) -> None:
         dialog, referee = self.ui.dialog, self.referee
@@ -170,7 +185,7 @@ class Panel:
             tuple(Label(say(key.label), say(key.hold_label), key.tap is not None) for key in dialog.keys())
         )
         state = wording.CAMERA[camera.state]
-        unshown = self.referee.waiting.items[1 if isinstance(dialog, asking.Querying) else 0 :]
+        unshown = [one for one in self.referee.waiting.items if one not in dialog.about]
         return replace(
             page,
             news=notice or page.news,
@@ -180,6 +195,7 @@ class Panel:
             preview=camera.preview if isinstance(dialog, Playing) else None,
             large_type=self._table.settings.large_type,
             language=self.ui.words,
+            money=say(money_wording.NAMES[tonight.money]) if (tonight := self._session.tonight) else "",
             camera=say(phrase("Not saving! {camera}", camera=state) if self._session.journal.fault else state),
         )
 

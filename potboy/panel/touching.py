@@ -3,6 +3,7 @@
 from display.screen.touch import Gesture, Part, Swipe, TouchSpot
 from games.engine.question import Lay, Throw
 from potboy.panel.dialogs import reckoning
+from potboy.panel.dialogs.asking import Attributing
 from potboy.panel.dialogs.entry import CardEntry, ThrowEntry
 from potboy.panel.dialogs.playing import Playing
 from potboy.panel.dialogs.seats import Bench, Gathering
@@ -25,6 +26,9 @@ def touch(panel: Panel, gesture: Gesture, screen: int) -> None:
                 turning.turn(steps if isinstance(turning, Turning) else 1 if steps > 0 else -1)
             case Listing() as listing, TouchSpot(Part.ITEM, index):
                 listing.cursor = index
+                panel.press(CHOOSE)
+            case Attributing() as asking, TouchSpot(Part.ITEM, index):
+                asking.cursor = index
                 panel.press(CHOOSE)
             case (ThrowEntry() | CardEntry()) as entry, TouchSpot(Part.ITEM, index):
                 if index == entry.body().cursor:

@@ -43,6 +43,7 @@ class Dialog:
     for_the_game = False  # play goes on while it is open. Under any other, a throw waits to be asked about
     decides = False  # one tap here changes the night, so the second tap of a double must not reach it
     slow_holds = False  # a hold here undoes something, so a slow press must not be taken for one
+    about: Sequence[object] = ()  # the waiting readings that it shows itself
     snapshot = False  # it shows one moment of the night, and closes if the night changes
 
     def __init__(self, ui: "Ui") -> None:

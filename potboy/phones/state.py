@@ -9,6 +9,7 @@ from games.engine.player import Player
 from games.engine.round import Asking, Round
 from potboy.config.settings import Settings
 from potboy.play.seat_requests import RequestState, SeatRequest
+from potboy.text.wording import Wording
 from potboy.views.table import TableView
 
 
@@ -25,6 +26,10 @@ class State:
     def tonight(self) -> TableView | None:
         """The night, unless it is closed."""
         return self.night if self.night and not self.night.standing.closed else None
+
+    def words_in(self, language: str) -> Wording:
+        words = self.settings.wording_in(language)
+        return words.keeping(self.night.standing.money) if self.night else words
 
     @property
     def asking(self) -> list[str]:

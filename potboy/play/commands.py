@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, dataclass_transform
 
 from games.engine import seating, standing
-from games.engine.actions import Answer, Choose, Close, Join, Open, Pay, Refused, Rename, Reorder, Seat, Void
+from games.engine.actions import SLATE, Answer, Choose, Close, Join, Open, Pay, Refused, Rename, Reorder, Seat, Void
 from games.engine.events import Event, Mended, Payment, TakenBack
 from games.engine.night import Night
 from games.engine.standing import Standing
@@ -126,7 +126,7 @@ class RecordPayment(Command):
 
 
 def between_rounds(table: Table) -> Standing:
-    if table.session.night.in_round:
+    if not table.session.night.may_change_game:
         raise Refused(phrase("finish the round first, or void it"))
     return table.session.night.standing
 
@@ -161,7 +161,8 @@ class ChooseGame(Command):
         choice = self.choice(table)
         trial = Night.open(table.session.games, Open(choice.players))
         trial.apply(choice)
-        return [coaching.price(trial)]
+        money = self.opening.money if self.opening else table.session.night.standing.money
+        return [words.keeping(money).say(coaching.price(trial))]
 
 
 class MendInput(Command):
@@ -171,14 +172,23 @@ class MendInput(Command):
     origin: int
     answer: Answer | None = None
     insert: bool = False
+    swap: bool = False
 
     def as_input(self, table: Table) -> Input:
-        return Mend(table.session.inputs_ago(self.origin), self.answer, self.insert)
+        return Mend(table.session.inputs_ago(self.origin), self.answer, self.insert, self.swap)
 
     def preview(self, table: Table, words: Wording) -> list[Text]:
         (outcome,) = self.check(table)
         assert isinstance(outcome, Mended)
-        return [*words.mend_preview(outcome)]
+        return [*self._swapped(table, words), *words.mend_preview(outcome)]
+
+    def _swapped(self, table: Table, words: Wording) -> list[Text]:
+        back = table.session.inputs_ago(self.origin)
+        if not (self.swap and (first := table.session.swappable(back))):
+            return []
+        rows = table.session.recent(first)
+        one, other = rows[-1].step.deed, rows[back - 1].step.deed
+        return [phrase("{one} changes places with {other}.", one=words.deed(one), other=words.deed(other))]
 
 
 class TakeBack(Command):
@@ -211,6 +221,8 @@ class CloseNight(Command):
 
     def preview(self, table: Table, words: Wording) -> list[Text]:
         self.check(table)
+        if table.session.night.standing.money != SLATE:
+            return [phrase("Whatever is in the pots is shared out.")]
         return [phrase("Whatever is in the pots is shared out, and the table says who pays whom.")]
 
 

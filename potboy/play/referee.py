@@ -9,14 +9,15 @@ from math import inf
 
 from games.engine import standing
 from games.engine.actions import Answer, Call, Cards, Choose, Close, Join, Pay, Refused, Rename, Roll, Void
-from games.engine.events import Event, Renamed, Seated
+from games.engine.events import Event, Renamed, Reordered, Seated
 from games.engine.question import Choice, Lay, Throw
 from games.engine.words import Text, phrase
 from potboy.camera.orders import Observation, Order
-from potboy.play import regulars
+from potboy.play import hands, regulars
 from potboy.play.draft import Draft
 from potboy.play.judging import Accept, Apportion, AskPlayers, Both, NotAwaited, ThrowAgain, apart, judge
 from potboy.play.session import Begin, Change, Mend, Undo
+from potboy.play.sides import Sides
 from potboy.play.table import Table
 from potboy.play.waiting import ConfirmReason, Pending, Waiting
 from potboy.store.taught import TaughtStore
@@ -25,18 +26,41 @@ from vision import images
 from vision.reading import Reading, Request
 
 
+@dataclass(frozen=True)
+class WhoPlayed:
+    """It came from another player's side of the table."""
+
+    guess: str
+
+
+@dataclass(frozen=True)
+class WhichHand:
+    """Several hands lie on the table. The likeliest is first."""
+
+    hands: tuple[Pending, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Query:
     """What the players must settle about the first reading that waits."""
 
     question: Throw | Lay
     pending: Pending
-    verdict: AskPlayers | Apportion
+    verdict: AskPlayers | Apportion | WhoPlayed | WhichHand
+
+    def is_about(self, first: Pending, question: Throw | Lay, waiting: Waiting) -> bool:
+        same_hands = not isinstance(self.verdict, WhichHand) or set(self.verdict.hands) == set(waiting.loose_hands)
+        return self.pending is first and self.question is question and same_hands
 
 
 def not_counted(readings: Sequence[Reading]) -> Text:
     values = [wording.pieces(one.values, one.request.kind) for one in readings if one.values]
     return phrase("Not counted: {pieces}.", pieces=tuple(values)) if values else phrase("That was not counted.")
+
+
+def _reseats(events: Sequence[Event]) -> bool:
+    """People shuffle along the bench when anyone sits down or gets up."""
+    return any(isinstance(event, Seated | Reordered | Renamed) for event in events)
 
 
 class Referee:
@@ -46,6 +70,7 @@ class Referee:
         self._table, self._session, self._taught = table, table.session, taught
         self._holds_results = holds_results
         self.waiting, self.order = Waiting(table.session), Order()
+        self.sides, self._aim = Sides(), 0
         self.query: Query | None = None
         self.result_up = False  # nothing counts while it is
         self.leavers: list[str] = []  # who have yet to be told whom to pay
@@ -103,6 +128,9 @@ class Referee:
         If the game was not `attended`, because a menu was open, the players will be asked whether it counts.
         """
         order, pending = observation.order, Pending(observation.reading)
+        if observation.aim != self._aim:
+            self._aim = observation.aim
+            self.sides.forget()
         if order.number != self.order.number:
             pending = replace(pending, reason=ConfirmReason.CHANGED)
         elif not attended:
@@ -115,19 +143,41 @@ class Referee:
 
     def advance(self) -> None:
         """Counts or drops what waits, as far as that can be done without asking. `query` is then what to ask."""
-        while (first := self.waiting.first) and isinstance(question := self._session.question, Throw | Lay):
-            if not (self.query and self.query.pending is first and self.query.question is question):
-                self.query = self._offer(question, first)
-            if self.query:
+        while (question := self._session.question) and (first := self.waiting.next_for(question.player)):
+            if isinstance(question, Throw | Lay):
+                if not (self.query and self.query.is_about(first, question, self.waiting)):
+                    self.query = self._offer(question, first)
+                if self.query:
+                    break
+            elif isinstance(question, Choice) and self._is_a_lead(question, first):
+                self._session.take(Call(question.by_a_lead))
+            else:
+                self.query = None
                 break
         else:
             self.query = None
         self.waiting.note()
 
+    def _is_a_lead(self, question: Choice, pending: Pending) -> bool:
+        reading, played = pending.reading, (step.action for step in self._session.night.steps)
+        return bool(
+            question.by_a_lead
+            and pending.of_cards
+            and reading.sure
+            and len(reading.values) == 1
+            and not (pending.reason or Cards(tuple(map(str, reading.values))) in played)
+            and (pending.owner or not self._suspect(question.player, reading))
+        )
+
+    def _suspect(self, turn: str, reading: Reading) -> str:
+        return self.sides.suspect(reading, turn, self._session.night.standing.players)
+
     def _offer(self, question: Throw | Lay, pending: Pending) -> Query | None:
-        if isinstance(question, Lay) and question.count > 1 and pending.is_one_card:
-            self.waiting.gather(question.count, question.holding)
-            return None
+        if isinstance(question, Lay) and pending.of_cards and not pending.owner:
+            if question.count > 1 and self._sort_hands(question, pending):
+                return None
+            if doubt := self._whose(question, pending):
+                return Query(question, pending, doubt)
         verdict = judge(question, pending.reading)
         if isinstance(question, Throw) and pending.die not in ("", self._table.settings.kind(question.die)):
             verdict = AskPlayers(None, Refused(phrase("another die was awaited when this was thrown")))
@@ -150,11 +200,41 @@ class Referee:
                 return Query(question, pending, verdict)
         return None
 
+    def _sort_hands(self, question: Lay, first: Pending) -> bool:
+        """Takes one step towards each hand on the table being one reading. False if there is none to take."""
+        if first.is_one_card:
+            self.waiting.gather(question.count, question.holding)
+            return True
+        parts = hands.apart(first.reading, question.holding) if len(first.reading.values) > question.count else []
+        if parts[1:]:
+            self.waiting.split([replace(first, reading=part) for part in parts])
+        return bool(parts[1:])
+
+    def _whose(self, question: Lay, pending: Pending) -> WhoPlayed | WhichHand | None:
+        def unlikely(hand: Pending) -> tuple[bool, bool]:
+            size = len({*hand.reading.values, *question.holding})
+            return size != question.count, bool(self._suspect(question.player, hand.reading))
+
+        loose = self.waiting.loose_hands
+        if question.count > 1 and pending in loose and (loose[1:] or pending.reason is ConfirmReason.OTHER_HAND):
+            return WhichHand(tuple(sorted(loose, key=unlikely)))
+        several = question.count == 1 < len(pending.reading.values)  # the players will be asked which is whose
+        guess = "" if question.dealt or several else self._suspect(question.player, pending.reading)
+        return WhoPlayed(guess) if guess else None
+
+    def played_by(self, query: Query, owner: str) -> None:
+        """The players have answered `WhoPlayed`. It counts when that player's turn comes, which may be now."""
+        self.sides.answered(right=owner != query.question.player)
+        self.waiting.split([replace(query.pending, owner=owner)])
+
     def count(self, reading: Reading, answer: Answer, confirmed: bool = False) -> None:
         """Plays the first reading that waits as this answer. The players may have `confirmed` or corrected it."""
         if not self.waiting.first or reading is not self.waiting.first.reading:
             raise Refused(phrase("the game has moved on"))
+        question = self._session.question
         origin = self.waiting.count(answer, None if reading.picture is None else images.encode(reading.picture)).origin
+        if isinstance(question, Lay) and not question.dealt and not _reseats(self._session.night.last.events):
+            self.sides.learn(origin, question.player, reading)
         self._taught.remember(origin, reading.request.kind, reading)
         if confirmed and isinstance(answer, Roll | Cards) and not (reading.sure and answer.values == reading.values):
             self._taught.learn(origin, answer.values)
@@ -166,7 +246,8 @@ class Referee:
         answer = Cards((str(value),)) if pending.of_cards else Roll((int(value),))
         query.question.check(answer)
         if pending.of_cards:
-            rest = [replace(pending, reading=replace(pending.reading, values=tuple(values), detections=()))]
+            others = tuple(found for found in pending.reading.detections if found.value != value)
+            rest = [replace(pending, reading=replace(pending.reading, values=tuple(values), detections=others))]
         else:
             rest = [replace(pending, reading=one, reason=ConfirmReason.SPARE) for one in apart(pending.reading)]
             del rest[place]
@@ -223,8 +304,11 @@ class Referee:
             self._note_leavers(())
 
     def _follow(self, change: Change) -> None:
-        given, afresh = change.input, isinstance(change.input, Begin | Choose | Void | Close)
+        given, afresh = change.input, isinstance(change.input, Begin | Choose | Void) or not self._session.tonight
         self._note_leavers(change.events)
+        for event in change.events:
+            if isinstance(event, Renamed):
+                self.waiting.rename(event.player, event.name)
         if isinstance(given, Answer | Void | Mend | Close):
             self._hold_result(True)
         else:  # after an answer is taken back, its round is in play again even if it was the first
@@ -245,8 +329,14 @@ class Referee:
 
     def _learn(self, change: Change) -> None:
         given = change.input
+        if isinstance(given, Begin) or _reseats(change.events):
+            self.sides.forget()
+        elif isinstance(given, Undo | Mend):
+            self.sides.forget(since=change.origin)
         if isinstance(given, Undo):
             self._taught.unlearn(change.origin)
+        elif isinstance(given, Mend) and given.swap:
+            self._taught.disown(since=change.origin)
         elif isinstance(given, Mend):
             self._taught.learn(change.origin, given.answer.values if isinstance(given.answer, Roll | Cards) else ())
         elif not isinstance(given, Answer):

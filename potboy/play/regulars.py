@@ -1,6 +1,6 @@
 """What the table remembers of people from one night to the next."""
 
-from games.engine.actions import Open
+from games.engine.actions import SLATE, Open
 from games.engine.standing import Standing
 from potboy.play.commands import ChooseGame
 from potboy.store.journal import Journal
@@ -18,12 +18,15 @@ def remember(journal: Journal, now: Standing) -> None:
     earlier = {name for former in now.formerly.values() for name in former}
     own = (name for name in (*now.present, *now.seats, *names(journal)) if name not in {*now.ready_made, *earlier})
     journal.set_note("names", list(dict.fromkeys(own))[:MOST_NAMES])
+    if now.broke:  # they would play again too
+        return
     party = {
         "players": now.willing,
         "playing": now.players,
         "emblems": {name: now.emblems[name] for name in now.willing if name in now.emblems},
         "ready_made": [name for name in now.willing if name in now.ready_made],
         "buy_in": now.buy_in,
+        "money": now.money,
         "game": now.game,
         "stake": now.stake,
         "rules": now.rules,
@@ -31,11 +34,12 @@ def remember(journal: Journal, now: Standing) -> None:
     journal.set_note("party", party)
 
 
-def same_again(journal: Journal) -> ChooseGame | None:
-    """A night for the last party, at its last game."""
-    if not (party := journal.note("party")):
+def same_again(journal: Journal, fixed_money: str) -> ChooseGame | None:
+    """A night for the last party, at its last game, unless the keeper has since fixed another way to keep the money."""
+    party = journal.note("party")
+    if not party or fixed_money not in ("", money := party.get("money", SLATE)):
         return None
     opening = Open(
-        tuple(party["players"]), party["buy_in"], party.get("emblems", {}), tuple(party.get("ready_made", ()))
+        tuple(party["players"]), party["buy_in"], party.get("emblems", {}), tuple(party.get("ready_made", ())), money
     )
     return ChooseGame(party["game"], party["stake"], party["rules"], tuple(party.get("playing", ())), opening)

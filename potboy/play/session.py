@@ -1,17 +1,17 @@
 """The night in play: an input in, events out. It knows no screen, button or camera."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from games.engine import mending
-from games.engine.actions import Action, Answer, Choose, Close, Open, Pay, Refused
+from games.engine import coins, mending
+from games.engine.actions import COINS, Action, Answer, Cards, Choose, Open, Pay, Refused, Roll
 from games.engine.data import Record
 from games.engine.events import Event, MendUndone, TakenBack, Transfer
 from games.engine.game import Game
-from games.engine.night import Night, Step, may_undo, transfers
+from games.engine.night import Night, Step, may_undo
 from games.engine.question import Question
-from games.engine.standing import Standing
+from games.engine.standing import Standing, transfers
 from games.engine.words import phrase
 from potboy.store import league, rows
 from potboy.store.files import JournalError
@@ -34,12 +34,13 @@ class Undo(Record):
 class Mend(Record):
     """Replaces the input `back` inputs ago, where 1 is the last; strikes it out, with no answer; or inserts one.
 
-    A payment can only be struck out.
+    A payment can only be struck out. With `swap`, that input and the answer before it were the other way round.
     """
 
     back: int
     answer: Answer | None = None
     insert: bool = False
+    swap: bool = False
 
 
 Input = Action | Begin | Undo | Mend
@@ -126,6 +127,7 @@ class Session:
         """Takes an input, or raises Refused and changes nothing. `version` is the one that its sender saw."""
         if version not in (None, self.version):
             raise Refused(phrase("the game has moved on"))
+        before = self._night.now if self._night and not isinstance(given, Begin) else None
         try:
             if isinstance(given, Begin):
                 change = self._begin(given)
@@ -138,9 +140,14 @@ class Session:
         except JournalError:
             self.resume(self.number)
             raise
+        if before and isinstance(given, Undo | Mend):
+            first, *rest = change.events
+            change = replace(change, events=(first, *transfers(before, self.night.now), *rest))
+        if before and before.money == COINS:
+            change = replace(change, events=coins.directed(change.events, before, self.night.now))
         self.night.forget_finished_rounds()
         self.version, self._latest = self.version + 1, True
-        if isinstance(given, Close):
+        if self.night.standing.closed:
             self.journal.back_up()
         for listener in self.listeners:
             listener(change)
@@ -165,6 +172,18 @@ class Session:
             if row.origin == origin:
                 return back
         raise Refused(phrase("that input has been taken back, or lies too far back to mend"))
+
+    def swappable(self, back: int) -> int | None:
+        """How far back the answer lies that this input could change places with, if there is one."""
+        steps = (row.step for row in self.journal.path_back(self._open_night) if row.is_step)
+        second = next(islice(steps, max(0, back - 1), None), None)
+        for place, first in enumerate(steps, back + 1):
+            if second is None or first.standing or not isinstance(second.action, Roll | Cards):
+                break
+            if first.player:
+                alike = isinstance(first.action, Roll | Cards) and first.die == second.die
+                return place if alike and first.action != second.action else None
+        return None
 
     def question_before(self, origin: int) -> Question:
         """The one that an earlier input answered."""
@@ -214,13 +233,13 @@ class Session:
         return head, steps
 
     def _undo(self, given: Undo) -> Change:
-        (head, steps), before = self._before_head(), self.night.last
+        head, steps = self._before_head()
         if head.is_step and self.night.in_round:
             self.night.undo()  # which is quicker than playing the round again
         else:
             self._night = Night(self.games, steps)
         self.journal.go_back(self._open_night, head.was or head.after, rows.party(self.night.standing))
-        return Change(given, (_undone(head), *transfers(before, self.night.last)), head.origin)
+        return Change(given, (_undone(head),), head.origin)
 
     def _around(self, back: int) -> tuple[list[Step], list[Row]]:
         """The steps of its round that come before an input, and the rows from that input on."""
@@ -231,6 +250,12 @@ class Session:
         return earlier, later
 
     def _plan(self, mend: Mend) -> tuple[mending.Plan, list[Step], list[Row]]:
+        if mend.swap:
+            first = self.swappable(mend.back)
+            if first is None:
+                raise Refused(phrase("only two throws, or two cards, of one round can change places"))
+            earlier, later = self._around(first)
+            return mending.swap(self.games, earlier, [row.step for row in later], first - mend.back), earlier, later
         earlier, later = self._around(mend.back)
         if mend.answer and not later[0].step.player:
             raise Refused(phrase("a payment can only be struck out"))
@@ -244,4 +269,4 @@ class Session:
         self.journal.write(self._open_night, steps, rows.party(night.standing), mend=(later[0].after, origin))
         self._night = night
         retold = (event for step, _ in steps[-1:] for event in step.events if not isinstance(event, Transfer))
-        return Change(given, (plan.outcome, *transfers(later[-1].step, night.last), *retold), origin)
+        return Change(given, (plan.outcome, *retold), origin)

@@ -24,4 +24,9 @@ class Table:
 
     @property
     def words(self) -> Wording:
-        return self.settings.wording
+        return self.words_in(self.settings.language)
+
+    def words_in(self, language: str) -> Wording:
+        """With the latest night's word for its money."""
+        words = self.settings.wording_in(language)
+        return words.keeping(self.session.night.standing.money) if self.session.has_night else words

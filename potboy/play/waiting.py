@@ -8,15 +8,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import takewhile
+from typing import Any
 
 from games.engine.actions import Answer, Call, Cards, EarlyRoll, Refused, Roll
+from games.engine.question import Lay
 from games.engine.words import phrase
+from potboy.play import hands
 from potboy.play.judging import together
 from potboy.play.session import Change, Session
 from potboy.store.rows import NOTES
-from vision.reading import Doubt, Reading, Request
+from vision.reading import Detection, Doubt, Reading, Request, Value
 
-MOST = 12
+MOST_THROWS, MOST_CARDS = 12, 52
 NOTE = "waiting"
 
 
@@ -28,6 +31,7 @@ class ConfirmReason(Enum):
     CHANGED = auto()  # the game has been put back, or answered by hand
     RESTART = auto()
     SPARE = auto()  # it was thrown with another die, and only one was due
+    OTHER_HAND = auto()  # it lay on the table with another hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,7 @@ class Pending:
     reading: Reading
     reason: ConfirmReason | None = None
     early: bool = False  # it came before a call
+    owner: str = ""  # whose card or hand the players have said it is. It waits for that player's turn
 
     @property
     def of_cards(self) -> bool:
@@ -63,6 +68,21 @@ class Pending:
         return reading.spoilt and (asked or not together(reading))
 
 
+def _noted(one: Pending) -> list[Any]:
+    reading = one.reading
+    places = [(found.value, *hands.place(found)) for found in reading.detections if one.of_cards]
+    faces = [(value, round(middle.real), round(middle.imag), round(length)) for value, middle, length in places]
+    return [reading.request.kind, reading.request.count, reading.values, reading.sure, one.early, one.owner, faces]
+
+
+def _recalled(
+    kind: str, count: int, values: list[Value], sure: bool, early: bool, owner: str = "", faces: Sequence[Any] = ()
+) -> Pending:
+    doubt = None if sure else Doubt.UNCLEAR
+    found = tuple(Detection(value, x, y, 0, 0, doubt, face=(x, y, length)) for value, x, y, length in faces)
+    return Pending(Reading(Request(kind, count), tuple(values), doubt, found), ConfirmReason.RESTART, early, owner)
+
+
 class Waiting:
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -75,16 +95,29 @@ class Waiting:
         return self.items[0] if self.items else None
 
     def add(self, pending: Pending, asking: bool = False) -> Pending | None:
-        """Returns the one that it replaces, if any. `asking` says that the first is on the screen."""
-        if self.items and not pending.reason:
-            last = self.items[-1]
-            if last.gives_way_to(pending.reading, asking and last is self.first):
-                self.items[-1] = pending
-                return last
-        if len(self.items) >= MOST:
+        """Returns the last one that it replaces, if any. `asking` says that the first is on the screen."""
+        rivals = [] if pending.reason else self.items if pending.of_cards else self.items[-1:]
+        replaced = [one for one in rivals if one.gives_way_to(pending.reading, asking and one is self.first)]
+        if replaced:
+            self.items = [pending if one is replaced[0] else one for one in self.items if one not in replaced[1:]]
+            return replaced[-1]
+        if len(self.items) >= (MOST_CARDS if pending.of_cards else MOST_THROWS):
             raise Refused(phrase("that was not counted: too much is waiting already"))
         self.items.append(pending)
         return None
+
+    def holds(self, reading: Reading) -> bool:
+        return any(one.reading is reading for one in self.items)
+
+    def next_for(self, player: str) -> Pending | None:
+        """Puts first whatever was kept for this player, or else the earliest that is kept for nobody."""
+        found = next((one for owner in (player, "") for one in self.items if one.owner == owner), None)
+        if found and found is not self.first:
+            self.put_first(found)
+        return found
+
+    def put_first(self, pending: Pending) -> None:
+        self.items = [pending, *(one for one in self.items if one is not pending)]
 
     def split(self, parts: Sequence[Pending]) -> None:
         """Puts these in place of the first."""
@@ -93,16 +126,27 @@ class Waiting:
     def gather(self, count: int, holding: tuple[str, ...]) -> None:
         """Joins the first cards, which came one by one, into one hand."""
         first = self.items[0]
-        run = [one.reading for one in takewhile(lambda one: one.is_one_card and one.reason is first.reason, self.items)]
-        read = [reading for reading in run if reading.values] or run
-        hand = Reading(
-            Request("cards", count, holding),
-            tuple(dict.fromkeys([*holding, *(value for reading in read for value in reading.values)])),
-            next((reading.doubt for reading in read if reading.doubt), None),
-            tuple(found for reading in read for found in reading.detections),
-            picture=read[-1].picture,
-        )
+        run = list(takewhile(lambda one: one.is_one_card and one.reason is first.reason, self.items))
+        hand = hands.joined([one.reading for one in run], Request("cards", count, holding))
         self.items[: len(run)] = [replace(first, reading=hand)]
+
+    @property
+    def loose_hands(self) -> list[Pending]:
+        """Those that might be anybody's."""
+        return [one for one in self.items if one.of_cards and not (one.is_one_card or one.owner) and one.reading.values]
+
+    def give(self, parts: Sequence[Pending], question: Lay) -> None:
+        """The players have said that these are the hand that is asked for. The others will be asked about in turn."""
+        hand = hands.joined([one.reading for one in parts], Request("cards", question.count, question.holding))
+        loose = self.loose_hands
+        self.items = [Pending(hand, owner=question.player)] + [
+            replace(one, reason=ConfirmReason.OTHER_HAND) if one in loose else one
+            for one in self.items
+            if one not in parts
+        ]
+
+    def rename(self, was: str, name: str) -> None:
+        self.items = [replace(one, owner=name) if one.owner == was else one for one in self.items]
 
     @property
     def laid_early(self) -> tuple[str, ...]:
@@ -137,10 +181,7 @@ class Waiting:
         """Saves the line in the journal, if it has changed."""
         if self.items != self._noted:
             self._noted = list(self.items)
-            rows = [
-                [one.reading.request.kind, one.reading.request.count, one.reading.values, one.reading.sure, one.early]
-                for one in self.items
-            ]
+            rows = list(map(_noted, self.items))
             self._session.journal.set_note(NOTE, {"night": self._session.number, "readings": rows} if rows else None)
 
     def _recalled(self) -> list[Pending]:
@@ -148,14 +189,7 @@ class Waiting:
         row = journal.newest(NOTES, NOTE)
         if not (number and row and row.data and row.data["night"] == number):
             return []
-        items = [
-            Pending(
-                Reading(Request(kind, count), tuple(values), None if sure else Doubt.UNCLEAR),
-                ConfirmReason.RESTART,
-                early,
-            )
-            for kind, count, values, sure, early in row.data["readings"]
-        ]
+        items = [_recalled(*noted) for noted in row.data["readings"]]
         head, last = journal.head(number), self._session.night.last.action
         counted = (
             head and head.id > row.id and isinstance(last, Roll | Cards) and last.values == items[0].reading.values

@@ -13,7 +13,7 @@ from potboy.play.session import Input
 from vision.labels import KINDS
 from vision.reading import Request, Value
 
-FORMAT, VERSION = "potboy-recording", 3
+FORMAT, VERSION = "potboy-recording", 4
 LOG, JOURNAL, SETTINGS, TAUGHT = "log.jsonl", "journal.db", "settings.toml", "taught.zip"
 
 

@@ -29,7 +29,7 @@ def pdf(games: Sequence[Game], settings: Settings, language: str = "", paper: st
     across, up = size = PAPERS[paper or settings.paper]
     room = across - 2 * MARGIN, up - 2 * MARGIN
     with _ONE_AT_A_TIME:
-        sheets = [rules.sheet(RulesView.of(game, settings.house_rules(game), words), words, room) for game in games]
+        sheets = [rules.sheet(RulesView.of(game, settings, words), words, room) for game in games]
         sheets += [list(boards.BOARDS[game.key](words)) for game in games if game.key in boards.BOARDS]
         if len(games) > 1:
             sheets.insert(0, list(_contents(title, [sheet[0] for sheet in sheets], words, room)))

@@ -18,8 +18,8 @@ from potboy.store import rows
 from potboy.store.atomic import sync
 from potboy.store.rows import Row
 
-APPLICATION, VERSION = 0x506F7462, 3
-SAME_TABLES = (2, VERSION)  # formats that differ only in the kinds of step that a row may hold
+APPLICATION, VERSION = 0x506F7462, 4
+SAME_TABLES = (2, 3, VERSION)  # formats that differ only in the kinds of step that a row may hold
 TABLES = (
     "CREATE TABLE log (id INTEGER PRIMARY KEY, night INTEGER NOT NULL, note TEXT NOT NULL, "
     "after INTEGER NOT NULL, origin INTEGER NOT NULL, throw TEXT NOT NULL, line BLOB NOT NULL)",

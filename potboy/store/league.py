@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from games.engine.standing import folded
@@ -41,6 +42,14 @@ class Member:
     winnings: int = 0
     entries: list[Entry] = field(default_factory=list)  # one a night
 
+    @property
+    def chips(self) -> int:
+        return sum(entry.get("chips", 0) for entry in self.entries)
+
+    @property
+    def championships(self) -> int:
+        return sum(entry.get("champion", False) for entry in self.entries)
+
     def score(self) -> Score:
         """A share of the pots at closing counts here, and towards no game."""
         won = best = 0
@@ -73,6 +82,21 @@ class League:
         )
         nights = [night for night in tallies if night["entries"]]
         return cls(nights, sorted(_players(nights), key=lambda player: (-player.winnings, player.name.casefold())))
+
+    @cached_property
+    def has_chips(self) -> bool:
+        """Whether any night was played for chips."""
+        return any("chips" in night["entries"][0] for night in self.nights)
+
+    @cached_property
+    def champions(self) -> list[Member]:
+        """Most championships first."""
+        crowned = (player for player in self.players if self.has_chips and player.championships)
+        return sorted(crowned, key=lambda player: (-player.championships, -player.chips))
+
+    def laurels(self, player: Member) -> dict[str, int]:
+        """More figures for JSON and CSV, in a league that has any."""
+        return {"championships": player.championships, "chips": player.chips} if self.has_chips else {}
 
     @uncollected()
     def tables(self) -> dict[str, list[tuple[Member, Score]]]:

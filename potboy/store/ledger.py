@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from games.engine import settle, standing
-from games.engine.actions import EarlyRoll, Pay, Void
+from games.engine.actions import CHIPS, EarlyRoll, Pay, Void
 from games.engine.events import Event, MendUndone, Paid, Payment, TakenBack
 from games.engine.night import Step, standing_of
 from games.engine.standing import Standing
@@ -18,6 +18,7 @@ def summary(step: Step, state: Standing) -> dict[str, object]:
         "pot": standing.total(step.pots),
         "rounds": state.rounds,
         "reneges": list(step.reneges),
+        **({"champions": state.champions} if state.money == CHIPS else {}),
     }
 
 
@@ -102,5 +103,5 @@ class Ledger:
     @property
     def payments(self) -> list[tuple[str, str, int]]:
         """Were the night closed now, with any pots shared out. What has been handed over is left out."""
-        purses = standing.shared_out(self.state.seats, self.last.purses, self.last.pots)
+        purses = standing.shared_out(self.state.remaining or self.state.present, self.last.purses, self.last.pots)
         return settle.payments(standing.balances(self.state, purses))

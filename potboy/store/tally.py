@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
-from games.engine.actions import Close
+from games.engine.actions import CHIPS, Choose, Close
 from games.engine.events import Purse, Transfer
 from games.engine.night import standing_of
 from games.engine.standing import Standing
@@ -20,6 +20,8 @@ class Entry(TypedDict):
     own: list[str]  # the names that it had that night, oldest first, without any that were ready-made
     winnings: int
     games: dict[str, list[int]]  # winnings, rounds won and best pot
+    chips: NotRequired[int]  # won or lost, on a night of chips. It then has no winnings and no best pot
+    champion: NotRequired[bool]
 
 
 class Tally(TypedDict):
@@ -65,6 +67,9 @@ def of(journal: Journal, night: int, end: int) -> Tally:
                 won + 1 if pot > 0 else won,
                 max(best, pot),
             ]
+    for name, entry in entries.items() if last.money == CHIPS else ():
+        entry["games"] = {game: [0, won, 0] for game, (_, won, _) in entry["games"].items()}
+        entry["chips"], entry["winnings"], entry["champion"] = entry["winnings"], 0, name in last.champions
     finished = dict(Counter(played.game for played in rounds if played.finished))
     return Tally(
         night=night, end=end, began=rows[0].at, closed=last.closed, rounds=finished, entries=[*entries.values()]
@@ -87,9 +92,9 @@ def _rounds(rows: list[Row], now_called: Mapping[str, str]) -> list[_Round]:
         step = row.step
         if step.results:
             rounds.append(_Round(start.game, gains(start, row), renamed(_taken(start, before, row)), finished=True))
-        elif step.standing is None:
+        elif step.standing is None or step.player:
             rounds.append(_Round(start.game, gains(start, row)))
-        elif isinstance(step.action, Close):
+        elif isinstance(step.action, Close | Choose):
             if before.step.standing is None:
                 rounds.append(_Round(start.game, gains(start, before)))
         elif step.standing.rounds < start.rounds:

@@ -72,6 +72,10 @@ class TaughtStore:
             self.taught.forget(learnt)
             self.save()
 
+    def disown(self, since: int) -> None:
+        """These inputs no longer go with their pictures, so a mend of one must teach nothing."""
+        self._readings = {origin: seen for origin, seen in self._readings.items() if origin < since}
+
     def forget(self, kind: str) -> None:
         self.taught.forget([sample for sample in self.taught.samples if sample.kind == kind])
         self.save()

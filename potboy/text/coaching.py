@@ -1,6 +1,7 @@
 """What a learner is told: how a round begins, what to do at each step, and why a trick or a throw went as it did."""
 
 from games.engine import cards, events
+from games.engine.actions import COINS
 from games.engine.events import Event, TrickWhy
 from games.engine.night import Night
 from games.engine.words import Coins, Text, phrase
@@ -17,7 +18,8 @@ def opening(night: Night) -> list[Text]:
         return []
     book = night.game.book
     dealer = phrase("{dealer} deals.", dealer=night.standing.dealer) if book.has_dealer else ""
-    return list(filter(None, (dealer, book.deal, price(night))))
+    wait = phrase("Stake when the table says.") if night.standing.money == COINS and night.price else ""
+    return list(filter(None, (dealer, book.deal, price(night), wait)))
 
 
 def is_on(mode: str, night: Night, result: bool) -> bool:

@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from games.engine.words import Coins, Phrase, Text, phrase, plural, signed
+from games.engine.words import Coins, Phrase, Text, listed, phrase, plural, signed
 from potboy.store.league import Member, Score
 from potboy.store.tally import Tally
 
 TITLE = phrase("The league")
+CHAMPIONS = phrase("Champions")
 EMPTY = phrase("No night has been played yet.")
 
 
@@ -24,11 +25,25 @@ def place(number: int, player: Member, winnings: int) -> Phrase:
     return phrase("{place}. {player}: {winnings}", place=number, player=name(player), winnings=gain(winnings))
 
 
+def crowns(number: int, player: Member) -> Phrase:
+    times = plural("champion {count} time", "champion {count} times", player.championships)
+    return phrase("{place}. {player}: {winnings}", place=number, player=name(player), winnings=times)
+
+
+def laurels(player: Member) -> list[Phrase]:
+    if not any("chips" in entry for entry in player.entries):
+        return []
+    times = plural("champion {count} time", "champion {count} times", player.championships)
+    return [phrase("For chips: {gain}, and {champion}.", gain=gain(player.chips), champion=times)]
+
+
 def record(score: Score) -> Phrase:
     nights = plural("{count} night", "{count} nights", score.nights)
     if not score.rounds_won:
         return phrase("{nights}, no round won.", nights=nights)
     won = plural("{count} round won", "{count} rounds won", score.rounds_won)
+    if not score.best_pot:
+        return phrase("{nights}, {won}.", nights=nights, won=won)
     return phrase("{nights}, {won}, best pot {coins}.", nights=nights, won=won, coins=Coins(score.best_pot))
 
 
@@ -53,6 +68,10 @@ def night(tally: Tally) -> Phrase:
 def outcome(tally: Tally) -> Phrase:
     best = max(tally["entries"], key=lambda entry: entry["winnings"])
     played = plural("{count} round", "{count} rounds", sum(tally["rounds"].values()))
+    if champions := [entry["name"] for entry in tally["entries"] if entry.get("champion")]:
+        return phrase("{rounds} for chips, won by {players}.", rounds=played, players=listed(champions))
+    if "chips" in best:
+        return phrase("{rounds} for chips.", rounds=played)
     if best["winnings"] <= 0:
         return phrase("{rounds}. Nobody came out ahead.", rounds=played)
     return phrase("{rounds}. {player} won {coins}.", rounds=played, player=best["name"], coins=Coins(best["winnings"]))

@@ -1,24 +1,32 @@
 """Events, doubts and reports, put into whole sentences in the table's language. No code reads them again."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from games.engine import cards, events, settle, standing
-from games.engine.actions import CALLS, face, kind_name
+from games.engine.actions import CALLS, CHIPS, COINS, SLATE, face, kind_name
+from games.engine.coins import Direction
 from games.engine.events import Event, Mended, PotStays, Said, Why, WhyNot, Won
 from games.engine.game import Game
 from games.engine.night import Night
 from games.engine.standing import Standing
-from games.engine.words import Blank, Coins, Language, Phrase, Text, listed, phrase, plural, term
+from games.engine.words import Blank, Coins, Language, Phrase, Text, listed, phrase, plural
 from games.rules import blackjack, thirty_one
 from games.rules.catalogue import GAMES
 from potboy.camera.orders import CameraState
 from potboy.store import ledger, reports
 from potboy.store.ledger import Ledger
+from potboy.text import money_wording
+from potboy.text.money_wording import POTS
 from vision.reading import Doubt, Reading, WatchState
 
 MOST_SPOKEN = 9  # payments
+SQUARE = {
+    SLATE: phrase("Nobody owes anything."),
+    COINS: phrase("The coins have changed hands already. There is nothing to settle."),
+    CHIPS: phrase("That was just for fun. There is nothing to settle."),
+}
 _DICE = {
     Doubt.UNCLEAR: phrase("The die is hard to read."),
     Doubt.UNREAD: phrase("Something landed that will not read."),
@@ -34,6 +42,7 @@ _DICE = {
     Doubt.SAME_AGAIN: phrase("This may be the last throw, moved."),
     Doubt.TOO_FEW: phrase("Only {seen} of the {count} dice came to rest in view."),
     Doubt.TOO_MANY: phrase("{seen} dice were thrown, not {count}."),
+    Doubt.TOO_SMALL: phrase("It is too small in the picture: lower the camera."),
 }
 _CARDS = _DICE | {
     Doubt.UNCLEAR: phrase("A card is hard to read."),
@@ -90,15 +99,6 @@ _STAYS = {
     WhyNot.PRIZE_UNWON: phrase("Nobody wins the {pot} pot, and it stays."),
     WhyNot.PILE_UNWON: phrase("The {pot} pile stays."),
 }
-POTS = {
-    "pot": term("pot", "pot"),
-    "bone": term("pot", "bone"),
-    "tricks": term("pot", "tricks"),
-    "three": term("pot", "three"),
-    "king": term("pot", "king"),
-    "play": term("pot", "play"),
-    "triolet": term("pot", "triolet"),
-}
 _TRUMPS = {
     "S": phrase("Spades are trumps."),
     "H": phrase("Hearts are trumps."),
@@ -110,6 +110,7 @@ _SEATED = {
     "out": phrase("{player} sits out."),
     "gone": phrase("{player} leaves the table."),
     "watching": phrase("{player} watches until there is a place."),
+    "broke": phrase("{player} is out of chips."),
 }
 _ASKED = {
     "in": phrase("{player} joins when this round ends."),
@@ -130,6 +131,8 @@ _PLAIN: dict[type[Event], Phrase] = {  # each blank is the event's field of that
     events.TrickTied: phrase("A tie. The trick is set aside."),
     events.Dealt: phrase("{dealer} deals five more."),
     events.AnotherHand: phrase("Shuffle, and deal twelve each again."),
+    events.HonourBidden: phrase('Whoever holds the ace of trumps says "I have the honour."'),
+    events.PlaysOn: phrase("{player} plays on."),
     events.HonourDeclared: phrase('{player}: "I have the honour."'),
     events.HonourScored: phrase("{player} scores {points} for the honour."),
     events.PotMatched: phrase("{player} loses the fifth trick and pays in {coins}. The pot stays."),
@@ -197,7 +200,7 @@ def closing(closed: Standing) -> list[Phrase]:
         phrase("{player} does best, and is {coins} up.", player=name, coins=Coins(best - closed.buy_in))
         for name in leaders[:MOST_SPOKEN]
     ]
-    lines += [due(*payment) for payment in payments[:MOST_SPOKEN]] or [phrase("Nobody owes anything.")]
+    lines += [due(*payment) for payment in payments[:MOST_SPOKEN]] or [SQUARE[closed.money]]
     return [*lines, phrase("The rest is on the screen.")] if len(payments) > MOST_SPOKEN else lines
 
 
@@ -249,10 +252,15 @@ def _sentence(event: Event) -> Phrase | None:
             return _SEATED[state].filled(player=player)
         case events.Renamed(player, name) if player == name:
             return phrase("{player} has a new emblem.", player=player)
+        case events.Crowned(players):
+            line = plural("{players} is the champion!", "{players} are the champions!", len(players))
+            return line.filled(count=len(players), players=listed(players))
         case events.NightClosed(0):
             return phrase("The night is closed.")
         case events.NightClosed(shared):
             return phrase("The night is closed. The table shares {coins}.", coins=Coins(shared))
+    if isinstance(event, Direction):
+        return money_wording.direction(event)
     if plain := _PLAIN.get(type(event)):
         return plain.filled(**{name: _BLANKS.get(name, str)(value) for name, value in vars(event).items()})
     return None
@@ -260,6 +268,10 @@ def _sentence(event: Event) -> Phrase | None:
 
 @dataclass(frozen=True)
 class Wording(Language):
+    def keeping(self, money: str) -> "Wording":
+        """For a night whose money is kept in this way."""
+        return self if self.chips == (money == CHIPS) else replace(self, chips=money == CHIPS)
+
     def event(self, event: Event) -> str:
         """What the table says of an event. Some, such as a transfer or the answer itself, are only shown."""
         match event:
@@ -284,7 +296,8 @@ class Wording(Language):
     def deed(self, event: Event) -> str:
         """An input in a few words."""
         if isinstance(event, events.Thrown | events.Laid | events.Called):
-            return self.say(phrase("{player}: {answer}", player=event.player, answer=_answer(event) or ""))
+            owner = event.hand if isinstance(event, events.Thrown) and event.hand else event.player
+            return self.say(phrase("{player}: {answer}", player=owner, answer=_answer(event) or ""))
         return self.event(event).rstrip(".")
 
     def transcript(self, happened: Iterable[Event]) -> str:
@@ -368,17 +381,23 @@ class Wording(Language):
         return self.say(line)
 
     def reckoning(self, book: Ledger, games: Mapping[str, Game]) -> list[str]:
-        owed = [due(*payment) for payment in book.payments] or [phrase("Nobody owes anything.")]
+        words = self.keeping(book.state.money)
+        owed = [due(*payment) for payment in book.payments] or [SQUARE[book.state.money]]
         purses = [phrase("{player} has {coins}.", player=name, coins=Coins(n)) for name, n in book.last.purses.items()]
-        return [*map(self.say, owed), *self.footnotes(book), *map(self.say, purses), *self.history(book, games)]
+        return [*map(words.say, owed), *words.footnotes(book), *map(words.say, purses), *words.history(book, games)]
 
     def footnotes(self, book: Ledger) -> list[str]:
-        """What the payments take into account."""
-        lines = []
-        if pot := standing.total(book.last.pots):
-            lines.append(phrase("That shares out the {coins} still in the pots.", coins=Coins(pot)))
-        if buy_in := book.state.buy_in:
-            lines.append(phrase("Each purse began with {coins}, which its owner takes back.", coins=Coins(buy_in)))
+        """What the payments take into account, or what should be on the table, or who won."""
+        now, lines = book.state, list[Text]()
+        if now.champions:
+            lines.append(_sentence(events.Crowned(tuple(now.champions))) or "")
+        if now.money == COINS:
+            pots = standing.accounts({}, book.last.pots).items()
+            lines += [money_wording.lying(pot, n, now.game) for pot, n in pots if n and isinstance(pot, events.Pot)]
+        if now.money == SLATE and (left := standing.total(book.last.pots)):
+            lines.append(phrase("That shares out the {coins} still in the pots.", coins=Coins(left)))
+        if now.money == SLATE and now.buy_in:
+            lines.append(phrase("Each purse began with {coins}, which its owner takes back.", coins=Coins(now.buy_in)))
         return list(map(self.say, [*lines, *map(paid, book.handed)]))
 
     def history(self, book: Ledger, games: Mapping[str, Game]) -> list[str]:

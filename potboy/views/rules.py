@@ -6,7 +6,10 @@ from typing import Generic, TypeVar
 
 from display.page import Example
 from games.engine.game import Game, seat_range
+from games.engine.standing import Standing
 from games.engine.words import Language, Text, phrase
+from potboy.config.settings import Settings
+from potboy.text import money_wording
 
 T = TypeVar("T")
 
@@ -41,8 +44,12 @@ class RulesView:
     credit: Section[str]
 
     @classmethod
-    def of(cls, game: Game, house_rules: Mapping[str, str], words: Language) -> "RulesView":
-        book = game.book
+    def of(
+        cls, game: Game, settings: Settings, words: Language, now: Standing | None = None, rules: Mapping[str, str] = {}
+    ) -> "RulesView":
+        """As the game is played on the night that stands at `now`, or else as the settings have it, but for `rules`."""
+        book, house_rules = game.book, {**settings.house_rules(game, now), **rules}
+        money = money_wording.MEANINGS.get(now.money if now else settings.money, "")
 
         def say(text: Text) -> str:
             return words.in_coin(words.say(text))
@@ -65,7 +72,7 @@ class RulesView:
             say(book.length),
             section(phrase("The aim"), [book.aim]),
             section(phrase("How to play"), [book.deal, *book.rules]),
-            section(phrase("At this table"), book.in_force(house_rules)),
+            section(phrase("At this table"), [*book.in_force(house_rules), money]),
             Section(say(phrase("For example")), tuple(examples)),
             Section(say(phrase("What the words mean")), tuple(terms)),
             section(phrase("The source"), [book.credit]),

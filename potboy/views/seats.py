@@ -4,13 +4,19 @@ from collections.abc import Iterable, Mapping
 
 from display.page import Debt, Guest, Ranking
 from games.engine import standing
+from games.engine.actions import SLATE
 from games.engine.night import Step
 from games.engine.standing import Standing
 from games.engine.words import Language, phrase, term
 from potboy.play import guest_names
 from potboy.store.ledger import Ledger
 
-_NOTES = {"out": term("seat", "sits out"), "watching": term("seat", "watches"), "gone": term("seat", "leaving")}
+_NOTES = {
+    "out": term("seat", "sits out"),
+    "watching": term("seat", "watches"),
+    "gone": term("seat", "leaving"),
+    "broke": term("seat", "no chips"),
+}
 
 
 def guests(now: Standing, purses: Mapping[str, int], names: Iterable[str], words: Language) -> tuple[Guest, ...]:
@@ -38,5 +44,9 @@ def reckoning(now: Standing, last: Step, words: Language, leaver: str = "") -> R
     else:
         owed = Ledger(last, now).payments
     debts = tuple(Debt(everyone[payer], everyone[payee], coins) for payer, payee, coins in owed)
-    ranked = () if leaver else sorted(everyone.values(), key=lambda guest: -last.purses[guest.name])
-    return Ranking(tuple(ranked), debts, words.say(phrase("Who pays whom")))
+    ranked = (
+        ()
+        if leaver
+        else sorted(everyone.values(), key=lambda one: (one.name not in now.champions, -last.purses[one.name]))
+    )
+    return Ranking(tuple(ranked), debts, words.say(phrase("Who pays whom")) if now.money == SLATE else "")

@@ -8,8 +8,8 @@ from typing import Any
 from games.engine.words import Text, phrase
 from hardware import speakers
 from potboy.config import paths
-from potboy.config.settings import Settings
-from potboy.text import languages
+from potboy.config.settings import ASK, Settings
+from potboy.text import languages, money_wording
 
 VOLUMES = range(0, 101, 10)
 PLAIN_COIN = phrase("coin")
@@ -20,6 +20,7 @@ _FIXED: dict[str, tuple[Text, Mapping[Any, Text]]] = {
         phrase("Hints"),
         {"first": phrase("Coach: first round"), "always": phrase("Coach: always"), "off": phrase("Coach: off")},
     ),
+    "money": (phrase("Money"), {ASK: phrase("Ask each party"), **money_wording.CHOICES}),
     "volume": (phrase("Volume"), {level: str(level) for level in VOLUMES}),
     "rotation": (
         phrase("Screen"),
@@ -46,7 +47,7 @@ _FIXED: dict[str, tuple[Text, Mapping[Any, Text]]] = {
         {"auto": phrase("Automatic"), "jack": phrase("A French jack"), "queen": phrase("A Dutch queen")},
     ),
 }
-KEYS = "language coin coins muted odds coach volume speaker voice rotation large_type flip d13 v".split()
+KEYS = "language money coin coins muted odds coach volume speaker voice rotation large_type flip d13 v".split()
 
 
 @dataclass(frozen=True)

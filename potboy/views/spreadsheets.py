@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
+from games.engine.actions import SLATE
 from potboy.store.league import League, Score
 from potboy.store.ledger import Ledger
 from potboy.text.wording import ENGLISH
@@ -11,25 +12,36 @@ from potboy.text.wording import ENGLISH
 
 def of_ledger(book: Ledger) -> str:
     pots = ((game, pot, coins) for game, piles in book.last.pots.items() for pot, coins in piles.items())
+    words, money = ENGLISH.keeping(book.state.money), "" if book.state.money == SLATE else book.state.money
     return _csv(
         ("record", "name", "to", "coins", "note"),
-        *(("purse", name, "", coins, "") for name, coins in book.last.purses.items()),
+        *(("purse", name, "", coins, money) for name, coins in book.last.purses.items()),
         *(("pot", game, "", coins, pot) for game, pot, coins in pots if coins),
         *(("payment", *payment, "") for payment in book.payments),
         *(("paid", one.payer, one.payee, one.coins, "") for one in book.handed),
-        *(("round", result.game, "", "", ENGLISH.result(result)) for result in book.results),
-        *(("correction", "", "", "", ENGLISH.correction(correction)) for correction in book.corrections),
+        *(("champion", name, "", "", "") for name in book.state.champions),
+        *(("round", result.game, "", "", words.result(result)) for result in book.results),
+        *(("correction", "", "", "", words.correction(correction)) for correction in book.corrections),
     )
 
 
 def of_league(league: League) -> str:
     """A row for each player, with no game, and then one for each of their games."""
     rows = (
-        (player.name, game, *score, player.stranger_of or "")
+        (
+            player.name,
+            game,
+            *score,
+            player.stranger_of or "",
+            *(figure if not game else "" for figure in league.laurels(player).values()),
+        )
         for player in league.players
         for game, score in {"": player.score(), **player.by_game()}.items()
     )
-    return _csv(("name", "game", *Score._fields, "stranger_of"), *rows)
+    return _csv(
+        ("name", "game", *Score._fields, "stranger_of", *(league.laurels(league.players[0]) if league.players else ())),
+        *rows,
+    )
 
 
 def _csv(*rows: Iterable[object]) -> str:

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 
 from display import timeline
-from display.page import Scene
+from display.page import Podium, Scene
 from games.engine.actions import Roll
 from games.engine.board import Board
-from games.engine.events import Event, Seated
+from games.engine.events import Crowned, Event, Seated
 from games.engine.night import Night, Step
 from games.engine.question import Question, Throw
 from games.engine.standing import Standing
 from games.engine.words import Language, Text
 from potboy.play import guest_names
-from potboy.text import wording
+from potboy.text import money_wording
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,14 @@ class TableView:
             return self.question.prompt
         return "" if self.standing.closed else words.sentence(self.waiting)
 
+    def podium(self, events: tuple[Event, ...], serial: int) -> Scene:
+        """The champions."""
+        names = tuple(self.standing.champions)
+        purses = tuple((name, self.last.purses[name]) for name in names)
+        crowning = tuple(event for event in events if isinstance(event, Crowned))
+        emblems = guest_names.emblems(self.standing, names)
+        return Scene(Podium(), purses, {}, events=crowning, serial=serial, winners=names, emblems=emblems)
+
     def scene(self, words: Language, events: tuple[Event, ...] = (), serial: int = 0) -> Scene:
         """`events` are to be acted out, once for each `serial`. After an undo they are not the last step's."""
         now, last = self.standing, self.last
@@ -62,7 +70,7 @@ class TableView:
             events,
             serial,
             timeline.winners(last.events),
-            {name: words.say(wording.POTS.get(name, name)) for name in pots},
+            {name: words.say(money_wording.POTS.get(name, name)) for name in pots},
             guest_names.emblems(now, [*names, *now.present]),
             now.game,
             self.question.die if isinstance(self.question, Throw) else "",

@@ -3,9 +3,9 @@
 from pygame import Rect
 
 from display.art.palette import BRASS, GOLD
-from display.page import Scene
+from display.page import Podium, Scene
 from display.screen import sprites
-from display.screen.boards import dreidel, dublets, gluckhaus, hands, places, tricks
+from display.screen.boards import dreidel, dublets, gluckhaus, hands, places, podium, tricks
 from display.screen.canvas import Canvas
 from games.rules.blackjack import BlackJackBoard
 from games.rules.dreidel import DreidelBoard
@@ -29,6 +29,8 @@ def draw(canvas: Canvas, area: Rect, scene: Scene) -> None:
     if not scene.purses:
         return
     match scene.board:
+        case Podium():
+            podium.draw(canvas, scene)
         case BlackJackBoard() as board:
             hands.black_jack(canvas, area, scene, board)
         case TrickBoard() as board:

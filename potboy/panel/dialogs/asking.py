@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from display.page import Pieces
-from games.engine.question import Throw, WrongCount
+from display.page import Menu, Pieces
+from games.engine.question import Lay, Throw, WrongCount
 from games.engine.words import Text, phrase
 from potboy.panel.dialogs import entry
 from potboy.panel.dialogs.widgets import Turning, picture
 from potboy.panel.ui import Dialog, Do, Key, Ui
+from potboy.play import guest_names
 from potboy.play.judging import Apportion, AskPlayers
-from potboy.play.referee import Query, Referee
+from potboy.play.referee import Query, Referee, WhichHand, WhoPlayed
 from potboy.play.waiting import ConfirmReason
 from potboy.text import wording
 
@@ -19,11 +20,13 @@ _REASONS = {
     ConfirmReason.CHANGED: phrase("This came before the last change."),
     ConfirmReason.RESTART: phrase("This was waiting when the table stopped."),
     ConfirmReason.SPARE: phrase("This was thrown with the last die."),
+    ConfirmReason.OTHER_HAND: phrase("This lay beside another hand."),
 }
 
 
 def dialog(ui: Ui, referee: Referee, query: Query, discard: Do) -> Dialog:
-    return (Apportioning if isinstance(query.verdict, Apportion) else Asking)(ui, referee, query, discard)
+    kinds = {AskPlayers: Asking, Apportion: Apportioning, WhoPlayed: Attributing, WhichHand: PickingAHand}
+    return kinds[type(query.verdict)](ui, referee, query, discard)
 
 
 class Querying(Dialog):
@@ -36,6 +39,7 @@ class Querying(Dialog):
         self._referee, self._query, self._reading = referee, query, query.pending.reading
         self._die = query.question.die if isinstance(query.question, Throw) else ""
         self._picture, self._discard = picture(self._reading.picture), Key(phrase("Discard"), discard)
+        self.about = [query.pending]
         self.title, self.news, self.prompt = self._wording()
         ui.say([self.news], self.prompt)
 
@@ -125,3 +129,71 @@ class Apportioning(Querying, Turning):
     def keys(self) -> list[Key]:
         choose = partial(self._referee.count_one, self._query, self.cursor)
         return [Key(phrase("This one"), choose), *self.turning_keys(), self._discard]
+
+
+class Attributing(Querying, Turning):
+    """A card came from another player's side. The table's guess is first, and then whoever's turn it is."""
+
+    def __init__(self, ui: Ui, referee: Referee, query: Query, discard: Do) -> None:
+        assert isinstance(query.verdict, WhoPlayed)
+        now = ui.table.session.night.standing
+        self._emblems = guest_names.emblems(now, [query.verdict.guess, query.question.player, *now.players])
+        self._names = list(self._emblems)
+        super().__init__(ui, referee, query, discard)
+        self.about = ()
+
+    def _wording(self) -> tuple[Text, Text, Text]:
+        guess, turn, values = self._names[0], self._query.question.player, self._reading.values
+        news = phrase("It is {player}'s turn, but that came from {guess}'s side.", player=turn, guess=guess)
+        card = phrase("Who played the {card}?", card=wording.pieces(values)) if len(values) == 1 else ""
+        return phrase("Who played it?"), news, card or phrase("Who played it?")
+
+    def size(self) -> int:
+        return len(self._names)
+
+    def body(self) -> Menu:
+        turn, say = self._query.question.player, self.ui.words.say
+        items = (one if one == turn else say(phrase("{player}: keep it waiting", player=one)) for one in self._names)
+        return Menu(tuple(items), self.cursor, tuple(self._emblems.values()))
+
+    def _choose(self) -> None:
+        owner, question = self._names[self.cursor], self._query.question
+        self._referee.played_by(self._query, owner)
+        if owner != question.player:
+            self.ui.say([phrase("That waits for {player}'s turn.", player=owner)], question.prompt)
+
+    def keys(self) -> list[Key]:
+        return [Key(phrase("Choose"), self._choose), *self.turning_keys(), self._discard]
+
+
+class PickingAHand(Querying, Turning):
+    """Hands were laid out before they were asked for. The last choice is that they are all one."""
+
+    def __init__(self, ui: Ui, referee: Referee, query: Query, discard: Do) -> None:
+        assert isinstance(query.verdict, WhichHand)
+        hands = query.verdict.hands
+        self._choices = [(hand,) for hand in hands] + ([hands] if hands[1:] else [])
+        self._announce_discard = discard
+        super().__init__(ui, referee, query, discard)
+        self.about = hands
+
+    def _wording(self) -> tuple[Text, Text, Text]:
+        prompt = phrase("Is this {player}'s hand?", player=self._query.question.player)
+        return phrase("Whose hand?"), phrase("Hands that lie apart are counted apart."), prompt
+
+    def size(self) -> int:
+        return len(self._choices)
+
+    def body(self) -> Pieces:
+        return Pieces(tuple(card for hand in self._choices[self.cursor] for card in hand.reading.values))
+
+    def _drop(self) -> None:
+        self._referee.waiting.put_first(self._choices[self.cursor][0])
+        self._announce_discard()
+
+    def keys(self) -> list[Key]:
+        question, waiting = self._query.question, self._referee.waiting
+        assert isinstance(question, Lay)
+        turning = self.turning_keys() if self._choices[1:] else [Key(), Key()]
+        yes = Key(phrase("Yes"), partial(waiting.give, self._choices[self.cursor], question))
+        return [yes, *turning, Key(self._discard.label, self._drop)]

@@ -5,9 +5,9 @@ from functools import partial
 
 from display.page import Pieces
 from games.engine import fairness
-from games.engine.actions import Answer, Refused, Roll, face, faces, kind_name
+from games.engine.actions import Answer, Refused, Roll, faces, kind_name
 from games.engine.question import Throw
-from games.engine.words import listed, phrase, plural
+from games.engine.words import phrase, plural
 from potboy.panel.dialogs import entry
 from potboy.panel.dialogs.widgets import Confirm, picture
 from potboy.panel.ui import CameraDialog, Key, Ui
@@ -26,6 +26,8 @@ class Auditing(CameraDialog):
         self._counts = ui.table.session.journal.counts(die)
         self._added: list[int] = []
         self._guess: Reading | None = None
+        self._next: list[Reading] = []  # dice that were thrown together, and are yet to be counted
+        self._throw = 0  # where the last throw begins, among those added
         self._update()
 
     def _update(self) -> None:
@@ -36,7 +38,7 @@ class Auditing(CameraDialog):
         self.news, self._guess = self._audit.verdict, None
         self.prompt = phrase("Throw to test it. Fair lies between the lines.")
         if self._added:
-            last = self.ui.words.sentence(listed([face(self._die, self._added[-1])]))
+            last = self.ui.words.sentence(wording.pieces(self._added[self._throw :] or self._added[-1:], self._die))
             self.prompt = phrase("{last} {next}", last=last, next=self.prompt)
         self.ui.screen += 1
 
@@ -47,6 +49,10 @@ class Auditing(CameraDialog):
         self._added.append(answer.values[0])
         self._counts[answer.values[0] - 1] += 1
         self._return()
+        if self._next:
+            self._judge(self._next.pop(0))
+        else:
+            self._throw = len(self._added)
 
     def _undo(self) -> None:
         if not self._added:
@@ -69,6 +75,14 @@ class Auditing(CameraDialog):
         return Request(self.ui.table.settings.kind(self._die))
 
     def see(self, reading: Reading) -> None:
+        """Each die of a pair counts, as it does when a game throws two."""
+        first, *self._next = (
+            sorted(judging.apart(reading), key=lambda one: not one.sure) if judging.together(reading) else [reading]
+        )
+        self._throw = len(self._added)
+        self._judge(first)
+
+    def _judge(self, reading: Reading) -> None:
         match judge(self._question, reading):
             case Accept(answer):
                 self._count(answer)
@@ -79,6 +93,8 @@ class Auditing(CameraDialog):
                 self.ui.screen += 1
             case ThrowAgain(_, sides):
                 self.ui.warn(phrase("Over {sides}: throw again.", sides=sides))
+                if self._next:
+                    self._judge(self._next.pop(0))
             case _:
                 self.ui.warn(phrase("{doubt} Enter it by hand, or throw again.", doubt=wording.doubt(reading)))
 

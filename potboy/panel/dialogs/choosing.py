@@ -11,16 +11,39 @@ from games.engine.game import Game, seat_range
 from games.engine.standing import Standing
 from games.engine.words import Coins, Text, phrase
 from potboy.panel.dialogs import rules, seats
-from potboy.panel.dialogs.widgets import AMOUNTS, NEXT, PREVIOUS, Item, Listing, Number
-from potboy.panel.ui import Ui
+from potboy.panel.dialogs.widgets import AMOUNTS, NEXT, PREVIOUS, Item, Listing, Number, Pages
+from potboy.panel.ui import Key, Ui
 from potboy.play.commands import ChooseGame, between_rounds
+from potboy.text import money_wording
 from potboy.views.seats import guests
 
 WHICH = {2: phrase("Which two?"), 4: phrase("Which four?")}
 
 
 def new_night(ui: Ui) -> None:
-    ui.open(seats.Gathering(ui, partial(_choose_game, ui)))
+    def seated(opening: Open) -> None:
+        def keep(money: str) -> None:
+            _choose_game(ui, replace(opening, money=money, buy_in=standing.usual_buy_in(money)))
+
+        if fixed := ui.table.settings.fixed_money:
+            keep(fixed)
+        else:
+            ui.open(MoneyChoice(ui, keep))
+
+    ui.open(seats.Gathering(ui, seated))
+
+
+class MoneyChoice(Pages):
+    decides = True
+
+    def __init__(self, ui: Ui, done: Callable[[str], object]) -> None:
+        super().__init__(ui, money_wording.ASK, list(money_wording.MEANINGS.values()))
+        self._done = done
+        ui.say([], money_wording.ASK)
+
+    def keys(self) -> list[Key]:
+        ways = (Key(label, partial(self._done, money)) for money, label in money_wording.CHOICES.items())
+        return [*ways, self.back_key()]
 
 
 def change_game(ui: Ui) -> None:
@@ -148,13 +171,15 @@ class TermsMenu(Listing):
 
     def _items(self) -> list[Item]:
         choice, opening = self._choice, self._command.opening
+        now = standing.opened(opening) if opening else self.ui.table.session.night.standing
+        say = self.ui.words.keeping(now.money).say
         items: list[Item] = [
             (phrase("Play"), partial(self.ui.do, self._command)),
-            (phrase("Read the rules"), partial(rules.show, self.ui, choice.game, choice.rules)),
-            (phrase("Stake: {coins}", coins=Coins(choice.stake)), self._stake),
+            (phrase("Read the rules"), partial(rules.show, self.ui, choice.game, choice.rules, now)),
+            (say(phrase("Stake: {coins}", coins=Coins(choice.stake))), self._stake),
         ]
         if opening:
-            items.append((phrase("Buy-in: {coins}", coins=Coins(opening.buy_in)), partial(self._buy_in, opening)))
+            items.append((say(phrase("Buy-in: {coins}", coins=Coins(opening.buy_in))), partial(self._buy_in, opening)))
         sentences = self._game.book.house_rules
         return items + [
             (sentences[rule][value], partial(self._next_value, rule)) for rule, value in choice.rules.items()

@@ -1,8 +1,11 @@
 """The home screens other than the game itself: the inn sign, the reckoning, and one for when another fails."""
 
+from dataclasses import replace
 from functools import partial
 
-from display.page import Sign
+from display.page import Body, Sign
+from games.engine.coins import Direction
+from games.engine.events import Crowned, Event
 from games.engine.words import listed, phrase
 from potboy.panel.dialogs.choosing import new_night
 from potboy.panel.dialogs.menus import Menus
@@ -11,6 +14,7 @@ from potboy.panel.dialogs.widgets import NEXT, PREVIOUS, Item, Listing
 from potboy.panel.ui import Key, Ui
 from potboy.play import regulars
 from potboy.play.commands import TakeBack
+from potboy.views.table import TableView
 
 
 class Failsafe(Listing):
@@ -34,7 +38,10 @@ class Start(Listing):
         first: list[Item] = [(phrase("New night"), partial(new_night, ui))]
         super().__init__(ui, "Potboy", lambda: [*first, *menus.table_items()])
         self._menus, self.prompt = menus, phrase("Dice and cards. Press a button to play.")
-        again, games = regulars.same_again(ui.table.session.journal), ui.table.session.games
+        again, games = (
+            regulars.same_again(ui.table.session.journal, ui.table.settings.fixed_money),
+            ui.table.session.games,
+        )
         if again and again.opening and again.game in games:
             self.prompt = phrase("Welcome back, {players}.", players=listed(again.opening.players))
             first.insert(0, (phrase("Same again: {game}", game=games[again.game].name), partial(ui.do, again)))
@@ -48,11 +55,24 @@ class Start(Listing):
 
 
 class Reckoning(Standings):
+    """With real coins, it says how the pots are shared. After a game for chips, its first page is the champion's."""
+
     slow_holds = True
 
-    def __init__(self, ui: Ui, menus: Menus) -> None:
+    def __init__(self, ui: Ui, menus: Menus, events: tuple[Event, ...]) -> None:
         super().__init__(ui, phrase("The reckoning"))
-        self._menus = menus
+        self._menus, self._podium, night = menus, None, ui.table.session.night
+        last, words = night.last, ui.words
+        self.news = " ".join(words.events(one for one in events if isinstance(one, Direction)))
+        if night.standing.champions:
+            self._podium = TableView.of(night).podium(events, ui.table.session.version)
+            self.news = " ".join(words.events(one for one in last.events if isinstance(one, Crowned)))
+            self.prompt = words.transcript([last.deed, *last.results])
+
+    def body(self) -> Body:
+        if self._podium:
+            return self._podium if self.turned == 0 else replace(self._ranking, page=self.turned - 1)
+        return super().body()
 
     def keys(self) -> list[Key]:
         ui, menus = self.ui, self._menus

@@ -13,6 +13,7 @@ from potboy.store import league as store
 from potboy.store.league import League, Member, Score
 from potboy.store.ledger import Ledger
 from potboy.text import league_wording, wording
+from potboy.text.league_wording import CHAMPIONS
 
 SHELF = 10  # lines in a list, and then as many ranges of further lines
 BY_PLAYER, BY_GAME, PAST = phrase("By player"), phrase("By game"), phrase("Past nights")
@@ -43,7 +44,9 @@ class Shelves(Listing):
         super().__init__(ui, title, lambda: items)
 
     def page(self, labels: tuple[Label, ...]) -> Page:
-        self.prompt = self._lines[self.cursor].note
+        self.prompt = self.ui.table.settings.wording.say(
+            self._lines[self.cursor].note
+        )  # in coins, even on a night of chips
         return super().page(labels)
 
 
@@ -72,6 +75,7 @@ def menu(ui: Ui) -> None:
         (BY_PLAYER, partial(_table, ui, league_wording.TITLE, len(league.players), overall)),
         (BY_GAME, by_game),
         (PAST, partial(_past_nights, ui, league)),
+        *([(CHAMPIONS, partial(_champions, ui, league.champions))] if league.champions else []),
     ]
     choose_from(ui, league_wording.TITLE, items, league_wording.after(len(league.nights)))
 
@@ -85,11 +89,25 @@ def _table(ui: Ui, title: Text, size: int, placed: Callable[[int], tuple[Member,
     shelves(ui, title, range(1, size + 1), line)
 
 
+def _champions(ui: Ui, players: list[Member]) -> None:
+    def line(number: int) -> ShelfLine:
+        player = players[number - 1]
+        return ShelfLine(league_wording.crowns(number, player), "", partial(_record, ui, player))
+
+    shelves(ui, CHAMPIONS, range(1, len(players) + 1), line)
+
+
 def _record(ui: Ui, player: Member) -> None:
     games = ui.table.session.games
     scores = [(wording.game_name(games, game), score) for game, score in player.by_game().items()]
     lines = [league_wording.at(what, score) for what, score in [(phrase("In all"), player.score()), *scores]]
-    ui.open(Pages(ui, league_wording.name(player), lines))
+    ui.open(
+        Pages(
+            ui,
+            league_wording.name(player),
+            list(map(ui.table.settings.wording.say, [*lines, *league_wording.laurels(player)])),
+        )
+    )
 
 
 def _past_nights(ui: Ui, league: League) -> None:

@@ -68,7 +68,7 @@ class Mending(Dialog):
         return [
             Key(phrase("Change"), partial(self._enter, False), phrase("Strike"), partial(self._preview, None)),
             earlier,
-            Key(phrase("Add before"), partial(self._enter, True)),
+            Key(phrase("Add before"), partial(self._enter, True), phrase("Swap"), partial(swap, self.ui, self._origin)),
             self.back_key(),
         ]
 
@@ -92,3 +92,26 @@ class Previewing(Pages):
             Key(phrase("Yes"), partial(self.ui.do, self._mend)),
             self.back_key(),
         ]
+
+
+class Swapping(Previewing):
+    """Two cards or throws were the other way round. `back` is how many inputs ago the later of them lies."""
+
+    def __init__(self, ui: Ui, back: int) -> None:
+        session = ui.table.session
+        mend = MendInput(session.recent(back)[-1].origin, swap=True)
+        super().__init__(ui, mend, phrase("Were these two the other way round?"))
+        self._first = session.swappable(back) or back
+
+    def _earlier(self) -> None:
+        earlier = Swapping(self.ui, self._first)
+        self.ui.back()
+        self.ui.open(earlier)
+
+    def keys(self) -> list[Key]:
+        no, page, yes, back = super().keys()
+        return [no, Key(phrase("Earlier"), self._earlier, page.label, page.tap), yes, back]
+
+
+def swap(ui: Ui, origin: int | None = None) -> None:
+    ui.open(Swapping(ui, ui.table.session.inputs_ago(origin) if origin else 1))

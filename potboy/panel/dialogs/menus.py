@@ -34,6 +34,11 @@ class Menus:
         ui, night = self._ui, self._ui.table.session.night
         owing: list[Item] = [(name, partial(self._farewell, name)) for name in unsettled(night.standing, night.purses)]
         watched = "watching" in night.standing.seats.values()
+        changes: list[Item | None] = [
+            (phrase("Change the game"), partial(choosing.change_game, ui)),
+            (phrase("Change who plays"), partial(choosing.change_players, ui)) if watched else None,
+            (phrase("Stake and house rules"), partial(choosing.change_terms, ui)),
+        ]
         items: list[Item | None] = [
             (phrase("Seat a newcomer"), partial(ui.do, SitDown())),
             (phrase("Someone leaves"), partial(seats.someone_leaves, ui)),
@@ -42,9 +47,7 @@ class Menus:
             if owing
             else None,
             (phrase("Purses and results"), partial(reckoning.so_far, ui)),
-            (phrase("Change the game"), partial(choosing.change_game, ui)),
-            (phrase("Change who plays"), partial(choosing.change_players, ui)) if watched else None,
-            (phrase("Stake and house rules"), partial(choosing.change_terms, ui)),
+            *(changes if night.may_change_game else ()),
             (phrase("Void the round"), partial(confirm, ui, VoidRound())),
             (phrase("Close the night"), partial(confirm, ui, CloseNight())),
         ]

@@ -4,13 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from display.page import Label, Page, Scene
-from games.engine.actions import Call, Refused
+from games.engine.actions import Call, Cards, Refused
 from games.engine.question import Choice, Lay, Throw
 from games.engine.round import LABELS
 from games.engine.words import Text, phrase
 from potboy.panel.announcer import Announcer
-from potboy.panel.dialogs import choosing, entry, rules, seats
-from potboy.panel.dialogs.mending import Mending
+from potboy.panel.dialogs import choosing, entry, mending, rules, seats
 from potboy.panel.dialogs.reckoning import Farewell
 from potboy.panel.ui import Dialog, Do, Key, Ui
 from potboy.play.commands import TakeBack
@@ -32,6 +31,7 @@ class Playing(Dialog):
         self.title, self.prompt = view.title, announcer.prompt
         self._opening = [] if night.in_round or referee.result_up else coaching.opening(night)
         self._scene = view.scene(ui.words, announcer.events, self._session.version)
+        self._may_swap = isinstance(night.last.action, Cards) and night.in_round and bool(self._session.swappable(1))
         self._odds: Text | None = None
 
     def body(self) -> Scene:
@@ -61,7 +61,7 @@ class Playing(Dialog):
         menu = Key(phrase("Menu"), self._menu)
         holds = [
             Key(phrase("Undo"), partial(ui.do, TakeBack())),
-            Key(phrase("Mend"), lambda: ui.open(Mending(ui))),
+            Key(phrase("Mend"), lambda: ui.open(mending.Mending(ui))),
             Key(phrase("Discard"), self._announcer.discard)
             if referee.waiting.first
             else Key(phrase("Rules"), partial(rules.show, ui, self._scene.game)),
@@ -72,7 +72,8 @@ class Playing(Dialog):
             taps = [self._call(question, call) for call in calls]
         elif isinstance(question, Throw | Lay) and not referee.result_up:
             idle = Key(why=phrase("there is no call to make. {prompt}", prompt=self.prompt))
-            taps = [idle, idle, Key(phrase("By hand"), partial(entry.begin, ui, question, referee.start_draft)), menu]
+            swap = Key(phrase("Swap"), partial(mending.swap, ui)) if self._may_swap else idle
+            taps = [idle, swap, Key(phrase("By hand"), partial(entry.begin, ui, question, referee.start_draft)), menu]
         else:
             change = Key(phrase("Other game"), partial(choosing.change_game, ui))
             taps = [self._go_on(), Key(phrase("Players"), partial(seats.show, ui)), change, menu]

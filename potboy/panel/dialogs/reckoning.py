@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from display.page import Ranking
+from display.page import Body, Ranking
 from games.engine import standing
 from games.engine.words import Text, phrase
 from potboy.panel.dialogs.widgets import Pages
@@ -21,11 +21,11 @@ class Standings(Pages):
     def __init__(self, ui: Ui, title: Text) -> None:
         night = ui.table.session.night
         ranking = seats.reckoning(night.standing, night.last, ui.words)
-        square = [] if ranking.payments else [phrase("Nobody owes anything.")]
+        square = [] if ranking.payments else [wording.SQUARE[night.standing.money]]
         super().__init__(ui, title, [*square, *ui.words.footnotes(Ledger(night.last, night.standing))])
         self._ranking = replace(ranking, paragraphs=self.paragraphs)
 
-    def body(self) -> Ranking:
+    def body(self) -> Body:
         return replace(self._ranking, page=self.turned)
 
     def _results(self) -> None:

@@ -5,17 +5,18 @@ from typing import Any
 
 from display.page import Heading, Paragraph
 from games.engine.actions import Refused
+from games.engine.standing import Standing
 from games.engine.words import Text, phrase
 from potboy.panel.dialogs.widgets import Pages
 from potboy.panel.ui import Ui
 from potboy.views.rules import RulesView, Section
 
 
-def show(ui: Ui, key: str, house_rules: Mapping[str, str] | None = None) -> None:
+def show(ui: Ui, key: str, house_rules: Mapping[str, str] = {}, now: Standing | None = None) -> None:
     session = ui.table.session
     if (game := session.games.get(key)) is None:
         raise Refused(phrase("the game {key} is no longer installed", key=key))
-    view = RulesView.of(game, house_rules or ui.table.settings.house_rules(game, session.tonight), ui.words)
+    view = RulesView.of(game, ui.table.settings, ui.words, now or session.tonight, house_rules)
     paragraphs: list[Text | Paragraph] = [*view.aim.items]
     if view.needs:
         paragraphs.append(phrase("You need: {needs}.", needs=view.needs))

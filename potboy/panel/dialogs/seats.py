@@ -7,7 +7,7 @@ from itertools import islice
 
 from display.page import Guest, Menu, Seating
 from games.engine import seating, standing
-from games.engine.actions import Join, Open, Rename, Reorder, Seat
+from games.engine.actions import SLATE, Join, Open, Rename, Reorder, Seat
 from games.engine.standing import Standing
 from games.engine.words import Text, phrase, plural, term
 from potboy.panel.dialogs.spelling import Spelling
@@ -84,7 +84,10 @@ class Bench(Dialog):
     def leaving_items(self, name: str) -> list[Item]:
         state = self.coming.seats[name]
         items: list[Item] = [
-            (phrase("Leave and settle up"), partial(self.take, GetUp(name))),
+            (
+                phrase("Leave and settle up") if self.standing.money == SLATE else phrase("Leave the table"),
+                partial(self.take, GetUp(name)),
+            ),
             (phrase("Sit out"), partial(self.take, GetUp(name, for_good=False))),
             (phrase("Play again"), partial(self.take, SitDown(name))),
         ]

@@ -13,7 +13,7 @@ from potboy.play.commands import ChangeSettings
 from potboy.views.settings import PLAIN_COIN, VOLUMES, option
 
 Named = tuple[Text, dict[str, Any]]  # a choice's name, and the settings that it makes
-ORDER = "language volume speaker voice coin rotation large_type flip d13 v".split()
+ORDER = "language volume speaker voice money coin rotation large_type flip d13 v".split()
 OLD_COINS = (
     plural("penny", "pence", 1),
     plural("farthing", "farthings", 1),

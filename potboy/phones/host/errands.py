@@ -27,6 +27,7 @@ class PastInput:
     step: Step
     question: Question
     picture: bytes | None
+    swappable: bool
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Errands:
 
     def preview(self, command: Command, language: str) -> tuple[list[Text], int]:
         """And the session's version, which `act` can be held to."""
-        return command.preview(self._table, self._table.settings.wording_in(language)), self._session.version
+        return command.preview(self._table, self._table.words_in(language)), self._session.version
 
     def act(self, command: Command, version: int | None = None) -> None:
         command.act(self._table, version)
@@ -77,7 +78,8 @@ class Errands:
     def past(self, origin: int) -> PastInput:
         session = self._session
         question = session.question_before(origin)  # first, since it refuses an input that is not there
-        return PastInput(session.mendable()[origin], question, session.journal.picture(origin))
+        swappable = bool(session.swappable(session.inputs_ago(origin)))
+        return PastInput(session.mendable()[origin], question, session.journal.picture(origin), swappable)
 
     def picture(self) -> Later[CameraPicture]:
         camera, area = self._own_camera(), self._table.settings.area

@@ -1,10 +1,13 @@
 """The table's page: the same scene and reckoning as the screen's, and how one phone's guest stands."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from display.art.emblems import Emblem
 from games.engine import standing
 from games.engine.actions import Seat
+from games.engine.coins import Direction
+from games.engine.events import Crowned
 from games.rules.dreidel import DreidelBoard
 from games.rules.dublets import DubletsBoard
 from games.rules.gluckhaus import GluckhausBoard
@@ -13,7 +16,8 @@ from potboy.phones.server.visit import render
 from potboy.phones.state import State
 from potboy.play import guest_names
 from potboy.play.seat_requests import RequestState
-from potboy.text.wording import Wording
+from potboy.text import money_wording
+from potboy.text.wording import SQUARE, Wording
 from potboy.views import seats
 from potboy.views.table import TableView
 
@@ -25,14 +29,14 @@ def html(state: State, words: Wording) -> str:
     if night is None:
         return render("board", words, night=None)
     now = night.standing
+    last = state.told[0] if state.told else night.last.events
+    moves = words.events(event for event in last if isinstance(event, Direction | Crowned))
+    page = partial(render, "board", words, night=night, moves=moves, money=money_wording.NAMES[now.money])
     if now.closed:
-        return render("board", words, night=night, layout="reckoning", ranking=seats.reckoning(now, night.last, words))
+        return page(layout="reckoning", ranking=seats.reckoning(now, night.last, words), square=SQUARE[now.money])
     scene = night.scene(words)
     aside = [name for name in now.present if name not in dict(scene.purses)]
-    return render(
-        "board",
-        words,
-        night=night,
+    return page(
         layout=LAYOUTS.get(type(night.board), "hands"),
         scene=scene,
         aside=seats.guests(now, night.last.purses, aside, words),
@@ -67,6 +71,7 @@ def _seat(tonight: TableView, asked_as: str) -> Own:
         return Own("promised", asked_as)
     for name in reversed(now.seats):
         if any(standing.same_name(asked_as, known) for known in (name, *now.formerly.get(name, ()))):
-            state = "you_left" if now.seats[name] == "gone" else "your_turn" if tonight.turn == name else "seated"
+            seated = "your_turn" if tonight.turn == name else "seated"
+            state = {"gone": "you_left", "broke": "broke"}.get(now.seats[name], seated)
             return Own(state, name, tonight.last.purses[name], guest_names.emblems(now).get(name))
     return Own(name=asked_as)

@@ -19,7 +19,7 @@ MARK = "phone"  # the cookie that tells one guest's phone from another's
 @lru_cache(maxsize=8)
 def _board(state: State, language: str) -> str:
     """Made once for all the phones of one language."""
-    return board.html(state, state.settings.wording_in(language))
+    return board.html(state, state.words_in(language))
 
 
 def parts(visit: Visit) -> dict[str, str]:
@@ -62,7 +62,7 @@ async def _rules(visit: Visit) -> web.Response:
     game = games.get(visit.text("game"))
     if game is None:
         raise web.HTTPNotFound
-    return visit.page("rules", rules=RulesView.of(game, state.settings.house_rules(game, now), visit.words))
+    return visit.page("rules", rules=RulesView.of(game, state.settings, visit.words, now))
 
 
 ROUTES: Routes = {

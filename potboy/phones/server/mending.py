@@ -55,8 +55,8 @@ async def _command(visit: Visit) -> Command:
     if (how := visit.text("how")) in ("void", "close"):
         return VoidRound() if how == "void" else CloseNight()
     origin = visit.number("origin")
-    if how == "strike":
-        return MendInput(origin)
+    if how in ("strike", "swap"):
+        return MendInput(origin, swap=how == "swap")
     return MendInput(origin, _answer(visit, (await visit.table.ask(Errands.past, origin)).question), how == "insert")
 
 

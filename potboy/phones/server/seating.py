@@ -6,7 +6,7 @@ import zlib
 from aiohttp import web
 
 from games.engine import standing
-from games.engine.actions import Open, Refused
+from games.engine.actions import SLATE, Open, Refused
 from games.engine.events import Payment, SeatAsked
 from games.engine.standing import Standing
 from games.engine.words import Text
@@ -14,6 +14,7 @@ from potboy.phones.host.errands import Errands
 from potboy.phones.server.visit import UNCLEAR, Routes, Visit, form
 from potboy.play import guest_names
 from potboy.play.commands import ChooseGame, Command, GetUp, GrantSeat, MoveSeat, RecordPayment, RenameSeat, SitDown
+from potboy.text import money_wording
 from potboy.views import seats
 
 OWING = 20  # leavers who are listed, the last to be seated first
@@ -35,6 +36,10 @@ def _seal(dues: tuple[Payment, ...]) -> str:
     return f"{zlib.crc32(ascii(dues).encode()):x}"
 
 
+def _money(visit: Visit) -> str:
+    return visit.table.state.settings.fixed_money or visit.text("money") or SLATE
+
+
 async def _seats(visit: Visit, problem: Text) -> web.Response:
     now, purses = _now(visit)
     return visit.page(
@@ -47,6 +52,8 @@ async def _seats(visit: Visit, problem: Text) -> web.Response:
         seal=_seal,
         promised=visit.words.events(SeatAsked(one.player, getattr(one, "state", "in")) for one in now.asked),
         games=visit.table.shelf.games,
+        ways=money_wording.CHOICES,
+        money=_money(visit),
     )
 
 
@@ -64,18 +71,21 @@ async def _terms(visit: Visit) -> web.Response:
         names=names,
         playing=playing,
         stake=visit.number("stake"),
+        ways=money_wording.CHOICES,
+        money=_money(visit),
     )
 
 
 def _choice(visit: Visit) -> ChooseGame:
     """With no night open, it begins one for all who are asking."""
-    state, buy_in = visit.table.state, visit.number("buy-in") if "buy-in" in visit.fields else 0
+    state, money = visit.table.state, _money(visit)
+    buy_in = visit.number("buy-in") if visit.text("buy-in") else standing.usual_buy_in(money)
     return ChooseGame(
         visit.text("game"),
         visit.number("stake"),
         {field.removeprefix("rule-"): value for field, value in visit.fields.items() if field.startswith("rule-")},
         tuple(name for field, name in visit.fields.items() if field.startswith("plays-")),
-        None if state.tonight else Open(tuple(state.asking), buy_in),
+        None if state.tonight else Open(tuple(state.asking), buy_in, money=money),
     )
 
 

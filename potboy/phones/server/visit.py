@@ -69,7 +69,7 @@ class Visit:
 
     @property
     def words(self) -> Wording:
-        return self.table.state.settings.wording_in(self.language)
+        return self.table.state.words_in(self.language)
 
     def text(self, field: str) -> str:
         return self.fields.get(field, "")
