@@ -9,7 +9,7 @@ from statistics import median
 from vision.reading import Reading
 
 REMEMBERED = 48  # cards, of all players together
-FIRST_SPREAD = (16.0, 16.0, 16.0)  # degrees from a player's side that cards are taken to stray, until they are measured
+FIRST_SPREAD = 16.0  # degrees from a player's side that cards are taken to stray, until they are measured
 LEAST_SPREAD = 12.0
 WILD = 0.02  # the share of bearings that say nothing of who laid the card
 OUT_OF_TURN = 0.12  # the chance of it before the bearing is known, set high because asking is cheap
@@ -41,6 +41,7 @@ class Sides:
     def __init__(self) -> None:
         self._cards: deque[_Card] = deque(maxlen=REMEMBERED)
         self._wrong = False  # the last guess that the players answered
+        self._first_spread = FIRST_SPREAD
 
     def learn(self, origin: int, player: str, reading: Reading) -> None:
         if (came := bearing(reading)) is not None:
@@ -49,11 +50,16 @@ class Sides:
     def forget(self, since: int = 0) -> None:
         """What was learnt from the input of this origin, and from later ones."""
         self._cards = deque((card for card in self._cards if card.origin < since), REMEMBERED)
+        self._first_spread = self._first_spread if since else FIRST_SPREAD
 
     def answered(self, right: bool) -> None:
-        """After two wrong guesses running, people or the camera must have moved unannounced."""
+        """After two wrong guesses running, people or the camera must have moved unannounced.
+
+        Or there may be no sides at this table, so they are not taken on trust a second time.
+        """
         if self._wrong and not right:
-            self.forget()
+            self._cards.clear()
+            self._first_spread = 180
         self._wrong = not (right or self._wrong)
 
     def suspect(self, reading: Reading, turn: str, players: Sequence[str]) -> str:
@@ -64,7 +70,7 @@ class Sides:
         known = {name: [card.bearing for card in self._cards if card.player == name] for name in players}
         sides = {name: _middle(bearings) for name, bearings in known.items() if bearings}
         strays = [_between(one, sides[name]) for name in sides for one in known[name] if len(known[name]) > 1]
-        spread = max(LEAST_SPREAD, median([*FIRST_SPREAD, *(stray / 0.6745 for stray in strays)]))
+        spread = max(LEAST_SPREAD, median([*[self._first_spread] * 3, *(stray / 0.6745 for stray in strays)]))
 
         def chance(name: str) -> float:
             prior = 1 - OUT_OF_TURN if name == turn else OUT_OF_TURN / (len(players) - 1)

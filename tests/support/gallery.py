@@ -22,17 +22,20 @@ from potboy.panel.dialogs.phone_menu import Showing
 from potboy.play import guest_names
 from potboy.play.session import Begin
 from support.helpers import BURN, SPLIT, STICK, TWIST, Bench, answer
+from vision.reading import Detection
 
 SIZES = {"small": (800, 480), "upright": (480, 800), "large": (1920, 1080)}
 CODE = qr_codes.of_link("http://10.42.0.1:8080/g/0123456789abcdefghijkl")
 SPLIT_HAND = "8, 2, 2, 2, split, 3, twist, 1, twist, 1, twist, 4, twist, 2, twist, 1, twist, 3, stick, 11, twist, 5"
 
 
-def seated(bench, key, count, stake=1):
+def seated(bench, key, count, stake=1, buy_in=0, money="slate"):
     """Strangers, under their ready-made names."""
     joins = list(islice(guest_names.strangers(Standing(), bench.ui.words), count))
     names = tuple(join.player for join in joins)
-    bench.session.take(Begin(Open(names, 0, {join.player: join.emblem for join in joins}, names), Choose(key, stake)))
+    bench.session.take(
+        Begin(Open(names, buy_in, {join.player: join.emblem for join in joins}, names, money), Choose(key, stake))
+    )
 
 
 def rounds(settings, keys=GAMES):
@@ -80,8 +83,8 @@ def lobby(settings):
             ("picking", [SPLIT]),
             ("seat-menu", [SPLIT, STICK]),
             ("emblems", [SPLIT, STICK, TWIST, TWIST, STICK]),
-            ("casting", [BURN, SPLIT, STICK, STICK]),
-            ("terms", [BURN, STICK]),
+            ("casting", [BURN, STICK, SPLIT, STICK, STICK]),
+            ("terms", [BURN, STICK, STICK]),
         ):
             gathering = bench.ui.dialog
             for button in buttons:
@@ -145,8 +148,42 @@ def evening(settings):
         yield "early", bench.page
 
 
+def money(settings):
+    """Real coins, chips, and whose card it was."""
+    with Bench(camera=False, settings=settings) as bench:
+        for button in (STICK, STICK, STICK, BURN):
+            bench.panel.press(button)
+        yield "money", bench.page
+        seated(bench, "beast", 4, money="coins")
+        bench.session.take(answer("2H"))
+        yield "coins-staked", bench.page
+        for card in ("KS", "QS"):
+            bench.session.take(answer(card))
+        bench.panel.press(TWIST)
+        yield "swap", bench.page
+        bench.session.take(Close())
+        yield "coins-closed", bench.page
+        seated(bench, "dreidel", 2, buy_in=3, money="chips")
+        for spin in (3, 1, 3):
+            bench.session.take(Roll((spin,)))
+        yield "champion", bench.page
+        seated(bench, "ruff", 4)
+        for card, side in zip("2H AS 5S 4S 3S 9C".split(), (0, 0, 90, 180, 270, 90), strict=True):
+            bench.wait(0.1)
+            bench.see(card, detections=(Detection(card, 0, 0, 30, 1, bearing=side),))
+        yield "who-played", bench.page
+        seated(bench, "one-and-thirty", 2)
+        for card, x in zip("KS QS 9S KH QH 8H".split(), (0, 100, 200, 700, 800, 900), strict=True):
+            bench.wait(0.1)
+            bench.see(card, detections=(Detection(card, x, 0, 30, 1),))
+        yield "hands-waiting", bench.page
+        for _ in range(2):
+            bench.panel.press(STICK)
+        yield "which-hand", bench.page
+
+
 def pages(settings):
-    for part in (lobby, rounds, rarities, evening):
+    for part in (lobby, rounds, rarities, evening, money):
         yield from part(settings)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from display.page import Body, Sign
 from games.engine.coins import Direction
-from games.engine.events import Crowned, Event
+from games.engine.events import Crowned, Event, Seated
 from games.engine.words import listed, phrase
 from potboy.panel.dialogs.choosing import new_night
 from potboy.panel.dialogs.menus import Menus
@@ -67,7 +67,10 @@ class Reckoning(Standings):
         if night.standing.champions:
             self._podium = TableView.of(night).podium(events, ui.table.session.version)
             self.news = " ".join(words.events(one for one in last.events if isinstance(one, Crowned)))
-            self.prompt = words.transcript([last.deed, *last.results])
+            self.prompt = words.transcript(
+                [last.deed, *last.results, *(one for one in last.events if isinstance(one, Seated))]
+            )
+            self.title = phrase("Hurrah!")
 
     def body(self) -> Body:
         if self._podium:

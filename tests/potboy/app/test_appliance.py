@@ -375,7 +375,20 @@ def test_a_night_is_set_up_and_played_by_touch_alone():
                 pygame.event.post(pygame.event.Event(kind, touch_id=1, finger_id=1, **at))
             bench.wait(0.1)
 
-        for words in ("New night", "By name", "Ann", "By name", "Bob", "Play", "Dreidel", "Stake", "3", "3", "Play"):
+        for words in (
+            "New night",
+            "By name",
+            "Ann",
+            "By name",
+            "Bob",
+            "Play",
+            "On the slate",
+            "Dreidel",
+            "Stake",
+            "3",
+            "3",
+            "Play",
+        ):
             touch(words)
         assert bench.night.standing.stake == 3
         touch("Bob")

@@ -65,6 +65,7 @@ def first_half_of_a_night(journal):
         bench.key("By name")
         bench.spell(name)
     bench.key("Play")
+    bench.key("On the slate")
     bench.choose("Dreidel", "Stake")
     bench.press(TWIST, STICK)
     bench.choose("Play")

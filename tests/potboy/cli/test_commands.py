@@ -150,7 +150,7 @@ def test_what_format_2_stored_opens_whole(potboy, tmp_path):
         assert all(row.step.deed for night in (1, 2) for row in bench.journal.scan(night) if row.is_step)
     assert json.loads(potboy("replay", stored / "recording", "--json")[1])["purses"] == {"Ann": 1, "Bob": -1}
     with closing(sqlite3.connect(stored / "journal.db")) as db:  # which an older Potboy then leaves alone
-        assert db.execute("PRAGMA user_version").fetchone() == (3,)
+        assert db.execute("PRAGMA user_version").fetchone() == (4,)
 
 
 def test_what_format_3_stored_opens_whole(potboy, tmp_path):
@@ -160,6 +160,7 @@ def test_what_format_3_stored_opens_whole(potboy, tmp_path):
         assert json.loads(out) == json.loads(line)
     with Bench(stored / "journal.db", camera=False) as bench:
         assert [one.items for one in bench.page.waiting] == [(6,)] and bench.table.settings.coach == "always"
+        assert bench.night.standing.money == "slate"
         kinds = {type(row.step.action).__name__ for row in bench.journal.scan(1)}
         assert kinds >= {"Join", "Rename", "Reorder", "Pay", "EarlyRoll"}
         assert bench.journal.tail(1)[-1].standing.emblems["Zoë"] == "blue bell"

@@ -33,6 +33,7 @@ class Counting(Bench):
         for _ in range(count):
             self.key("Sit down")
         self.key("Play")
+        self.key("On the slate")
 
     def menu(self, *starts):
         self.key("Menu")
@@ -172,7 +173,7 @@ def test_twist_takes_a_throw_that_came_early_and_the_screen_and_ledger_say_so(ca
     assert calling.waiting == [(4,)] and calling.page.prompt.startswith("Bob: stick")
     calling.key("Twist")
     assert calling.night.last.action == EarlyRoll((4,)) and "came before the call" in calling.page.news
-    assert not calling.waiting and "Ann: 4 was thrown before the call." in calling.ledger
+    assert not calling.waiting and "Bob: 4 was thrown before the call." in calling.ledger
 
 
 @pytest.mark.slow
@@ -322,7 +323,7 @@ def test_what_can_no_longer_count_is_dropped_aloud(calling, ending):
 
 
 def test_too_much_waiting_is_refused_aloud_and_a_hold_discards_the_first(calling):
-    calling.see_all(*range(1, waiting.MOST + 2))
+    calling.see_all(*range(1, waiting.MOST_THROWS + 2))
     assert "too much is waiting" in calling.page.news
     calling.key("Discard")
     assert calling.waiting[0] == (2,) and calling.page.news == "Not counted: 1."
