@@ -37,7 +37,7 @@ for group in video render input gpio audio; do
 done
 getent passwd potboy >/dev/null || useradd --system --user-group --home-dir "$state" --shell /usr/sbin/nologin potboy
 usermod --append --groups video,render,input,gpio,audio potboy
-mkdir -p "$state/games" "$state/voices" "$changes"
+mkdir -p "$state/games" "$state/voices" /media "$changes"
 [ -e "$state/settings.toml" ] || cp "$source/potboy/config/settings.toml" "$state/"
 chown -R potboy:potboy "$state"
 
@@ -46,9 +46,9 @@ if running && systemctl is-active --quiet potboy; then systemctl stop potboy; fi
 rm -rf /opt/potboy
 mv /opt/potboy.new /opt/potboy
 install -m 755 "$source/systemd/potboy.sh" /usr/local/bin/potboy
-install -D -m 644 -t /etc/systemd/system "$source"/systemd/potboy*.service
+install -D -m 644 -t /etc/systemd/system "$source"/systemd/potboy*.service "$source/systemd/media-POTBOY.mount"
 install -D -m 644 "$source/systemd/potboy.rules" /etc/polkit-1/rules.d/50-potboy.rules
-systemctl enable potboy
+systemctl enable potboy media-POTBOY.mount
 
 cmdline=/boot/firmware/cmdline.txt
 if [ -f "$cmdline" ] && ! grep -qw consoleblank=0 "$cmdline"; then

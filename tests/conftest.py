@@ -9,8 +9,9 @@ from potboy import cli
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
-    """No test touches the user's data, screen or systemd."""
+    """No test touches the user's data, USB stick, screen or systemd."""
     monkeypatch.setenv("POTBOY_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("POTBOY_STICK", str(tmp_path / "stick"))
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "NOTIFY_SOCKET", "POTBOY_APPLIANCE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")

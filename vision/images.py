@@ -15,7 +15,8 @@ from vision import crops
 from vision.errors import BadImage
 from vision.labels import Array
 
-MOST_PIXELS = 100_000_000
+MOST_PIXELS = 100_000_000  # of a JPEG, which can be decoded at half size
+MOST_DECODED = 50_000_000  # of any other
 MOST_BYTES = 400_000_000
 KEPT_PIXELS = 13_000_000  # more adds nothing to a reading
 SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff")
@@ -61,13 +62,15 @@ def _decode(path: Path, file: BinaryIO) -> Array:
     try:
         with Image.open(file, formats=FORMATS) as picture:
             width, height = picture.size
-            if (pixels := width * height) > MOST_PIXELS:
-                raise BadImage(f"{path}: {width}x{height} is over the limit of {MOST_PIXELS // 10**6} megapixels")
+            pixels, most = width * height, MOST_PIXELS if picture.format in ("JPEG", "MPO") else MOST_DECODED
+            if pixels > most:
+                raise BadImage(f"{path}: {width}x{height} is over the limit of {most // 10**6} megapixels")
             if pixels > KEPT_PIXELS * 2:
                 picture.draft(picture.mode, (width // 2, height // 2))
             picture.load()
             turn = _turn(picture)
-            return _bgr(picture if turn is None else picture.transpose(turn))
+            image = _halved(picture) if picture.width * picture.height > KEPT_PIXELS * 2 else _bgr(picture)
+        return image if turn is None else np.array(Image.fromarray(image).transpose(turn))
     except BadImage:
         raise
     except Image.UnidentifiedImageError:
@@ -93,6 +96,13 @@ def _turn(picture: Image.Image) -> Image.Transpose | None:
     with suppress(SyntaxError, ValueError, TypeError, struct.error):
         return None if picture.format == "TIFF" else _UPRIGHT.get(picture.getexif().get(0x112, 1))
     return None
+
+
+def _halved(picture: Image.Image) -> Array:
+    """A band at a time, since each conversion of the whole would take as much memory again."""
+    width, height = picture.width // 2 * 2, picture.height // 2 * 2
+    bands = (_bgr(picture.crop((0, top, width, min(top + 256, height)))) for top in range(0, height, 256))
+    return np.vstack([cv2.resize(band, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for band in bands])
 
 
 def _bgr(picture: Image.Image) -> Array:

@@ -142,6 +142,10 @@ class MendUndone(Event):
     pass
 
 
+class PutBack(Event):
+    """An undo or a mend, of which no more is known."""
+
+
 # Results
 
 

@@ -396,21 +396,6 @@ class Night:
         pots = step.pots | {game.key: stakes.pots}
         return replace(step, purses=stakes.purses, pots=pots, events=step.events + stakes.events, seating=standing)
 
-    def _round_start(self) -> Standing:
-        """If the step that ended the round before has been lost, this is worked back from the first after the gap."""
-        first = max(self._steps[self._start :], key=lambda step: step.round)
-        if first.round <= self.standing.rounds + 1:
-            return self.standing
-        purses, pots = dict(first.purses), {game: dict(piles) for game, piles in first.pots.items()}
-        for event in first.events:
-            if isinstance(event, Transfer):
-                for account, coins in ((event.source, event.coins), (event.target, -event.coins)):
-                    if isinstance(account, Purse):
-                        purses[account.player] += coins
-                    else:
-                        pots[account.game][account.name] += coins
-        return replace(self.standing, purses=purses, pots=pots, rounds=first.round - 1)
-
     def _arrange(self, action: Arrangement) -> Step:
         standing, happened = self._personal(action) if isinstance(action, Personal) else self._arranged(action)
         if isinstance(action, Close | Void):
@@ -431,7 +416,7 @@ class Night:
             closed = replace(now, purses=purses, pots={}, paused={}, closed=True, before=None, asked=())
             return closed, (events.NightClosed(standings.total(self.pots)),)
         if isinstance(action, Void):
-            start = self._round_start() if self.in_round else now.before
+            start = self.standing if self.in_round else now.before
             if start is None:
                 raise Refused(phrase("there is no round to void"))
             voided = replace(now, purses=now.purses | start.purses, pots=start.pots, dealers=start.dealers, before=None)

@@ -5,18 +5,21 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from display.screen.window import UNSEEN, NoScreen, Window
 from games.engine.words import phrase
 from hardware import system
 from hardware.source import Source
+from potboy.app.stick_watch import StickWatch
 from potboy.camera.orders import CameraState, Observation
 from potboy.camera.worker import CameraWorker
-from potboy.config import journal_notes
+from potboy.config import journal_notes, paths
 from potboy.inbox import Edge, Inbox
 from potboy.panel.controls import Controls
 from potboy.panel.devices import Devices, Leaving
+from potboy.panel.dialogs import rescue
 from potboy.panel.dialogs.phone_menu import Showing
 from potboy.panel.panel import Panel
 from potboy.panel.ui import VoiceOutput
@@ -25,6 +28,7 @@ from potboy.phones.host.service import Phones
 from potboy.play.referee import Referee
 from potboy.play.table import Table
 from potboy.recording.recorder import Recorder
+from potboy.store import bundle
 from potboy.store.taught import TaughtStore
 
 PAUSE = 0.02
@@ -45,13 +49,14 @@ class Loop:
         *,
         is_film: bool = False,
         taught_file: Path | None = None,
+        keeps_lessons: bool = True,
         voice: VoiceOutput | None = None,
         inbox: Inbox | None = None,
         open_window: Callable[[], Window] | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         table.settings = journal_notes.adopt(table.session.journal, table.settings, table.settings_file)
-        taught, self.inbox = TaughtStore(taught_file), inbox or Inbox()
+        taught, self.inbox = TaughtStore(taught_file, keeps_lessons), inbox or Inbox()
         self.table, self.camera = table, CameraWorker(open_source, taught.taught, self.inbox, is_film)
         self.devices = Devices(self.camera, taught)
         self.panel = Panel(table, Referee(table, taught, holds_results=not is_film), self.devices, voice)
@@ -77,6 +82,17 @@ class Loop:
         self.phones.resume()
         if asked:
             self.panel.ui.open(Showing(self.panel.ui, self.phones, seconds))
+
+    def watch_for_stick(self) -> StickWatch:
+        """Only for a table that keeps its data in the data folder."""
+        others = partial(paths.with_a_backup, self.table.settings_file, self._taught_file)
+        offer = partial(rescue.offer_restore, self.panel.ui, self.restore)
+        return StickWatch(self.table.session.journal, self.inbox, others, offer)
+
+    def restore(self, backup: Path) -> None:
+        with self.table.session.journal.busy():
+            bundle.stage(backup, paths.folder())
+        self.devices.leaving = Leaving.RESTART
 
     def record(self, folder: Path) -> Recorder:
         recorder = Recorder(folder, self.table, self.devices.taught.taught.samples, self.inbox)

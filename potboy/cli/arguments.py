@@ -101,6 +101,8 @@ def parser() -> argparse.ArgumentParser:
     )
     add("--csv", action="store_true", help="print CSV")
     add("--detail", action="store_true", help="add the nights, and with --json every figure by game")
+    add("--strike", type=_between(1, 10**12), metavar="N", help="leave this night out from now on")
+    add("--unstrike", type=_between(1, 10**12), metavar="N", help="count it again")
     add = command("audit", "is this die fair?", "--json", "--journal")
     add("--die", required=True, choices=list(SIDES), type=str.lower, metavar="KIND", help=", ".join(SIDES))
     add("--changed", action="store_true", help="the table has a new die: start its count again")

@@ -2,16 +2,13 @@
 
 import json
 from argparse import Namespace
-from contextlib import closing
 
 from games.engine import fairness
 from games.engine.actions import SIDES, Refused, Roll, faces
 from games.engine.question import check_face
-from potboy.cli import script
-from potboy.config import paths
+from potboy.cli import common, script
 from potboy.errors import UserError
 from potboy.play.commands import TakeBack
-from potboy.store.journal import Journal
 
 WIDTH = 50
 
@@ -47,7 +44,7 @@ def run(args: Namespace) -> int:
     if args.script:
         counts = _script_counts(args.script, args.die)
     else:
-        with closing(Journal(args.journal or paths.journal(), write=args.changed)) as journal:
+        with common.journal(args, write=args.changed) as journal:
             if args.changed:
                 journal.change_die(args.die)
             counts = journal.counts(args.die)

@@ -3,8 +3,8 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +14,10 @@ from games.engine.standing import usual_buy_in
 from potboy.config import paths, settings
 from potboy.config.settings import Settings
 from potboy.errors import UserError
+from potboy.play import guest_names
 from potboy.plugins import house_games
+from potboy.store.journal import Journal
+from potboy.text.wording import ENGLISH
 
 
 def complain(message: object) -> None:
@@ -32,6 +35,17 @@ def announce(line: str) -> None:
 
 def discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def journal(args: Namespace, write: bool = False) -> Iterator[Journal]:
+    """Any damage that it meets is told of."""
+    with closing(Journal(args.journal or paths.journal(), write=write)) as opened:
+        try:
+            yield opened
+        finally:
+            for report in opened.reports:
+                complain(ENGLISH.report(report))
 
 
 def all_games() -> Mapping[str, Game]:
@@ -80,4 +94,4 @@ def opening(args: Namespace, chosen: Settings) -> Open:
     """A script means the same at every table, so the keeper's way with money is not for it."""
     money = args.money or (chosen.fixed_money if args.script is None else "") or SLATE
     buy_in = usual_buy_in(money) if args.buy_in is None else args.buy_in
-    return Open(tuple(name.strip() for name in args.players.split(",")), buy_in, money=money)
+    return Open(guest_names.party(name.strip() for name in args.players.split(",")), buy_in, money=money)

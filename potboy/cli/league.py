@@ -3,14 +3,13 @@
 import json
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
-from contextlib import closing
 
 from games.engine.game import Game
 from games.engine.words import Language, Text, term
 from potboy.cli import common
 from potboy.config import paths
-from potboy.store.journal import Journal
-from potboy.store.league import League, Member, Score, uncollected
+from potboy.errors import UserError
+from potboy.store.league import League, Member, Score, strike, uncollected
 from potboy.text import league_wording, wording
 from potboy.views import spreadsheets
 
@@ -19,7 +18,11 @@ COLUMNS = term("league", "Winnings"), term("league", "Nights"), term("league", "
 
 @uncollected()
 def run(args: Namespace) -> int:
-    with closing(Journal(args.journal or paths.journal(), write=False)) as journal:
+    if (night := args.strike or args.unstrike) and not (args.journal or paths.journal()).is_file():
+        raise UserError(f"{args.journal or paths.journal()}: no such journal")
+    with common.journal(args, write=bool(night)) as journal:
+        if night:
+            strike(journal, night, bool(args.strike))
         league = League.of(journal)
     if args.json:
         print(json.dumps(_detail(league) if args.detail else _summary(league)))

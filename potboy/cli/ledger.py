@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from contextlib import closing
 
 from games.engine.actions import SLATE
 from games.engine.words import phrase
@@ -10,7 +9,6 @@ from potboy.cli import common
 from potboy.config import paths
 from potboy.errors import UserError
 from potboy.store import ledger
-from potboy.store.journal import Journal
 from potboy.store.ledger import Ledger
 from potboy.text.wording import ENGLISH
 from potboy.views import spreadsheets
@@ -18,7 +16,7 @@ from potboy.views import spreadsheets
 
 def run(args: Namespace) -> int:
     path = args.journal or paths.journal()
-    with closing(Journal(path, write=False)) as journal:
+    with common.journal(args) as journal:
         night = args.night or journal.latest_night()
         if night is None or not journal.tail(night):
             raise UserError(f"{path}: holds no night" + (f" numbered {night}" if night else " yet"))

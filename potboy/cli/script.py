@@ -51,6 +51,8 @@ def _personal(verb: str, rest: str) -> Command:
     for quoted, bare, comment, stray in _WORDS.findall(rest):
         if comment:
             break
+        if "\ufffd" in quoted + bare:
+            raise UserError("a name has a letter that is not UTF-8: save the script as UTF-8")
         if stray:
             raise UserError("a name's double quotes are not closed")
         words.append(" ".join((quoted or bare).split()))

@@ -22,12 +22,15 @@ from potboy.config import paths, settings
 from potboy.config.settings import Settings
 from potboy.errors import EXPECTED
 from potboy.inbox import Callback, Inbox
+from potboy.panel.devices import Leaving
 from potboy.play.session import Session
 from potboy.play.table import Table
 from potboy.plugins import house_games
 from potboy.recording.recorder import check_free
+from potboy.store import bundle
+from potboy.store.files import JournalError
 from potboy.store.journal import Journal
-from potboy.text import device_wording
+from potboy.text import device_wording, wording
 from vision import images
 
 log = logging.getLogger(__name__)
@@ -66,10 +69,13 @@ def run(args: Namespace, prepare: Callable[[Loop], object] | None = None) -> int
         check_free(folder)
     if args.camera:
         _try_film(args.camera)
+    replaced = _finish_restoring()
     games, game_faults = house_games.load(paths.house_games())
     chosen, settings_faults = usable_settings(args, games)
     source = args.camera or chosen.source
-    session = Session.resuming(games, Journal.at_table(args.journal or paths.journal(), keep_alive))
+    trial = cameras.is_film(source) and not args.journal  # like a script, it stores nothing unless it is told where
+    journal = Journal() if trial else Journal.at_table(args.journal or paths.journal(), keep_alive)
+    session = Session.resuming(games, journal)
     table = Table(session, common.with_language(args, chosen), args.settings or paths.settings())
 
     def voice_failed(error: VoiceError) -> None:
@@ -83,13 +89,14 @@ def run(args: Namespace, prepare: Callable[[Loop], object] | None = None) -> int
         _opener(source, chosen),
         is_film=cameras.is_film(source),
         taught_file=getattr(args, "taught", None) or paths.taught(),
+        keeps_lessons=not trial or bool(getattr(args, "taught", None)),
         voice=voice,
         inbox=inbox,
         open_window=lambda: Window(table.settings.rotation),
     )
     loop.devices.set_voice = lambda changed: voice.change(checks.manner(changed))
     loop.closable = not system.is_service()
-    recorder, phones = None, loop.connect_phones(paths.phones())
+    recorder, phones, stick = None, loop.connect_phones(paths.phones()), loop.watch_for_stick()
     with loop.stopping_on_signals():
         try:
             if args.phones:  # first, so that an address which is refused begins no night
@@ -110,14 +117,27 @@ def run(args: Namespace, prepare: Callable[[Loop], object] | None = None) -> int
             loop.panel.tick(0)  # so that the first frame has its order
             if cameras.is_live(source):
                 loop.camera.keep_pose(paths.camera_pose())
+            if replaced:
+                loop.panel.ui.warn(replaced, lasting=True)
+            if not (trial or args.journal):
+                stick.start()
             loop.camera.start()
             loop.run()
         finally:
+            stick.stop()
             loop.close()
             voice.close()
             if recorder:
                 recorder.close()
-    return 0
+    return run(args) if loop.devices.leaving is Leaving.RESTART and loop.closable else 0  # or else systemd does that
+
+
+def _finish_restoring() -> Text:
+    try:
+        kept = bundle.finish(paths.folder())
+    except JournalError as error:
+        return phrase("The backup was not restored. {why}.", why=wording.cause(error))
+    return phrase("The backup is restored. What it replaced is kept in {folder}.", folder=kept.name) if kept else ""
 
 
 def _report(loop: Loop, component: Component, faults: list[Text], on_screen: bool = True) -> None:

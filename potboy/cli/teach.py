@@ -32,9 +32,12 @@ def run(args: Namespace) -> int:
         value = _value(args.expect, args.forget) if args.forget else None
         gone = [s for s in taught.samples if s.kind == args.expect and value in (None, s.value)]
         taught.forget(gone)
+        copy = file.keep_a_copy() if gone else None
         if gone:
             file.merge(taught.samples)
-        print(f"Forgot {words.count(len(gone), 'picture')}.")
+        print(
+            f"Forgot {words.count(len(gone), 'picture')}." + (f" The file as it was is kept as {copy}." if copy else "")
+        )
         return 0
     return _from_folder(taught, file, args.expect, args.folder) if args.folder else _at_camera(args)
 

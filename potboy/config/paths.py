@@ -37,3 +37,10 @@ def voices() -> Path:
 
 def house_games() -> Path:
     return folder() / "games"
+
+
+def with_a_backup(settings_file: Path | None, taught_file: Path | None) -> dict[str, Path]:
+    """What a backup holds beside the journal, by each one's name in the data folder."""
+    named = {settings().name: settings_file, taught().name: taught_file}
+    games = {f"games/{path.name}": path for path in sorted(house_games().glob("*.py"))}
+    return {name: path for name, path in named.items() if path} | games

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from potboy.text.wording import Wording
 
 VERSION = 1
 TEMPLATE = Path(__file__).with_name("settings.toml")
-MOST_LINES = 2000
+MOST_LINES, MOST_LETTERS = 2000, 32_000
 LONGEST_COIN = 20
 DEEPEST = 0.4  # the part of the picture by which an edge of the playing area may come in
 ASK = "ask"  # each new party how it keeps its money
@@ -54,6 +55,7 @@ class Settings:
     muted: bool = False
     coach: str = "first"
     money: str = ASK
+    doubts: Mapping[str, Text] = field(default_factory=dict, compare=False)  # by game, a fault in its house rules
 
     @property
     def wording(self) -> Wording:
@@ -90,9 +92,12 @@ def _wording(language: str, coin: str, coins: str) -> Wording:
 class Fault:
     place: Place
     text: Text
+    meant: tuple[str, ...] = ()  # the games that a misspelt section may be for
 
     def touches(self, name: str) -> bool:
         """Whether it may have spoilt a section or key, named as in "rules.maw"."""
+        if name.removeprefix("rules.") in self.meant:
+            return True
         return all(ours == theirs for ours, theirs in zip(self.place, name.split("."), strict=False))
 
 
@@ -178,7 +183,7 @@ def read(path: Path, games: Mapping[str, Game]) -> tuple[Settings, list[Fault]]:
     try:
         parsed = _parse(path)
     except UserError as error:
-        return Settings(), [Fault((), str(error))]
+        return Settings(doubts=_doubts([Fault((), str(error))], games)), [Fault((), str(error))]
     chosen: dict[str, Any] = {}
     faults = [
         *(
@@ -191,7 +196,22 @@ def read(path: Path, games: Mapping[str, Game]) -> tuple[Settings, list[Fault]]:
     if shared := set(settings.pins) & set(settings.lamps):
         clash = phrase("GPIO{pin} is in both buttons.pins and buttons.lamps", pin=min(shared))
         settings, faults = replace(settings, lamps=()), [*faults, Fault(("buttons", "lamps"), clash)]
-    return settings, [in_file(path, fault) for fault in faults]
+    faults = [in_file(path, fault) for fault in faults]
+    return replace(settings, doubts=_doubts(faults, games)), faults
+
+
+def _doubts(faults: list[Fault], games: Mapping[str, Game]) -> dict[str, Text]:
+    pairs = ((key, fault) for fault in faults for key in games if fault.touches(f"rules.{key}"))
+    return {key: fault.text for key, fault in pairs if games[key].house_rules}
+
+
+def _meant(name: str, entries: Any, games: Mapping[str, Game]) -> tuple[str, ...]:
+    """The games that a section is named much like, or whose house rules it sets."""
+    inside = entries if isinstance(entries, dict) else {}
+    alike = get_close_matches(name.casefold(), list(games), 1)
+    setting = (key for key, game in games.items() if game.house_rules.keys() & inside.keys())
+    deeper = (key for inner, more in inside.items() if isinstance(more, dict) for key in _meant(inner, more, games))
+    return (*(alike or setting), *deeper)
 
 
 def in_file(path: Path, fault: Fault) -> Fault:
@@ -232,8 +252,10 @@ def save(path: Path, changes: Mapping[str, Any]) -> None:
 
 
 def _parse(path: Path) -> toml_file.Parsed:
-    lines = []
+    lines, letters = [], 0
     for number, line in text_file.lines(str(path)):
+        if (letters := letters + len(line)) > MOST_LETTERS:
+            raise UserError(phrase("{file}: over {most} characters long", file=str(path), most=MOST_LETTERS))
         if number > MOST_LINES:
             raise UserError(phrase("{file}: over {most} lines long", file=str(path), most=MOST_LINES))
         lines.append(line)
@@ -257,7 +279,11 @@ def _take(section: str, entries: Any, games: Mapping[str, Game], chosen: dict[st
         return
     if section not in (*KEYS, "rules") or not isinstance(entries, dict):
         sections = listed(f"[{name}]" for name in (*KEYS, "rules"))
-        yield Fault((section,), phrase("{name} is not a section: there are {all}", name=repr(section), all=sections))
+        yield Fault(
+            (section,),
+            phrase("{name} is not a section: there are {all}", name=repr(section), all=sections),
+            _meant(section, entries, games),
+        )
         return
     for key, value in entries.items():
         if section == "rules":
@@ -283,7 +309,7 @@ def _refusal(section: str, key: str, value: Any) -> Phrase | None:
 def _take_rules(key: str, rules: Any, games: Mapping[str, Game], chosen: dict[str, dict[str, str]]) -> Iterator[Fault]:
     if key not in games or not isinstance(rules, dict):
         why = phrase("[rules.{key}] is not a game's section: the games are {games}", key=key, games=tuple(games))
-        yield Fault(("rules", key), why)
+        yield Fault(("rules", key), why, _meant(key, rules, games))
         return
     chosen[key] = {}
     for name, value in rules.items():

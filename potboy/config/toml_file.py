@@ -70,7 +70,16 @@ def _first_bad(lines: list[str], start: int) -> int:
     def reached(line: int) -> bool:
         return any(_valid(lines[:end]) for end in range(line + 1, min(line + LONGEST_VALUE, len(lines)) + 1))
 
-    return bisect_left(range(len(lines)), True, start, key=lambda line: not reached(line))
+    end = len(lines)
+    try:
+        tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        if found := re.search(
+            r"at line (\d+), column \d+\)$", str(error)
+        ):  # a value that began earlier may be at fault
+            end = min(end, int(found[1]))
+            start = max(start, end - LONGEST_VALUE) if reached(max(start, end - LONGEST_VALUE) - 1) else start
+    return bisect_left(range(len(lines)), True, start, end, key=lambda line: not reached(line))
 
 
 def changed(text: str, changes: Mapping[tuple[str, str], Any]) -> str:

@@ -19,6 +19,7 @@ class Leaving(Enum):
     QUIT = auto()
     POWER_OFF = auto()
     CONSOLE = auto()
+    RESTART = auto()  # to take up a restored backup
 
 
 class PhoneSwitch(Protocol):

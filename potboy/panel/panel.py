@@ -14,7 +14,7 @@ from potboy.errors import EXPECTED
 from potboy.inbox import Callback, Notice
 from potboy.panel.announcer import Announcer
 from potboy.panel.devices import Devices
-from potboy.panel.dialogs import asking, entry, home
+from potboy.panel.dialogs import asking, entry, home, rescue
 from potboy.panel.dialogs.menus import Menus
 from potboy.panel.dialogs.playing import Playing
 from potboy.panel.dialogs.reckoning import Farewell
@@ -22,6 +22,7 @@ from potboy.panel.ui import CameraDialog, Dialog, Ui, VoiceOutput
 from potboy.play.referee import Referee, not_counted
 from potboy.play.session import Begin, Change
 from potboy.play.table import Table
+from potboy.store.losses import Loss
 from potboy.text import money_wording, wording
 
 HEARD = {"language", "engine", "piper_model", "speaker", "volume"}  # a change to one is followed by a test line
@@ -138,7 +139,7 @@ class Panel:
         self._catch_up()
 
     def _tend(self, now: float) -> None:
-        troubles = [self.ui.words.report(report) for report in self._session.tend(now)]
+        troubles = [self.ui.words.report(report) for report in self._session.tend(now) if not isinstance(report, Loss)]
         if self._session.version != self._version:  # the journal was healed, and the night with it
             self.referee.interrupt()
             self.ui.go_home()
@@ -157,6 +158,8 @@ class Panel:
                 self.referee.advance()
             while ui.dialog.stale and not ui.at_home:
                 ui.back()
+            if ui.at_home and (loss := self._session.journal.undecided()):
+                ui.open(rescue.Reviewing(ui, loss))
             if ui.dialog.for_the_game and (due := self._due()):
                 ui.open(due)
             borrower = ui.dialog if isinstance(ui.dialog, CameraDialog) else None

@@ -5,6 +5,7 @@ The buttons, the keeper's phone and scripts only gather a command's fields, so a
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, ClassVar, dataclass_transform
 
 from games.engine import seating, standing
@@ -12,7 +13,7 @@ from games.engine.actions import SLATE, Answer, Choose, Close, Join, Open, Pay, 
 from games.engine.events import Event, Mended, Payment, TakenBack
 from games.engine.night import Night
 from games.engine.standing import Standing
-from games.engine.words import Language, Text, phrase
+from games.engine.words import Coins, Language, Text, phrase
 from potboy.config import settings
 from potboy.errors import UserError
 from potboy.play import guest_names
@@ -86,7 +87,7 @@ class GetUp(SeatCommand):
     for_good: bool = True  # or only to sit out
 
     def move(self, now: Standing, words: Language) -> Seat:
-        return Seat(self.player, "gone" if self.for_good else "out")
+        return Seat(guest_names.meant(self.player, now.names_used), "gone" if self.for_good else "out")
 
 
 class RenameSeat(SeatCommand):
@@ -96,7 +97,7 @@ class RenameSeat(SeatCommand):
     ready_made: bool = False
 
     def move(self, now: Standing, words: Language) -> Rename:
-        return Rename(self.player, self.name, self.emblem, self.ready_made)
+        return Rename(self.player, guest_names.meant(self.name, now.names_used), self.emblem, self.ready_made)
 
 
 class MoveSeat(SeatCommand):
@@ -122,7 +123,12 @@ class RecordPayment(Command):
             dues = standing.dues(night.standing, night.purses, seating.known(night.standing, self.leaver))
             if not dues or dues != self.payments:
                 raise Refused(phrase("what is owed has changed: look again"))
-        return Pay(self.payments)
+        now, owed = night.standing, standing.balances(night.standing, night.purses)
+        most = max(standing.MOST_COINS, *map(abs, owed.values()))
+        if any(one.coins > most for one in self.payments):
+            raise Refused(phrase("a payment is at most {most}", most=Coins(most)))
+        meant = partial(guest_names.meant, known=now.names_used)
+        return Pay(tuple(Payment(meant(one.payer), meant(one.payee), one.coins) for one in self.payments))
 
 
 def between_rounds(table: Table) -> Standing:
@@ -152,6 +158,11 @@ class ChooseGame(Command):
             {**(table.settings.house_rules(game, now) if game else {}), **self.rules},
             self.players or now.playing(self.game),
         )
+
+    def doubt(self, table: Table) -> Text:
+        """A fault in the settings that may have cost this game a house rule. It is asked about before play."""
+        playing = table.session.tonight.game if table.session.tonight and not self.opening else ""
+        return "" if self.game == playing else table.settings.doubts.get(self.game, "")
 
     def as_input(self, table: Table) -> Input:
         return Begin(self.opening, self.choice(table)) if self.opening else self.choice(table)

@@ -1,12 +1,14 @@
-"""Ready-made names for strangers, and everyone's emblems."""
+"""What may be a name, ready-made names for strangers, and everyone's emblems."""
 
-from collections.abc import Iterable, Iterator
-from itertools import count
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from itertools import count, filterfalse
 
 from display.art.emblems import CHARGES, COLOURS, Emblem, lent
-from games.engine.actions import Join
+from games.engine.actions import Join, Refused
 from games.engine.standing import Standing, folded
-from games.engine.words import Language, term
+from games.engine.words import Language, phrase, term
 
 NAMES = {  # by emblem. Neighbours differ in colour and in sound.
     "red fox": term("tavern name", "Red Fox"),
@@ -35,6 +37,42 @@ NAMES = {  # by emblem. Neighbours differ in colour and in sound.
     "green wheel": term("tavern name", "Mill Wheel"),
     "black axe": term("tavern name", "Sharp Axe"),
 }
+
+
+_JOINERS = re.compile(
+    "[\u200c\u200d\ufe00-\ufe0f\U000e0020-\U000e01ef]"
+)  # unseen, but some scripts and emoji need them
+_BLANKS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\uffa0]")  # unseen, though not formatting
+_REVERSERS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def _unseen(letter: str) -> bool:
+    return unicodedata.category(letter) == "Cf" or bool(_BLANKS.match(letter) or _JOINERS.match(letter))
+
+
+def _look(name: str) -> str:
+    return " ".join(folded("".join(filterfalse(_unseen, name))).split())
+
+
+def meant(typed: str, known: Collection[str]) -> str:
+    """The one rule for a name, wherever it was typed. If it looks like a `known` one, it is that one."""
+    if typed in known:
+        return typed
+    if _REVERSERS.search(typed):
+        raise Refused(phrase("{name} is not a name: it is blank or holds a control character", name=ascii(typed[:60])))
+    if "\ufffd" in typed:
+        raise Refused(phrase("{name} has lost a letter on the way: type it again", name=typed[:60]))
+    name = "".join(letter for letter in typed if _JOINERS.match(letter) or not _unseen(letter)).strip()
+    if not any(unicodedata.category(letter)[0] not in "MZ" for letter in _look(name)):
+        raise Refused(phrase("{name} is not a name: it is blank or holds a control character", name=ascii(typed[:60])))
+    return next((one for one in known if _look(one) == _look(name) and folded(one) != folded(name)), name)
+
+
+def party(typed: Iterable[str]) -> tuple[str, ...]:
+    names: list[str] = []
+    for name in typed:
+        names.append(meant(name, names))
+    return tuple(names)
 
 
 def parsed(stored: str) -> Emblem:
@@ -68,6 +106,7 @@ def returns(standing: Standing, name: str) -> bool:
 
 def named(standing: Standing, name: str) -> Join:
     """A newcomer gets an emblem that nobody here has. Someone who returns keeps their own."""
+    name = meant(name, standing.names_used)
     emblem = Emblem.of(name, worn(standing))
     return Join(name) if returns(standing, name) else Join(name, f"{emblem.colour} {emblem.charge}")
 

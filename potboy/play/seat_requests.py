@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from games.engine import standing
-from games.engine.actions import Join, Open, Refused, Rename
+from games.engine.actions import Join, Refused, Rename
 from games.engine.words import Text, phrase, plural
+from potboy.play import guest_names
 from potboy.play.session import Begin, Change, Session
 
 MOST_ASKING = 20  # guests at once
@@ -50,11 +51,12 @@ class SeatRequests:
 
     def note(self, phone: str, name: str) -> None:
         """As `add`, but the players are not told."""
-        if not any(letter.isprintable() and not letter.isspace() for letter in name):
+        if not name.strip():
             raise Refused(phrase("type a name first"))
-        standing.opened(Open((name,)))  # refuses whatever is no name
         others = [ask.name for mark, ask in self.by_phone.items() if mark != phone and ask.state is RequestState.ASKING]
         seated = now.present if (now := self._session.tonight) else ()
+        name = guest_names.meant(name, [*others, *(now.names_used if now else ())])
+        standing.check_name(name, ())
         if any(standing.same_name(name, other) for other in (*others, *seated)):
             raise Refused(phrase("someone here is called {name} already: choose another name", name=name))
         if len(others) >= MOST_ASKING:

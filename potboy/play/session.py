@@ -16,6 +16,7 @@ from games.engine.words import phrase
 from potboy.store import league, rows
 from potboy.store.files import JournalError
 from potboy.store.journal import Journal
+from potboy.store.losses import Loss
 from potboy.store.reports import Report
 from potboy.store.rows import Row
 
@@ -102,11 +103,12 @@ class Session:
         return self._night.standing if self._night and not self._night.standing.closed else None
 
     def resume(self, number: int | None) -> None:
-        """Reading may come upon damage and heal it. What was read before that cannot be trusted, and is read again."""
         self._revision = self.journal.revision
+        if number:
+            self.journal.check_end(number)
         steps = [] if number is None else self.journal.tail(number)
         self._latest = number == self.journal.latest_night()
-        if self._revision != self.journal.revision:
+        if self._revision != self.journal.revision:  # reading came upon damage, and healed it
             return self.resume(number)
         self._night, self.number = (Night(self.games, steps), number) if steps else (None, None)
         self.version += 1
@@ -114,17 +116,27 @@ class Session:
     def tend(self, now: float) -> list[Report]:
         """To be called often. Returns what there is to tell of the journal."""
         self.journal.tend(now)
+        self._follow_healing()
+        reports, self.journal.reports = self.journal.reports, []
+        return reports
+
+    def decide(self, loss: Loss, accept: bool) -> None:
+        self.journal.decide(loss, accept)
+        self.resume(self.journal.latest_night() if self._latest else self.number)
+
+    def _follow_healing(self) -> None:
         if self._revision != self.journal.revision:
             self._revision, number = self.journal.revision, self.journal.latest_night() if self._latest else self.number
             if number and self._night and self.journal.tail(number) == self._night.steps:
                 self.number = number
             elif number or self._night:
                 self.resume(number)
-        reports, self.journal.reports = self.journal.reports, []
-        return reports
 
     def take(self, given: Input, version: int | None = None, picture: bytes | None = None) -> Change:
         """Takes an input, or raises Refused and changes nothing. `version` is the one that its sender saw."""
+        if self.number:
+            self.journal.head(self.number)  # if this heals the journal, the input must meet the night as it then is
+        self._follow_healing()
         if version not in (None, self.version):
             raise Refused(phrase("the game has moved on"))
         before = self._night.now if self._night and not isinstance(given, Begin) else None

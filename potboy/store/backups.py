@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from queue import SimpleQueue
 
-from potboy.store import atomic, files
+from potboy.store import atomic, files, mirror
 from potboy.store.files import Damaged, JournalError
 from potboy.store.rows import LOST, Row
 
@@ -38,6 +38,8 @@ def take(path: Path) -> None:
     with files.explained(path), atomic.locked(path.parent):  # the table and `doctor` may both be at it
         if not files.size(path):
             raise Damaged(path)
+        if copied := mirror.end(path):
+            mirror.verify(path, copied[0])
         with closing(files.for_reading(path)) as db:
             db.execute("BEGIN")  # so that what is copied is what was verified
             rows = files.verify(db, path)

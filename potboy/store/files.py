@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -19,13 +19,14 @@ from potboy.store.atomic import sync
 from potboy.store.rows import Row
 
 APPLICATION, VERSION = 0x506F7462, 4
-SAME_TABLES = (2, 3, VERSION)  # formats that differ only in the kinds of step that a row may hold
+SAME_TABLES = (2, 3, VERSION)  # formats that differ only in what a row may hold
 TABLES = (
     "CREATE TABLE log (id INTEGER PRIMARY KEY, night INTEGER NOT NULL, note TEXT NOT NULL, "
     "after INTEGER NOT NULL, origin INTEGER NOT NULL, throw TEXT NOT NULL, line BLOB NOT NULL)",
     "CREATE INDEX log_by_night ON log (night, note, id)",
     "CREATE TABLE pictures (origin INTEGER PRIMARY KEY, jpeg BLOB NOT NULL, sum INTEGER NOT NULL)",
 )
+MIRROR = ".copy"  # ends the name of the second copy
 PAGE = 8192  # bytes: a row that fits in one page can be found again whatever becomes of the others
 MOST_PICTURES, LARGEST_PICTURE = 300, 60_000  # so 18 MB at most
 
@@ -189,7 +190,7 @@ def last_id(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT max(id) FROM log").fetchone()[0] or 0)
 
 
-def select(db: sqlite3.Connection, where: str, *values: object) -> Iterator[Row]:
+def select(db: sqlite3.Connection, where: str, *values: object) -> Generator[Row, None, None]:
     """Each row is checked against its checksum, and against the columns that it was found by."""
     for *columns, line in db.execute(f"SELECT * FROM log WHERE {where}", values):
         row = rows.parse(line) if rows.sound(line) else None
@@ -258,7 +259,7 @@ def install(db: sqlite3.Connection, path: Path, kept_as: Path) -> None:
     partial.replace(new)
     if path.exists():
         shutil.copymode(path, new)
-    for suffix in ("", "-wal", "-journal"):
+    for suffix in ("", "-wal", "-journal", MIRROR):
         with suppress(FileNotFoundError):
             beside(path, suffix).rename(beside(kept_as, suffix))
     beside(path, "-shm").unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ from games.engine.events import Event, Said
 from games.engine.night import Step
 from games.engine.standing import Standing
 from potboy.store import files
-from potboy.store.rows import NOTES, Row, corrected, party
+from potboy.store.rows import NOTES, Row, party
 
 _ACTIONS = {
     "roll": Roll,
@@ -27,6 +28,22 @@ _ACTIONS = {
     "void": actions.Void,
     "close": actions.Close,
 }
+
+
+def _corrected(text: bytes, checksum: int) -> bytes | None:
+    """ASCII text as it was written, if it is unchanged or if its CRC-32 points to exactly one changed byte.
+
+    The difference between the two checksums is wound back a byte at a time. Where it fits in a byte, it is the change.
+    """
+    difference, found = zlib.crc32(text) ^ checksum, []
+    if not difference:
+        return text
+    for place in reversed(range(len(text))):
+        for _ in range(8):
+            difference = (difference ^ 0xEDB88320) << 1 | 1 if difference >> 31 else difference << 1
+        if difference < 256:
+            found.append(text[:place] + bytes([text[place] ^ difference]) + text[place + 1 :])
+    return found[0] if len(found) == 1 and found[0].isascii() else None
 
 
 def _standing(data: dict[str, Any] | None) -> Standing | None:
@@ -75,7 +92,9 @@ class Contents:
     def _read(self, db: sqlite3.Connection) -> None:
         columns = "night, at, struck, origin, step, sum"
         for number, night, at, struck, origin, text, checksum in files.salvaged(db, "steps", columns):
-            sound = corrected(text, checksum % 2**32) if isinstance(text, bytes) and isinstance(checksum, int) else None
+            sound = (
+                _corrected(text, checksum % 2**32) if isinstance(text, bytes) and isinstance(checksum, int) else None
+            )
             if sound and isinstance(night, int) and night >= 0 and isinstance(origin, int) and isinstance(at, bytes):
                 self.steps.setdefault(number, (night, at.decode(errors="replace"), bool(struck), origin, sound))
             if sound != text or number not in self.steps:
@@ -100,7 +119,7 @@ class Contents:
                 number,
                 night,
                 at,
-                head.id,
+                head.id if number - 1 in self.steps or not head.id else number - 1,  # which is lost
                 to_data(step),
                 origin,
                 party=party(step.standing) if step.standing else head.party,

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from games.engine.actions import Refused
 from games.engine.standing import folded
+from games.engine.words import phrase
 from potboy.store import tally
 from potboy.store.journal import Journal
 from potboy.store.rows import NOTES, Row
 from potboy.store.tally import Entry, Tally
 
-NOTE = "tally"
+NOTE, STRUCK = "tally", "struck"
 
 
 @contextmanager
@@ -71,6 +73,7 @@ class Member:
 class League:
     nights: list[Tally]  # in the order that they were opened
     players: list[Member]  # best winnings first
+    struck: list[Tally]  # nights that the keeper has left out
 
     @classmethod
     @uncollected()
@@ -80,8 +83,10 @@ class League:
             noted[night] if night in noted and noted[night]["end"] == end else tally.of(journal, night, end)
             for night, end in journal.ends().items()
         )
-        nights = [night for night in tallies if night["entries"]]
-        return cls(nights, sorted(_players(nights), key=lambda player: (-player.winnings, player.name.casefold())))
+        played, struck = [night for night in tallies if night["entries"]], set(journal.note(STRUCK, ()))
+        nights = [night for night in played if night["night"] not in struck]
+        players = sorted(_players(nights), key=lambda player: (-player.winnings, player.name.casefold()))
+        return cls(nights, players, [night for night in played if night["night"] in struck])
 
     @cached_property
     def has_chips(self) -> bool:
@@ -126,6 +131,14 @@ def _players(nights: list[Tally]) -> Iterator[Member]:
             player.winnings += entry["winnings"]
             player.entries.append(entry)
     yield from known.values()
+
+
+def strike(journal: Journal, night: int, struck: bool = True) -> None:
+    """The night stays in the journal, with its ledger."""
+    if night not in journal.ends():
+        raise Refused(phrase("there is no night {number}", number=night))
+    others = set(journal.note(STRUCK, ())) - {night}
+    journal.set_note(STRUCK, sorted({*others, night} if struck else others))
 
 
 def write_up(journal: Journal) -> None:

@@ -8,6 +8,7 @@ from games.engine.events import Event, MendUndone, Paid, Payment, TakenBack
 from games.engine.night import Step, standing_of
 from games.engine.standing import Standing
 from potboy.store.journal import Journal
+from potboy.store.losses import Loss
 from potboy.store.rows import Row
 
 
@@ -53,7 +54,7 @@ class Early:
     what: Event
 
 
-Correction = Early | Corrected | Voided | TakenBack | MendUndone | Lost
+Correction = Early | Corrected | Voided | TakenBack | MendUndone | Lost | Loss
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,14 @@ class Ledger:
         handed: list[Payment] = []
         struck: dict[int, Row] = {}  # by origin
         rounds = 0
+        journal.check_end(night)
         for row, stands in journal.history(night):
             if row.was:
                 corrections.append(MendUndone())
                 continue
             before = struck.pop(row.origin, None)
-            if before and before.step.action != row.step.action:
-                corrections.append(Corrected(before.step.deed, row.step.deed))
+            if before and before.data["action"] != row.data["action"]:
+                corrections.append(Corrected(before.deed, row.deed))
             if not stands:
                 struck[row.origin] = row
                 continue
@@ -94,9 +96,10 @@ class Ledger:
                 elif isinstance(step.action, Void) and step.standing.rounds < rounds and results:
                     corrections.append(Voided(results.pop()))
                 rounds = step.standing.rounds
-        corrections += [TakenBack(row.step.deed) for row in struck.values()]
+        corrections += [TakenBack(row.deed) for row in struck.values()]
         if lost := journal.lost(night):
             corrections.append(Lost(lost))
+        corrections += journal.losses(night)
         tail = journal.tail(night)
         return cls(tail[-1], standing_of(tail), results, corrections, handed)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from potboy.store import files, rows
+from potboy.store import files, mirror, rows
 from potboy.store.backups import Backer
 from potboy.store.files import Damaged, Foreign, InUse, JournalError
 from potboy.store.opening import Opener
@@ -41,6 +41,7 @@ class Log:
         self._pictures: dict[int, bytes] = {}
         self._opener = self.path and Opener(self.path, write, lambda news: self.reports.append(news), self._replaced)
         self._backer, self._tried = Backer(), 0.0
+        self._copying = True  # the second copy has every row
         self._healed = False  # since a backup was last asked for. A disk that spoils that too is not tried for ever
         try:
             if self.path:
@@ -64,7 +65,7 @@ class Log:
             with files.explained(self.path):
                 return query(self._db)
         except JournalError as error:
-            if not (self._patient or (self._write and isinstance(error, Damaged))):
+            if not (self._patient or (self._opener and isinstance(error, Damaged))):
                 raise
         self._connect(damaged=True)
         with files.explained(self.path):
@@ -113,6 +114,26 @@ class Log:
             done = batch[-1].id
         yield from (row for row in self._backlog if row.id > done and (row.night, row.note) == (night, note))
 
+    def rows_from(self, first: int) -> Iterator[Row]:
+        return map(self.row, range(first, self.size + 1))
+
+    def check_end(self, night: int) -> None:
+        """Heals an index that has lost sight of a night's newest row, which no other reading would notice."""
+        found = self.newest(night)
+        query = "SELECT max(id) FROM log WHERE id > ? AND id <= ? AND +night = ?"
+
+        def check(db: sqlite3.Connection) -> None:
+            if (
+                self.revision == revision
+                and db.execute(query, (found.id if found else 0, self._stored, night)).fetchone()[0]
+            ):
+                raise Damaged(self.path)
+
+        revision = self.revision
+        self._read(check)
+        if self.size:
+            self.row(self.size)
+
     def last_night(self) -> int:
         return max([self._nights, *(row.night for row in self._backlog)])
 
@@ -144,7 +165,7 @@ class Log:
         self._backlog += [*(replace(row, more=True) for row in added[:-1]), added[-1]]
         if picture and len(picture) <= files.LARGEST_PICTURE:
             self._pictures = dict([*self._pictures.items(), (added[0].origin, picture)][-files.MOST_PICTURES :])
-        if self.fault:
+        if self.fault or not self._write:
             return
         try:
             try:
@@ -165,9 +186,19 @@ class Log:
                 if not self._pictures:
                     raise
                 files.insert(self._db, self._backlog, {})  # the coins may fit where the pictures do not
-        if self._opener:
-            self._opener.remembered.extend(self._backlog)
         self._stored, self._nights, self._backlog, self._pictures = self.size, self.last_night(), [], {}
+        try:
+            if self.path:
+                with files.explained(mirror.path_of(self.path)):
+                    mirror.follow(self.path, self._db)
+        except Damaged:
+            raise
+        except JournalError as error:  # the rows are saved, and the copy catches up with the next
+            if self._copying:
+                self.reports.append(NoBackup(error))
+            self._copying = False
+        else:
+            self._copying = True
 
     def _fail(self, error: JournalError) -> None:
         if self.fault is None:
@@ -180,6 +211,10 @@ class Log:
         assert self._opener
         with self.busy():
             self._take_up(self._opener, damaged)
+            self._opened()
+
+    def _opened(self) -> None:
+        """Called whenever the file has been opened afresh, and so may have been healed."""
 
     def _take_up(self, opener: Opener, damaged: bool) -> None:
         """Opens the file as well as it can be had, and writes the backlog if it can."""
@@ -197,7 +232,7 @@ class Log:
             try:
                 self._reopen(opener, damaged, fault)
             except Damaged:
-                if damaged or not self._write:
+                if damaged:
                     raise
                 self._reopen(opener, True, fault)
         except JournalError as error:
@@ -212,8 +247,8 @@ class Log:
         """Whatever it raises, a patient log is left with all that can be read."""
         self._db.close()
         try:
-            self._db, late, fault = opener.load(damaged, fault, self._stored)
-            self._join(opener, late)
+            self._db, fault = opener.load(damaged, fault, self._stored)
+            self._join()
         except JournalError as error:
             self._db.close()
             if (
@@ -222,19 +257,19 @@ class Log:
                 and (self.revision or not isinstance(error, Foreign))
             ):
                 self._db = opener.rebuild(self._stored).db
-                self._join(opener, [])
+                self._join()
             raise
         if fault:
             raise fault
         if self._write:
             self._flush()
 
-    def _join(self, opener: Opener, late: list[Row]) -> None:
+    def _join(self) -> None:
         """Sets the backlog after all that the file now holds, which is more if another Potboy has written to it."""
         with files.explained(self.path):
             stored, known, known_night, backlog = files.last_id(self._db), self._stored, self._nights, self._backlog
             last_night = max([0, *(row.night for row in files.select(self._db, "1 ORDER BY night DESC LIMIT 1"))])
-            theirs = [*files.select(self._db, "id > ? ORDER BY id", known), *late] if backlog else []
+            theirs = list(files.select(self._db, "id > ? ORDER BY id", known)) if backlog else []
             while backlog and theirs and backlog[0].line == theirs[0].line:  # a write that only seemed to fail
                 known, known_night = known + 1, max(known_night, backlog[0].night)
                 backlog, theirs = backlog[1:], theirs[1:]
@@ -244,14 +279,17 @@ class Log:
                 backlog = list(rows.renumbered(backlog, known, len(theirs), known_night, nights))
                 backlog = [replace(row, after=row.after or trial) if row.night == TRIALS else row for row in backlog]
                 self._pictures = {n + len(theirs) if n > known else n: jpeg for n, jpeg in self._pictures.items()}
-                opener.remembered.clear()
-        self._stored, self._nights, self._backlog = stored, last_night, [*late, *backlog]
+        self._stored, self._nights, self._backlog = stored, last_night, backlog
         self.revision += 1
 
     # Upkeep
 
     def _replaced(self) -> None:
         self._backer.due = self._patient
+
+    @property
+    def backing_up(self) -> bool:
+        return self._backer.running
 
     def back_up(self) -> None:
         """Verifies the whole file and backs it up, in the background, as soon as all of it is written."""

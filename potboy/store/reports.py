@@ -4,15 +4,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from potboy.store.files import JournalError
+from potboy.store.losses import Loss
 from potboy.store.rows import Row
 
 
 @dataclass(frozen=True)
 class Recovered:
     kept_as: Path | None  # None if the file had vanished
-    lost: dict[int, int]  # rows, by night
+    missing: int  # rows
     end_known: bool
     last: Row | None = None  # the newest step
+
+
+@dataclass(frozen=True)
+class ReadRound:
+    """A program that changes no file has met damage, and read round it."""
+
+    found: Recovered
 
 
 @dataclass(frozen=True)
@@ -36,4 +44,4 @@ class UsingSpare:
     spare: Path
 
 
-Report = Recovered | NotSaving | SavingAgain | NoBackup | UsingSpare
+Report = Recovered | ReadRound | Loss | NotSaving | SavingAgain | NoBackup | UsingSpare

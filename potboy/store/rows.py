@@ -3,13 +3,13 @@
 import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
 from games.engine.data import from_data
+from games.engine.events import Event, Transfer
 from games.engine.night import Step
 from games.engine.standing import Standing
 
@@ -21,24 +21,39 @@ _START = re.compile(rb"potboy2 ([0-9]{1,12}) ([0-9a-f]{8}) ")
 class Row:
     """A night is a tree of rows, each `after` another. What stands is the path from its newest row to its first.
 
-    A row with `data` is a step. One with `was` closes a mend, and one with neither is an undo.
+    A row with `data` is a step. One with `was` closes a mend, and one with neither is an undo. An undo with `cut`
+    was made by damage.
     """
 
     id: int
     night: int
     at: str
     after: int = 0
-    data: Any = None  # a step as JSON, a note's value, or the night that a lost row was probably in
+    data: Any = None  # a step as JSON, a note's value, or for a row lost before format 4 its likely night
     origin: int = 0  # the row at which this input was first made; it outlasts a mend
     was: int = 0  # where the night stood before the mend
     party: str = ""  # the game and players that the night is left with, until it is closed
     note: str = ""
     more: bool = False  # the next row was written with this one
+    packed: bool = False  # its purses and standing are only what changed, and `unpack` gives the whole
+    cut: list[int] | None = None  # the rows that are missing, or that built on those
+    unpack: Callable[["Row"], Any] | None = field(default=None, compare=False)
+
+    @property
+    def step(self) -> Step:
+        """A packed one is large, so it is not kept."""
+        step: Step = from_data(self.unpack(self)) if self.unpack else self._step
+        return step
 
     @cached_property
-    def step(self) -> Step:
-        step: Step = from_data(self.data)
-        return step
+    def _step(self) -> Any:
+        return from_data(self.data)
+
+    @property
+    def deed(self) -> Event:
+        """As the step's, but it needs no other row."""
+        deed: Event = from_data(next(one for one in self.data["events"] if one["is"] != Transfer.__name__))
+        return deed
 
     @property
     def is_step(self) -> bool:
@@ -56,13 +71,12 @@ class Row:
 
     @cached_property
     def line(self) -> bytes:
-        fields = {
-            name: value for name in self.__dataclass_fields__ if (value := getattr(self, name)) != _BLANK.get(name, ...)
-        }
-        return _line(self.id, json.dumps(fields, separators=(",", ":")).encode())
+        stored = {name: value for name in _STORED if (value := getattr(self, name)) != _BLANK.get(name, ...)}
+        return _line(self.id, json.dumps(stored, separators=(",", ":")).encode())
 
 
-_BLANK = {"after": 0, "data": None, "origin": 0, "was": 0, "party": "", "note": "", "more": False}
+_STORED = [one.name for one in fields(Row) if one.compare]
+_BLANK = {one.name: one.default for one in fields(Row) if one.default is not MISSING}
 
 
 def _line(number: int, text: bytes) -> bytes:
@@ -84,52 +98,15 @@ def parse(line: bytes) -> Row:
     return row
 
 
-def corrected(text: bytes, checksum: int) -> bytes | None:
-    """ASCII text as it was written, if it is unchanged or if its CRC-32 points to exactly one changed byte.
-
-    The difference between the two checksums is wound back a byte at a time. Where it fits in a byte, it is the change.
-    """
-    difference, found = zlib.crc32(text) ^ checksum, []
-    if not difference:
-        return text
-    for place in reversed(range(len(text))):
-        for _ in range(8):
-            difference = (difference ^ 0xEDB88320) << 1 | 1 if difference >> 31 else difference << 1
-        if difference < 256:
-            found.append(text[:place] + bytes([text[place] ^ difference]) + text[place + 1 :])
-    return found[0] if len(found) == 1 and found[0].isascii() else None
-
-
-def repaired(number: int, line: object) -> bytes | None:
-    """The line with this id as it was written, if at most one byte of it has changed."""
-    if not isinstance(line, bytes):
-        return None
-    start = len(_line(number, b"")) - 1
-    texts: list[bytes | None] = [line[start:-1]]
-    with suppress(ValueError):
-        texts.append(corrected(line[start:-1], int(line[start - 9 : start - 1], 16) % 2**32))
-    for written in (_line(number, text) for text in texts if text):
-        if sum(ours != theirs for ours, theirs in zip(written, line, strict=False)) <= 1 and sound(written):
-            return written
-    return None
-
-
-def carve(data: bytes, beyond: int = 0) -> tuple[dict[int, bytes], set[int]]:
-    """The sound lines in any bytes, and the ids that other lines claim. Ids up to `beyond` are passed over."""
+def carve(data: bytes) -> tuple[dict[int, bytes], set[int]]:
+    """The sound lines in any bytes, and the ids that other lines claim."""
     lines, claimed = {}, set()
     for start in _START.finditer(data):
-        if (number := int(start[1])) > beyond:
-            if sound(line := data[start.start() : data.find(b"\n", start.end()) + 1]):
-                lines[number] = line
-            else:
-                claimed.add(number)
+        if sound(line := data[start.start() : data.find(b"\n", start.end()) + 1]):
+            lines[int(start[1])] = line
+        else:
+            claimed.add(int(start[1]))
     return lines, claimed
-
-
-def drop_unfinished(lines: dict[int, bytes]) -> None:
-    """Takes out any last lines whose transaction is incomplete."""
-    while lines and parse(lines[last := max(lines)]).more:
-        del lines[last]
 
 
 def renumbered(rows: Iterable[Row], last: int, ids: int, last_night: int, nights: int) -> Iterator[Row]:

@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from potboy.store.atomic import locked, replace_whole
+from potboy.store.files import unused
 from vision.errors import BadTaught
 from vision.samples import Sample, load, packed
 
@@ -28,6 +29,17 @@ class SampleFile:
     @property
     def changed(self) -> bool:
         return _stamp(self.path) != self._stamp
+
+    def keep_a_copy(self) -> Path | None:
+        """Of the file as it is, before pictures are forgotten. It never replaces an earlier one."""
+        if not self.path.exists():
+            return None
+        copy = unused(self.path, ".before-forget")
+        try:
+            replace_whole(copy, self.path.read_bytes())
+        except OSError as error:
+            raise BadTaught(f"{copy}: cannot be saved, so nothing is forgotten: {error.strerror}") from None
+        return copy
 
     def merge(self, ours: list[Sample]) -> list[Sample]:
         """Saves what this program has added and forgotten, keeps what others have, and returns the whole."""

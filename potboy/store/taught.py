@@ -32,7 +32,7 @@ def _lessons(kind: str, reading: Reading, values: tuple[Value, ...]) -> list[tup
 class TaughtStore:
     """A file that cannot be read is left alone, and `trouble` says so. `potboy teach` may change it meanwhile."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, saves: bool = True) -> None:
         self._file: SampleFile | None = None
         self._readings: dict[int, tuple[str, Reading]] = {}  # by the input's origin in the journal
         self._learnt: dict[int, list[Sample]] = {}
@@ -42,6 +42,7 @@ class TaughtStore:
         except BadTaught as error:
             self.trouble = str(error)
         self.taught = Taught(self._file.samples if self._file else None)
+        self._file = self._file if saves else None
 
     def save(self, only_if_changed_by_others: bool = False) -> None:
         """Also takes in what another program has taught or forgotten."""
@@ -77,5 +78,7 @@ class TaughtStore:
         self._readings = {origin: seen for origin, seen in self._readings.items() if origin < since}
 
     def forget(self, kind: str) -> None:
+        if self._file:
+            self._file.keep_a_copy()
         self.taught.forget([sample for sample in self.taught.samples if sample.kind == kind])
         self.save()

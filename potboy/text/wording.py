@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from games.engine import cards, events, settle, standing
@@ -17,6 +18,7 @@ from games.rules.catalogue import GAMES
 from potboy.camera.orders import CameraState
 from potboy.store import ledger, reports
 from potboy.store.ledger import Ledger
+from potboy.store.losses import Loss
 from potboy.text import money_wording
 from potboy.text.money_wording import POTS
 from vision.reading import Doubt, Reading, WatchState
@@ -142,6 +144,7 @@ _PLAIN: dict[type[Event], Phrase] = {  # each blank is the event's field of that
     events.Reordered: phrase("The seats are now {players}."),
     events.DealPassed: phrase("{player} begins the next round."),
     events.RoundVoided: phrase("The round is void."),
+    events.PutBack: phrase("An undo or a mend."),
     events.MendUndone: phrase("The mend is taken back."),
 }
 _BLANKS: dict[str, Callable[[Any], Blank]] = {"coins": Coins, "players": listed}
@@ -372,6 +375,8 @@ class Wording(Language):
                 line = phrase("{what} was taken back.", what=self.deed(what))
             case events.MendUndone():
                 line = phrase("A mend was made, and taken back.")
+            case Loss():
+                return self.report(correction)
             case ledger.Lost(rows):
                 line = plural(
                     "{count} entry of this night was lost when the journal was damaged.",
@@ -422,43 +427,51 @@ class Wording(Language):
                 line = phrase("No backup was made. {why}.", why=cause(why))
             case reports.UsingSpare(why, spare):
                 line = phrase("{why}. Tonight is saved in {file}.", why=cause(why), file=spare.name)
-            case reports.Recovered():
-                return " ".join(map(self.say, self._recovered(report)))
+            case reports.ReadRound(found):
+                damaged = phrase(
+                    "The journal is damaged, and was read from all that is sound. `potboy doctor` mends it."
+                )
+                return " ".join(map(self.say, [damaged, *self._extent(found)]))
+            case reports.Recovered(None):
+                return " ".join(
+                    map(self.say, [phrase("The journal was missing, and is restored."), *self._extent(report)])
+                )
+            case reports.Recovered(Path(name=name)):
+                mended, kept = (
+                    phrase("The journal was damaged, and is mended."),
+                    phrase("The old file is kept as {file}.", file=name),
+                )
+                return " ".join(map(self.say, [mended, *self._extent(report), kept]))
+            case Loss():
+                return " ".join(self.loss(report, MOST_SPOKEN))
         return self.say(line)
 
-    def _recovered(self, report: reports.Recovered) -> list[Phrase]:
-        lines = [
-            phrase("The journal was damaged, and is mended.")
-            if report.kept_as
-            else phrase("The journal was missing, and is restored.")
-        ]
-        for night, rows in report.lost.items():
-            if night:
-                lines.append(
-                    plural(
-                        "{count} entry of night {night} is missing.",
-                        "{count} entries of night {night} are missing.",
-                        rows,
-                        night=night,
-                    )
-                )
-            else:
-                lines.append(plural("{count} test throw is missing.", "{count} test throws are missing.", rows))
-        if not report.end_known and report.last:
-            lines.append(
-                phrase(
-                    "Anything after this, in night {night}, is missing: {what}.",
-                    night=report.last.night,
-                    what=self.deed(report.last.step.deed),
-                )
-            )
-        elif not report.end_known:
+    def _extent(self, found: reports.Recovered) -> list[Phrase]:
+        lines = (
+            [plural("{count} entry is missing.", "{count} entries are missing.", found.missing)]
+            if found.missing
+            else []
+        )
+        if not found.last:
             lines.append(phrase("No night could be recovered."))
-        elif not report.lost:
-            lines.append(phrase("Nothing is missing."))
-        if report.kept_as:
-            lines.append(phrase("The old file is kept as {file}.", file=report.kept_as.name))
-        return lines
+        elif not found.end_known:
+            unknown = phrase("Anything after this, in night {night}, is missing: {what}.")
+            lines.append(unknown.filled(night=found.last.night, what=self.deed(found.last.deed)))
+        return lines or [phrase("Nothing is missing.")]
+
+    def loss(self, loss: Loss, most: int | None = None) -> list[str]:
+        """Where a night went back to, and what had come after that, in order."""
+        if loss.last:
+            back = phrase("Night {night} went back to “{what}”.", night=loss.night, what=self.deed(loss.last))
+        else:
+            back = phrase("Night {night} lost its beginning.", night=loss.night)
+        later = [
+            phrase("Then: {what}.", what=self.deed(one)) if one else phrase("Then an entry that is missing.")
+            for one in loss.later[:most]
+        ]
+        if rest := len(loss.later) - len(later):
+            later.append(plural("And {count} more.", "And {count} more.", rest))
+        return list(map(self.say, [back, *later]))
 
 
 ENGLISH = Wording()

@@ -145,6 +145,30 @@ class Evening:
         machine.screenshot("won")
         assert self.ledger()["purses"] == {"Ann": 0, "Bob": 0, "Cat": 0}
 
+    def backs_up_to_a_usb_stick_that_may_be_pulled_out(self):
+        machine, running = self.machine, self.service("MainPID")
+        machine.insert_stick()
+        until(lambda: machine.run("findmnt /media/POTBOY || true"), "the stick to be mounted", 0.2)
+        machine.pull_stick()
+        machine.insert_stick()
+        until(lambda: machine.run("ls /media/POTBOY/potboy-*.zip 2>/dev/null || true"), "a backup on the stick")
+        machine.see("USB stick has a backup")
+        machine.screenshot("stick")
+        machine.pull_stick()
+        assert self.service("MainPID") == running
+
+    def restores_a_fresh_install_from_the_stick(self):
+        machine, before = self.machine, self.ledger()
+        machine.insert_stick()  # so that it is there before the service is
+        machine.run(f"systemctl stop potboy && rm /var/lib/potboy/journal.db* {SETTINGS} && systemctl start potboy")
+        machine.see("Restore it?")
+        machine.screenshot("restore")
+        machine.touch("Yes")
+        machine.see("The backup is restored")
+        assert self.ledger() == before and "groat" in machine.run(f"cat {SETTINGS}")
+        machine.see("USB stick has a backup")
+        machine.pull_stick()
+
     def keeps_settings_made_by_touch(self):
         machine = self.machine
         self.menu("Settings")
@@ -221,6 +245,8 @@ CHECKS = [
     Evening.plays_by_touch_from_a_film,
     Evening.notices_a_hung_camera,
     Evening.finishes_the_round,
+    Evening.backs_up_to_a_usb_stick_that_may_be_pulled_out,
+    Evening.restores_a_fresh_install_from_the_stick,
     Evening.keeps_settings_made_by_touch,
     Evening.gives_the_owner_a_console,
     Evening.says_so_when_it_keeps_crashing_and_tries_again,

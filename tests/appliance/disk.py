@@ -12,6 +12,7 @@ STAND_INS = ("python3-picamera2", "python3-lgpio")  # Raspberry Pi's own, which 
 SYSTEM = "systemd systemd-sysv udev dbus libpam-systemd kmod login sudo python3-evdev".split()
 FOR_THE_DISK = ("virtio_pci", "virtio_blk", "crc32c_generic", "ext4")
 DRIVERS = (*FOR_THE_DISK, *"virtio_gpu virtio_input virtio_console evdev uinput xhci_pci".split())
+STICK = ("usb_storage", "sd_mod", "vfat", "nls_cp437", "nls_ascii", "nls_utf8")
 SOUND = ("snd_hda_intel", "snd_hda_codec_generic", "snd_usb_audio")
 WARM_UP = """
 import contextlib, pkgutil
@@ -53,6 +54,8 @@ def build(suite, folder):
     (folder / "disk.img").unlink(missing_ok=True)
     run("mke2fs", "-q", "-t", "ext4", "-d", root, folder / "disk.img", "3G", stdout=subprocess.DEVNULL)
     shutil.rmtree(root)
+    (folder / "stick.img").unlink(missing_ok=True)
+    run("mkfs.vfat", "-C", "-n", "POTBOY", folder / "stick.img", 65536, stdout=subprocess.DEVNULL)
 
 
 def _add_sources(root):
@@ -100,7 +103,7 @@ def _add_kernel(folder, root):
         listed = run("modprobe", "-d", kernel, "-S", modules.name, "-aD", *names, capture_output=True, text=True).stdout
         return list(dict.fromkeys(map(Path, re.findall(r"^insmod (\S+)", listed, re.M))))
 
-    for file in (*files(DRIVERS + SOUND), *modules.glob("modules.*")):
+    for file in (*files(DRIVERS + SOUND + STICK), *modules.glob("modules.*")):
         run("install", "-D", "-m", "644", file, root / "usr" / file.relative_to(kernel))
     shutil.rmtree(initrd, ignore_errors=True)
     for name in ("dev", "root"):

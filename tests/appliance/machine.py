@@ -57,6 +57,7 @@ def _words(grey, size):
 class Machine:
     def __init__(self, folder, size):
         self.folder, self.rotation, self._shots, self._touches = folder, 0, 0, 0
+        self._sticks = 0
         shutil.rmtree(folder / "screenshots", ignore_errors=True)
         (folder / "screenshots").mkdir()
         (monitor, its_monitor), (agent, its_agent) = socket.socketpair(), socket.socketpair()
@@ -99,6 +100,16 @@ class Machine:
         """As a power cut would: whatever the kernel had not yet written is lost."""
         self._order("system_reset")
         self.wait_for_boot()
+
+    def insert_stick(self):
+        self._sticks += 1
+        node, file = f"stick{self._sticks}", {"driver": "file", "filename": "stick.img", "locking": "off"}
+        self._order("blockdev-add", driver="raw", file=file, **{"node-name": node})
+        self._order("device_add", driver="usb-storage", id=node, drive=node)
+
+    def pull_stick(self):
+        self._order("device_del", id=f"stick{self._sticks}")
+        until(lambda: not self.run("findmnt /media/POTBOY || true"), "the stick to be unmounted")
 
     def wait_for_power_off(self):
         event = next(reply for reply in map(json.loads, self._monitor) if reply.get("event") == "SHUTDOWN")

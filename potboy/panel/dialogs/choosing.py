@@ -11,7 +11,7 @@ from games.engine.game import Game, seat_range
 from games.engine.standing import Standing
 from games.engine.words import Coins, Text, phrase
 from potboy.panel.dialogs import rules, seats
-from potboy.panel.dialogs.widgets import AMOUNTS, NEXT, PREVIOUS, Item, Listing, Number, Pages
+from potboy.panel.dialogs.widgets import AMOUNTS, NEXT, PREVIOUS, Confirm, Item, Listing, Number, Pages
 from potboy.panel.ui import Key, Ui
 from potboy.play.commands import ChooseGame, between_rounds
 from potboy.text import money_wording
@@ -44,6 +44,15 @@ class MoneyChoice(Pages):
     def keys(self) -> list[Key]:
         ways = (Key(label, partial(self._done, money)) for money, label in money_wording.CHOICES.items())
         return [*ways, self.back_key()]
+
+
+def play(ui: Ui, command: ChooseGame) -> None:
+    if not (doubt := command.doubt(ui.table)):
+        ui.do(command)
+        return
+    rules = ui.table.session.games[command.game].book.in_force(command.choice(ui.table).rules)
+    text = " ".join(map(ui.words.sentence, [*rules, phrase("The settings may have meant otherwise."), doubt]))
+    ui.open(Confirm(ui, phrase("Play by these rules?"), text, partial(ui.do, command)))
 
 
 def change_game(ui: Ui) -> None:
@@ -174,7 +183,7 @@ class TermsMenu(Listing):
         now = standing.opened(opening) if opening else self.ui.table.session.night.standing
         say = self.ui.words.keeping(now.money).say
         items: list[Item] = [
-            (phrase("Play"), partial(self.ui.do, self._command)),
+            (phrase("Play"), partial(play, self.ui, self._command)),
             (phrase("Read the rules"), partial(rules.show, self.ui, choice.game, choice.rules, now)),
             (say(phrase("Stake: {coins}", coins=Coins(choice.stake))), self._stake),
         ]

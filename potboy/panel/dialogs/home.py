@@ -7,7 +7,7 @@ from display.page import Body, Sign
 from games.engine.coins import Direction
 from games.engine.events import Crowned, Event, Seated
 from games.engine.words import listed, phrase
-from potboy.panel.dialogs.choosing import new_night
+from potboy.panel.dialogs.choosing import new_night, play
 from potboy.panel.dialogs.menus import Menus
 from potboy.panel.dialogs.reckoning import Standings
 from potboy.panel.dialogs.widgets import NEXT, PREVIOUS, Item, Listing
@@ -44,7 +44,7 @@ class Start(Listing):
         )
         if again and again.opening and again.game in games:
             self.prompt = phrase("Welcome back, {players}.", players=listed(again.opening.players))
-            first.insert(0, (phrase("Same again: {game}", game=games[again.game].name), partial(ui.do, again)))
+            first.insert(0, (phrase("Same again: {game}", game=games[again.game].name), partial(play, ui, again)))
 
     def body(self) -> Sign:
         motto = self.ui.words.say(phrase("All comers welcome"))

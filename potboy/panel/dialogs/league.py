@@ -1,14 +1,15 @@
 """The league and past nights, on the four buttons."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from display.page import Label, Page
 from games.engine.actions import Refused
 from games.engine.words import Text, phrase
-from potboy.panel.dialogs.widgets import Item, Listing, Pages, choose_from
-from potboy.panel.ui import Do, Ui
+from potboy.panel.dialogs.widgets import Confirm, Item, Listing, Pages, choose_from
+from potboy.panel.ui import Do, Key, Ui
 from potboy.store import league as store
 from potboy.store.league import League, Member, Score
 from potboy.store.ledger import Ledger
@@ -58,7 +59,7 @@ def menu(ui: Ui) -> None:
     journal, games = ui.table.session.journal, ui.table.session.games
     store.write_up(journal)
     league = League.of(journal)
-    if not league.nights:
+    if not (league.nights or league.struck):
         raise Refused(league_wording.EMPTY)
 
     def by_game() -> None:
@@ -110,16 +111,37 @@ def _record(ui: Ui, player: Member) -> None:
     )
 
 
-def _past_nights(ui: Ui, league: League) -> None:
-    session, nights = ui.table.session, {night["night"]: night for night in reversed(league.nights)}
+class PastNight(Pages):
+    def __init__(self, ui: Ui, number: int, struck: bool) -> None:
+        session = ui.table.session
+        super().__init__(
+            ui,
+            phrase("Night {number}", number=number),
+            ui.words.reckoning(Ledger.of(session.journal, number), session.games),
+        )
+        self._number, self._struck = number, struck
 
-    def show(number: int) -> None:
-        book = Ledger.of(session.journal, number)
-        ui.open(Pages(ui, phrase("Night {number}", number=number), ui.words.reckoning(book, session.games)))
+    def _strike(self) -> None:
+        store.strike(self.ui.table.session.journal, self._number, not self._struck)
+        self.ui.go_home()
+        menu(self.ui)
+
+    def keys(self) -> list[Key]:
+        done, *rest = super().keys()
+        if self._struck:
+            return [replace(done, hold_label=phrase("Count it"), hold=self._strike), *rest]
+        text = phrase("The night keeps its ledger, and can be counted again.")
+        asking = Confirm(self.ui, phrase("Strike it from the league?"), text, self._strike)
+        return [replace(done, hold_label=phrase("Strike"), hold=partial(self.ui.open, asking)), *rest]
+
+
+def _past_nights(ui: Ui, league: League) -> None:
+    nights = {night["night"]: night for night in (*league.nights, *league.struck)}
 
     def line(number: int) -> ShelfLine:
-        return ShelfLine(
-            league_wording.night(nights[number]), league_wording.outcome(nights[number]), partial(show, number)
-        )
+        night = nights[number]
+        struck = night in league.struck
+        note = phrase("Struck from the league.") if struck else league_wording.outcome(night)
+        return ShelfLine(league_wording.night(night), note, lambda: ui.open(PastNight(ui, number, struck)))
 
-    shelves(ui, PAST, list(nights), line)
+    shelves(ui, PAST, sorted(nights, reverse=True), line)

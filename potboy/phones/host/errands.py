@@ -112,7 +112,4 @@ class Errands:
         return spare
 
     def files(self) -> dict[str, Path]:
-        """What a backup holds beside the journal, by each one's name in the data folder."""
-        named = {paths.settings().name: self._table.settings_file, paths.taught().name: self._taught}
-        house_games = {f"games/{path.name}": path for path in sorted(paths.house_games().glob("*.py"))}
-        return {name: path for name, path in named.items() if path} | house_games
+        return paths.with_a_backup(self._table.settings_file, self._taught)

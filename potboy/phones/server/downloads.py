@@ -2,7 +2,6 @@
 
 import asyncio
 import tempfile
-import zipfile
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
@@ -16,7 +15,7 @@ from potboy.errors import EXPECTED
 from potboy.phones.host.errands import Errands
 from potboy.phones.server.table_link import Busy
 from potboy.phones.server.visit import UNCLEAR, Routes, Visit
-from potboy.store import files
+from potboy.store import bundle, files
 from potboy.store.journal import Journal
 from potboy.store.league import League
 from potboy.store.ledger import Ledger
@@ -103,10 +102,7 @@ def _pack(source: Path, others: Mapping[str, Path], file: Path) -> None:
         db.execute("BEGIN")  # so that what is copied is what was verified
         files.verify(db, source)
         files.copy(db, copy)
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as backup:
-        for name, path in {copy.name: copy, **others}.items():
-            if path.is_file():
-                backup.write(path, name)
+    bundle.pack(copy, others, file)
 
 
 async def _backup(visit: Visit) -> web.StreamResponse:

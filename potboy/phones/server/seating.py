@@ -57,6 +57,12 @@ async def _seats(visit: Visit, problem: Text) -> web.Response:
     )
 
 
+def _doubt(visit: Visit) -> Text:
+    """About the chosen game's house rules, unless it is being played already."""
+    game = visit.text("game")
+    return "" if game == _now(visit)[0].game else visit.table.state.settings.doubts.get(game, "")
+
+
 async def _terms(visit: Visit) -> web.Response:
     state, (now, _), game = visit.table.state, _now(visit), visit.table.shelf.games.get(visit.text("game"))
     if game is None:
@@ -65,6 +71,7 @@ async def _terms(visit: Visit) -> web.Response:
     playing = now.playing(game.key) or names
     return visit.page(
         "seats-terms",
+        problem=_doubt(visit),
         game=game,
         now=now,
         rules=state.settings.house_rules(game, now),
@@ -116,6 +123,8 @@ def _command(visit: Visit) -> Command:
 
 async def _act(visit: Visit) -> web.Response:
     state, do = visit.table.state, visit.text("do")
+    if do == "choose" and _doubt(visit) and not any(field.startswith("rule-") for field in visit.fields):
+        return await _terms(visit)
     if do == "decline":
         await visit.table.ask(Errands.decline, visit.text("player"))
     elif do == "add" and not state.tonight:

@@ -6,16 +6,17 @@ from random import Random
 
 import pytest
 from support.helpers import NAMES, STICK, Bench, answer
+from support.nights import something
 
 from display.page import Podium
 from games.engine import standing
-from games.engine.actions import MONEY, Choose, Close, Join, Open, Pay, Refused, Rename, Seat, Void
+from games.engine.actions import MONEY, Choose, Close, Join, Open, Pay, Refused, Seat, Void
 from games.engine.coins import Direction
 from games.engine.events import Payment
 from games.engine.simulation import Players
 from games.rules.catalogue import GAMES
 from potboy.config.settings import Settings
-from potboy.play.session import Begin, Mend, Session, Undo
+from potboy.play.session import Begin, Session
 from potboy.store.journal import Journal
 from potboy.store.league import League
 from potboy.store.ledger import Ledger
@@ -61,25 +62,7 @@ class Hand:
             assert line.startswith(("Set aside", "Bring back"))
 
 
-def something(random, session, players):
-    night, name = session.night, random.choice(NAMES)
-    back, seated = random.randint(1, 6), random.choice(list(night.standing.seats))
-    if night.question and random.random() < 0.75:
-        return players.answer(night)
-    if random.random() < 0.2:
-        earlier = session.night_before(back)
-        return Mend(back, Players(random).answer(earlier), insert=random.random() < 0.3)
-    key = random.choice(list(GAMES))
-    return random.choice(
-        [
-            *(Undo(), Undo(), Void(), Mend(back), Mend(back, swap=True)),
-            *(Join(name), Seat(seated, random.choice(["in", "out", "gone"])), Rename(seated, seated + "+")),
-            Choose(key, random.randint(1, 2), players=night.standing.willing[: GAMES[key].seats[1]]),
-            Close() if random.random() < 0.2 else Undo(),
-        ]
-    )
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize("money", MONEY)
 @pytest.mark.parametrize("key", GAMES)
 def test_in_random_nights_coins_add_up_and_a_hand_that_obeys_the_table_ends_with_its_purses_and_pots(key, money):

@@ -1,0 +1,85 @@
+"""The journal's second copy: every row again, a line each, in a plain file. Damage to one copy then loses nothing.
+
+A row goes here after SQLite has it, so this file is never ahead. Its last line names its last row, and is the only one
+that is ever written over. So a cut shows wherever it falls.
+"""
+
+import errno
+import os
+import re
+import sqlite3
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from potboy.store import atomic, files, rows
+from potboy.store.files import Damaged
+
+_END = re.compile(rb"(end ([0-9]{12}) ([0-9a-f]{8})) ([0-9a-f]{8})\n")
+
+
+def _end_line(last: int, line: bytes) -> bytes:
+    text = b"end %012d %08x" % (last, zlib.crc32(line))
+    return b"%b %08x\n" % (text, zlib.crc32(text))
+
+
+_END_SIZE = len(_end_line(0, b""))
+
+
+def path_of(journal: Path) -> Path:
+    return files.beside(journal, files.MIRROR)
+
+
+def end(journal: Path) -> tuple[int, int] | None:
+    """The id of its last row and that line's checksum, or None if it does not end as it was written."""
+    with suppress(OSError), path_of(journal).open("rb") as file:
+        file.seek(-_END_SIZE, os.SEEK_END)
+        if (found := _END.fullmatch(file.read())) and zlib.crc32(found[1]) == int(found[4], 16):
+            return int(found[2]), int(found[3], 16)
+    return None
+
+
+def _line(db: sqlite3.Connection, number: int) -> bytes:
+    return next((row.line for row in files.select(db, "id = ?", number)), b"")
+
+
+def is_another_journals(journal: Path, db: sqlite3.Connection) -> bool:
+    with suppress(OSError), path_of(journal).open("rb") as file:
+        first = file.readline(1 << 20)
+        return rows.sound(first) == 1 and _line(db, 1) not in (first, b"")
+    return False
+
+
+def agrees(db: sqlite3.Connection, claimed: tuple[int, int] | None) -> bool:
+    """Whether the database has the row that `end` gave."""
+    return claimed is not None and zlib.crc32(_line(db, claimed[0])) == claimed[1]
+
+
+def verify(journal: Path, last: int) -> None:
+    """Reads it as far as a row that it is known to hold."""
+    with path_of(journal).open("rb") as file:
+        if any(rows.sound(file.readline()) != number for number in range(1, last + 1)):
+            raise Damaged(journal)
+
+
+def follow(journal: Path, db: sqlite3.Connection) -> None:
+    """Adds the rows that it lacks, and waits until they are on the disk. If that fails, it is left as it was."""
+    path = path_of(journal)
+    if not path.exists():
+        atomic.replace_whole(path, _end_line(0, b""))
+    if (claimed := end(journal)) is None:
+        raise Damaged(journal)
+    with path.open("r+b", buffering=0) as file:
+        place = file.seek(-_END_SIZE, os.SEEK_END)
+        lacking = db.execute("SELECT id, CAST(line AS BLOB) FROM log WHERE id > ? ORDER BY id", (claimed[0],))
+        while batch := lacking.fetchmany(500):
+            lines, before = b"".join(line for _, line in batch), os.pread(file.fileno(), _END_SIZE, place)
+            try:
+                if os.pwrite(file.fileno(), lines + _end_line(*batch[-1]), place) < len(lines) + _END_SIZE:
+                    raise OSError(errno.ENOSPC, "no room")
+            except OSError:
+                file.truncate(place + _END_SIZE)
+                os.pwrite(file.fileno(), before, place)
+                raise
+            place += len(lines)
+        os.fsync(file.fileno())
