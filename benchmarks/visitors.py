@@ -1,5 +1,6 @@
-"""A night of 500 visitors: what a newcomer, a throw and the reckoning then cost at the table."""
+"""A night of 990 visitors: its size, and what a newcomer, a throw, the reckoning, `ledger` and `league` then cost."""
 
+import subprocess
 import sys
 import tempfile
 import time
@@ -17,9 +18,10 @@ from potboy.config.settings import Settings
 from potboy.play import guest_names
 from potboy.play.session import Begin, Session
 from potboy.play.table import Table
+from potboy.store import mirror
 from potboy.store.journal import Journal
 
-VISITORS, THROWS = 500, 6  # throws for each visitor
+VISITORS, THROWS = 990, 6  # throws for each visitor
 LIMIT = 1000  # milliseconds in which to settle up
 
 
@@ -28,6 +30,13 @@ def milliseconds(work: Callable[[], object]) -> float:
     started = time.thread_time()
     work()
     return (time.thread_time() - started) * 1000
+
+
+def peak(command: str, journal: Path) -> float:
+    """Of the command's memory, in MB. The league has no tally of the night yet."""
+    code = "import sys; from potboy import cli; cli.main(sys.argv[1:]); print(open('/proc/self/status').read())"
+    out = subprocess.check_output([sys.executable, "-c", code, command, "--journal", journal], text=True)
+    return int(out.rpartition("VmHWM:")[2].split()[0]) / 1000
 
 
 def night(folder: Path, leavers_pay: bool) -> float:
@@ -55,13 +64,15 @@ def night(folder: Path, leavers_pay: bool) -> float:
         joining = shown(lambda: session.take(guest_names.stranger(session.night.standing, words)))
         throwing = shown(lambda: session.take(Roll((3,))))
         closing_up = shown(lambda: session.take(Close()))
+        size = path.stat().st_size + mirror.path_of(path).stat().st_size
         now = session.night.standing
         owed = standing.balances(now, now.purses)
         print(
             f"{len(now.purses)} purses, {sum(map(bool, owed.values()))} unsettled, "
-            f"{len(settle.payments(owed))} payments, {path.stat().st_size / 1e6:.0f} MB: "
+            f"{len(settle.payments(owed))} payments, {size / 1e6:.1f} MB in both copies: "
             f"a newcomer {joining:.0f} ms, a throw {throwing:.0f} ms, the reckoning {closing_up:.0f} ms"
         )
+    print(", ".join(f"{command} {peak(command, path):.0f} MB" for command in ("ledger", "league")))
     return closing_up
 
 

@@ -19,8 +19,10 @@ from potboy.config.settings import Settings
 from potboy.panel import qr_codes
 from potboy.panel.dialogs import rules, seats
 from potboy.panel.dialogs.phone_menu import Showing
+from potboy.panel.dialogs.rescue import Reviewing, offer_restore
 from potboy.play import guest_names
 from potboy.play.session import Begin
+from potboy.store.losses import Loss
 from support.helpers import BURN, SPLIT, STICK, TWIST, Bench, answer
 from vision.reading import Detection
 
@@ -182,8 +184,20 @@ def money(settings):
         yield "which-hand", bench.page
 
 
+def rescue(settings):
+    with Bench(camera=False, settings=settings) as bench:
+        seated(bench, "dreidel", 3)
+        for spin in (3, 1, 4):
+            bench.session.take(Roll((spin,)))
+        last, *_, first = bench.session.recent(3)
+        bench.ui.open(Reviewing(bench.ui, Loss(1, first.deed, (None, last.deed), (last,))))
+        yield "lost", bench.page
+        offer_restore(bench.ui, print, [])
+        yield "restore", bench.page
+
+
 def pages(settings):
-    for part in (lobby, rounds, rarities, evening, money):
+    for part in (lobby, rounds, rarities, evening, money, rescue):
         yield from part(settings)
 
 

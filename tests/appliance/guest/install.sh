@@ -16,7 +16,7 @@ systemctl set-default graphical.target
 [ -z "$(find /opt/potboy -name 'numpy*' -o -name 'cv2*')" ]
 
 /src/systemd/uninstall.sh
-[ -z "$(find /opt /etc /usr/local -name '*potboy*')" ]
+[ -z "$(find /opt /etc /usr/local -iname '*potboy*')" ]
 [ -s /var/lib/potboy/settings.toml ]
 [ "$(cat /boot/firmware/cmdline.txt)" = "console=tty1 rootwait" ]
 [ "$(systemctl get-default)" = graphical.target ]

@@ -17,12 +17,16 @@ from games.engine.player import random_answer
 from games.rules.catalogue import GAMES
 from hardware import network, speakers
 from potboy.config.settings import Settings
+from potboy.panel.dialogs.asking import Attributing, PickingAHand
+from potboy.panel.dialogs.choosing import MoneyChoice
 from potboy.panel.dialogs.home import Failsafe
+from potboy.panel.dialogs.rescue import Reviewing
 from potboy.panel.dialogs.widgets import Listing
 from potboy.panel.ui import CameraDialog, Dialog
 from potboy.text import languages
 
 SHAPES = gallery.SIZES["small"], gallery.SIZES["upright"]
+IN_THE_GALLERY = {Attributing, MoneyChoice, PickingAHand, Reviewing}  # random presses seldom come to these
 SPELL, MOST = 250, 50_000  # presses at each game in turn, and in all
 
 
@@ -63,7 +67,7 @@ def wander(bench):
     panel, settings, random, tried, seen = bench.panel, bench.table.settings, Random(1), Counter(), set()
     phones = bench.loop.connect_phones()
     phones.address, phones.tend = LOOPBACK, lambda: None  # so no server is started
-    unmet = {kind for kind in kinds() if kind.__module__.startswith("potboy.")}
+    unmet = {kind for kind in kinds() if kind.__module__.startswith("potboy.")} - IN_THE_GALLERY
     for step in count():
         if not unmet and step >= SPELL * len(GAMES):
             return

@@ -131,7 +131,7 @@ def test_no_word_on_a_page_escapes_translation(monkeypatch):
         pages += [*map(keeper.get, ("rules", "seats", "camera", "settings", "downloads")), guest.post(name="Bob")]
         tavern.play(Close())
         pages.append(guest.get())
-    own = [*NAMES, *languages.available().values(), "Potboy", "A4", "Letter"]
+    own = [*NAMES, *languages.available().values(), "Potboy", "espeak-ng", "A4", "Letter"]
     for page in pages:
         hidden = " ".join(re.findall('(?:aria-label|placeholder|alt)="([^"]*)"', page.html))
         assert not pseudo.untranslated(f"{page.text} {words_of(hidden)}", own), page.text

@@ -93,7 +93,7 @@ def test_five_strangers_are_playing_within_12_presses(bench, regulars):
         bench.spent()
     bench.seat_strangers(5)
     bench.press(STICK, STICK)
-    assert bench.spent() == 9 + regulars and bench.page.prompt == "Blue Bell, throw the d8."
+    assert bench.spent() == 10 + regulars and bench.page.prompt == "Blue Bell, throw the d8."
     assert len(set(bench.page.body.emblems.values())) == len(bench.night.standing.ready_made) == 5
 
 

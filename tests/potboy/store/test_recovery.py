@@ -6,19 +6,19 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing, contextmanager
-from random import Random
+from functools import reduce
 
 import pytest
+from support import damage
 from support.helpers import FIXTURES, NAMES, Bench, full_disk, write
 
-from games.engine.actions import Choose, Close, Open, Roll, Seat, Void
+from games.engine.actions import Choose, Close, Open, Roll, Void
 from games.rules.catalogue import GAMES
 from potboy.app import keep_alive
 from potboy.play.session import Begin, Mend, Session, Undo
-from potboy.store import atomic, backups, files, league, recovery, rows
+from potboy.store import atomic, backups, files, recovery
 from potboy.store.journal import Journal, examine
-from potboy.store.ledger import Ledger
-from potboy.store.reports import Recovered, UsingSpare
+from potboy.store.reports import Recovered
 from potboy.store.rows import LOST
 
 
@@ -55,76 +55,98 @@ def change_early_step(path, new=b'"Bob":-8'):
     path.write_bytes(data[:place] + new + data[place + len(new) :])
 
 
-def spoilt(data, random):
-    if random.random() < 0.2:
-        return data[
-            : random.choice([random.randrange(len(data)), random.randrange(len(data) // files.PAGE) * files.PAGE])
-        ]
-    page = random.randrange(len(data) // files.PAGE) * files.PAGE
-    in_use = next(place for place in iter(lambda: random.randrange(len(data)), None) if data[place])
-    place = random.choice([random.randrange(108), page + random.randrange(24), *[in_use] * 3])
-    return data[:place] + bytes([data[place] ^ 1 << random.randrange(8)]) + data[place + 1 :]
-
-
 @pytest.mark.slow
-def test_a_thousand_flips_and_truncations_lose_only_what_is_nowhere_and_say_so(ram):
-    (ram / "sound").mkdir()
-    sound = ram / "sound" / "journal.db"
-    write(sound, ["3", "4", Seat("Dan", "in"), "1", Undo(), "2", Close()])
-    backups.take(sound)
-    with closing(Journal(sound)) as journal:
-        session = Session(GAMES, journal)
-        session.take(Begin(Open(NAMES[:2]), Choose("dreidel")))
-        journal.set_note("names", NAMES)
-        for given in (Roll((3,)), Roll((4,)), Mend(2, Roll((1,))), Roll((2,)), Void(), Roll((3,)), Roll((1,))):
-            session.take(given, picture=b"a picture" * 20)
-    data, written, backed_up = sound.read_bytes(), all_rows(sound), all_rows(backups.names(sound)[0])
-    random, healed = Random(0), 0
-    for trial in range(1000):
-        path, damaged, with_backup = ram / "trial" / "journal.db", spoilt(data, random), trial % 2
-        shutil.rmtree(path.parent, ignore_errors=True)
-        shutil.copytree(sound.parent, path.parent, ignore=None if with_backup else shutil.ignore_patterns("*.backup"))
-        path.write_bytes(damaged)
-        with closing(Journal.at_table(path)) as journal:
-            session = Session.resuming(GAMES, journal)
-            journal.back_up()
-            journal.settle()
-            reports = session.tend(0)
-            stood = session.has_night and session.night.last
-            for night in range(1, journal.last_night() + 1):
-                assert not journal.tail(night) or Ledger.of(journal, night).last in [
-                    r.step for r in written.values() if r.is_step
-                ]
-            size = journal.size + 1
-            session.take(Begin(Open(("New", "Night")), Choose("dreidel")))
-            assert journal.saving, (trial, reports)
-        *kept, _, last = (row for row in all_rows(journal.path).values() if row.note != league.NOTE or row.id < size)
-        assert last.party == "dreidel\nNew\nNight" and all(row == written[row.id] or row.night == LOST for row in kept)
-        missing = written.keys() - {row.id for row in kept if row.night != LOST}
-        somewhere = {n for n, row in written.items() if row.line in damaged or (with_backup and n in backed_up)}
-        assert not {n for n in missing & somewhere if not written[n].more}, trial
-        assert missing or stood == written[len(written)].step, trial
-        if missing and (damaged or with_backup):  # an empty file with no backup is just a new journal
-            (report,) = reports
-            if not isinstance(report, UsingSpare):
-                assert sum(report.lost.values()) == len(missing) or not report.end_known, trial
-        if reports and isinstance(reports[0], Recovered):
-            healed += 1
-            assert reports[0].kept_as.read_bytes()[100:] == damaged[100:], trial
-        assert all(all_rows(backup) for backup in backups.existing(path))
-    assert healed > 500
+def test_damage_to_one_file_loses_nothing_and_to_both_leaves_a_true_state_and_a_true_account(ram):
+    met, lost = damage.trials(ram, range(24), 5)
+    assert met > 50 and lost > 50
 
 
-@pytest.mark.slow
-def test_any_one_changed_byte_of_a_row_is_put_right_and_no_two_are_guessed_at(path):
-    write(path, ["3"])
-    row, random = all_rows(path)[3], Random(0)
-    for place in range(len(row.line)):
-        line = bytearray(row.line)
-        line[place] ^= random.randrange(1, 256)
-        assert not rows.sound(bytes(line)) and rows.repaired(3, bytes(line)) == row.line
-        line[place - random.randrange(1, len(line))] ^= random.randrange(1, 256)
-        assert rows.repaired(3, bytes(line)) is None
+def spoil(path, *numbers, copies=("", files.MIRROR)):
+    for file in (files.beside(path, suffix) for suffix in copies):
+        file.write_bytes(reduce(damage.without_row, numbers, file.read_bytes()))
+
+
+def play(potboy, path, lines):
+    (script := path.with_name("script.txt")).write_text(lines.replace(", ", "\n"))
+    status, out, errors = potboy(
+        "play", "dreidel", "--players", "Ann,Bob,Cat", "--script", script, "--journal", path, "--json"
+    )
+    assert status == 0, errors
+    return json.loads(out), errors
+
+
+@pytest.mark.parametrize("copy", ["", files.MIRROR])
+@pytest.mark.parametrize(
+    ("before", "lost", "after"),
+    [
+        ("roll 4, pay Bob Ann 1, roll 1", [4], "roll 1"),
+        ("roll 3, roll 4, roll 1", [4, 5], "void"),
+        ("roll 4, void, roll 1", [4], "void"),
+        ("roll 4, roll 1, roll 1", [3, 4], "void"),
+        ("roll 1, join Dan, roll 1", [4], "void"),
+    ],
+)
+def test_a_spoilt_row_changes_nothing_that_comes_after(path, potboy, before, lost, after, copy):
+    play(potboy, path, before)
+    spoil(path, *lost, copies=[copy])
+    play(potboy, sound := path.with_name("sound.db"), before)
+    assert play(potboy, path, after)[0] == play(potboy, sound, after)[0]
+    assert ledger(potboy, path) == ledger(potboy, sound)
+
+
+def test_a_write_ahead_log_that_is_cut_in_half_loses_nothing_even_to_a_reader(path, potboy):
+    purses, log = after_a_power_cut(path, [4] * 20), files.beside(path, "-wal")
+    log.write_bytes(log.read_bytes()[: log.stat().st_size // 2])
+    status, out, errors = potboy("ledger", "--journal", path, "--json")
+    assert (status, json.loads(out)["rounds"]) == (0, 20) and "is damaged" in errors
+    ended, errors = play(potboy, path, "")
+    assert (ended["rounds"], ended["purses"]) == (20, purses) and "Nothing is missing" in errors
+
+
+def test_when_both_copies_are_cut_short_the_table_says_where_they_end(path, potboy):
+    after_a_power_cut(path, [4] * 20)
+    for file in (files.beside(path, "-wal"), files.beside(path, files.MIRROR)):
+        data = file.read_bytes()
+        file.write_bytes(data[: data.index(b"potboy2 10 ")])
+    ended, errors = play(potboy, path, "")
+    assert ended["rounds"] == 7 and "Anything after this, in night 1, is missing: Ann: gimel." in errors
+
+
+@pytest.mark.parametrize("choice", ["Accept", "Enter again"])
+def test_when_both_copies_lose_a_row_the_keeper_accepts_the_last_purses_or_enters_the_rest_again(path, potboy, choice):
+    purses = write(path, ["3", "3", "4", "1"]).purses
+    spoil(path, 4)
+    for _ in range(2):  # the question outlasts a restart
+        with started(path) as bench:
+            assert bench.night.purses == {"Ann": -3, "Bob": -1, "Cat": -1}
+            assert bench.page.body.paragraphs[:5] == (
+                "The last known purses: Ann −4, Bob −4 and Cat 5.",
+                "Night 1 went back to “Ann: shin”.",
+                "Then an entry that is missing.",
+                "Then: Cat: gimel.",
+                "Then: Ann: nun.",
+            )
+    with started(path) as bench:
+        bench.key(choice)
+        for face in (3, 4, 1) if choice == "Enter again" else ():
+            bench.see(face)
+        assert bench.night.purses == purses and bench.page.prompt == "Bob, spin."
+    with started(path) as bench:
+        bench.session.take(Void())
+        assert bench.ui.at_home and bench.night.purses == {"Ann": -3, "Bob": -3, "Cat": 6}
+    (told,) = ledger(potboy, path)["corrections"]
+    assert told.endswith("Then an entry that is missing. Then: Cat: gimel. Then: Ann: nun.")
+
+
+def test_a_loss_in_an_earlier_night_leaves_tonight_in_play(path, potboy):
+    closed = write(path, ["3", "4", Close()]).purses
+    tonight = write(path, ["3"], players=("X", "Y")).purses
+    spoil(path, 3)
+    with started(path) as bench:
+        bench.key("Accept")
+        assert bench.night.purses == tonight and bench.ui.at_home
+    first = ledger(potboy, path, "--night", 1)
+    assert first["closed"] and first["purses"] == closed
 
 
 def test_one_changed_character_costs_nothing_even_with_no_backup(path):
@@ -142,48 +164,18 @@ def test_a_schema_that_no_longer_names_the_rows_key_costs_nothing(path):
     change_early_step(path, b'"Ann":-8')
     path.write_bytes(path.read_bytes().replace(b"(id INTEGER PRIMARY KEY", b"(id INTEGER PRIMARZ KEZ"))
     with started(path) as bench:
-        assert "is mended" in bench.page.news  # that no later row is missing cannot be proved
+        assert "Nothing is missing" in bench.page.news
     assert all_rows(path) == before
 
 
-def test_a_round_with_a_lost_throw_keeps_its_purses_and_can_be_undone_to_the_gap(path):
-    purses = write(path, ["3", "1", "3"]).purses
-    change_early_step(path)
-    with started(path) as bench:
-        assert bench.night.purses == purses and "void it, or undo" in bench.page.prompt
-        bench.key("Undo")
-        bench.key("Undo")
-        assert bench.page.prompt == "Ann, spin."
-
-
 @pytest.mark.slow
-def test_a_spoilt_step_costs_one_entry_and_later_nights_are_saved(path, potboy, refused):
-    purses = write(path, ["3", "4", "3", "4", "1"]).purses
-    change_early_step(path)
-    damaged = path.read_bytes()
-    assert "`potboy doctor`, recovers it" in refused("ledger", "--journal", path)
-    with started(path) as bench:
-        assert bench.page.news == (
-            "The journal was damaged, and is mended. 1 entry of night 1 is missing. "
-            "The old file is kept as journal.db.damaged."
-        )
-        bench.wait(60)
-        assert "damaged" in bench.page.news and bench.night.purses == purses and bench.night.question
-        bench.begin("dreidel").see(4)
-    with started(path) as bench:
-        assert bench.night.purses["Ann"] == 2 and not bench.page.urgent
-    first = ledger(potboy, path, "--night", 1)
-    assert first["purses"] == purses and "1 entry of this night was lost" in first["corrections"][-1]
-    assert files.beside(path, ".damaged").read_bytes() == damaged
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("spoil", [change_early_step, lambda path: path.write_bytes(b""), lambda path: path.unlink()])
-def test_a_damaged_emptied_or_missing_journal_never_replaces_its_backup_and_is_restored_from_it(path, potboy, spoil):
+@pytest.mark.parametrize("harm", [change_early_step, lambda path: path.write_bytes(b""), lambda path: path.unlink()])
+def test_a_damaged_emptied_or_missing_journal_never_replaces_its_backup_and_is_restored_from_it(path, potboy, harm):
     write(path, ["3", "4", "3"])
     backups.take(path)
     before, backup = all_rows(path), backups.names(path)[0].read_bytes()
-    spoil(path)
+    harm(path)
+    files.beside(path, files.MIRROR).unlink()
     with pytest.raises(files.Damaged):
         backups.take(path)
     assert backups.names(path)[0].read_bytes() == backup
@@ -233,7 +225,7 @@ def test_a_spoilt_backup_is_made_good_and_costs_nothing(path):
     assert examine(path) == [] and all_rows(backups.names(path)[0]) == all_rows(path)
 
 
-def test_damage_during_play_is_made_good_from_memory(path):
+def test_damage_during_play_is_made_good_from_the_second_copy(path):
     with started(path) as bench:
         for face in (3, 4, 3):
             bench.begin("dreidel").see(face)
@@ -256,8 +248,8 @@ def after_a_power_cut(path, inputs):
         session.take(Begin(Open(NAMES[:3]), Choose("dreidel")))
         for face in inputs:
             session.take(Roll((face,)))
-        subprocess.run(["cp", live, path], check=True)
-        subprocess.run(["cp", files.beside(live, "-wal"), files.beside(path, "-wal")], check=True)
+        for suffix in ("", "-wal", files.MIRROR):
+            subprocess.run(["cp", files.beside(live, suffix), files.beside(path, suffix)], check=True)
     return session.night.purses
 
 
