@@ -17,8 +17,6 @@ if __name__ == "__main__":
         print(
             f"{len(NIGHTS) * EACH} trials with one file damaged: {met} came to light at once, and none lost anything."
         )
-        print(
-            f"{len(NIGHTS) * EACH} with both copies damaged: {lost} lost rows, and each left a state that the night had."
-        )
+        print(f"{len(NIGHTS) * EACH} with both copies damaged: {lost} lost rows, and each left a true state.")
         killing = [sys.executable, "-m", "support.kills", f"{scratch}/killed.db", str(KILLS)]
         subprocess.run(killing, env=os.environ | {"PYTHONPATH": f"{TESTS}{os.pathsep}{TESTS.parent}"}, check=True)

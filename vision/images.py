@@ -64,7 +64,8 @@ def _decode(path: Path, file: BinaryIO) -> Array:
             width, height = picture.size
             pixels, most = width * height, MOST_PIXELS if picture.format in ("JPEG", "MPO") else MOST_DECODED
             if pixels > most:
-                raise BadImage(f"{path}: {width}x{height} is over the limit of {most // 10**6} megapixels")
+                limits = f"{MOST_DECODED // 10**6} megapixels, or {MOST_PIXELS // 10**6} megapixels for a JPEG"
+                raise BadImage(f"{path}: {width}x{height} is over the limit of {limits}")
             if pixels > KEPT_PIXELS * 2:
                 picture.draft(picture.mode, (width // 2, height // 2))
             picture.load()

@@ -1,12 +1,13 @@
 """Values that are stored, and their JSON. A record's class and field names are part of the stored formats."""
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from enum import Enum, EnumType
 from functools import cache
 from types import UnionType
 from typing import Any, dataclass_transform, get_args, get_origin, get_type_hints
 
 _KINDS: dict[str, type] = {}
+_PLAIN = {str, int, bool, dict, list, type(None)}
 
 
 @dataclass_transform(frozen_default=True)
@@ -23,8 +24,9 @@ class Record:
 
 
 def to_data(value: Any) -> Any:
-    if isinstance(value, Record) and is_dataclass(value):
-        return {"is": type(value).__name__} | {f.name: to_data(getattr(value, f.name)) for f in fields(value)}
+    if isinstance(value, Record):
+        parts = {name: part if type(part) in _PLAIN else to_data(part) for name, part in vars(value).items()}
+        return {"is": type(value).__name__} | parts
     if isinstance(value, tuple):
         return [to_data(item) for item in value]
     return value.name if isinstance(value, Enum) else value

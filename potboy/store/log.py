@@ -38,6 +38,7 @@ class Log:
         self.revision = 0  # goes up whenever rows that have been read may have changed
         self._db, self._stored, self._nights = files.in_memory(), 0, 0  # and its last row and night
         self._backlog: list[Row] = []
+        self._written: list[Row] = []  # the last to be stored, which the next input is sure to ask for
         self._pictures: dict[int, bytes] = {}
         self._opener = self.path and Opener(self.path, write, lambda news: self.reports.append(news), self._replaced)
         self._backer, self._tried = Backer(), 0.0
@@ -83,7 +84,7 @@ class Log:
     def newest(self, night: int | None = None, note: str = "", before: int | None = None) -> Row | None:
         """Of a night, or of any night. `note` is a note's name."""
         limit = self.size if before is None else before - 1
-        for row in reversed(self._backlog):
+        for row in reversed(self._written + self._backlog):
             if row.id <= limit and (row.night > TRIALS if night is None else (row.night, row.note) == (night, note)):
                 return row
         where, values = ("+night > ?", [TRIALS]) if night is None else ("night = ? AND note = ?", [night, note])
@@ -186,10 +187,11 @@ class Log:
                 if not self._pictures:
                     raise
                 files.insert(self._db, self._backlog, {})  # the coins may fit where the pictures do not
+        self._written = self._backlog[-1:]
         self._stored, self._nights, self._backlog, self._pictures = self.size, self.last_night(), [], {}
         try:
             if self.path:
-                with files.explained(mirror.path_of(self.path)):
+                with files.explained(self.path):
                     mirror.follow(self.path, self._db)
         except Damaged:
             raise
@@ -280,7 +282,7 @@ class Log:
                 backlog = [replace(row, after=row.after or trial) if row.night == TRIALS else row for row in backlog]
                 self._pictures = {n + len(theirs) if n > known else n: jpeg for n, jpeg in self._pictures.items()}
         self._stored, self._nights, self._backlog = stored, last_night, backlog
-        self.revision += 1
+        self._written, self.revision = [], self.revision + 1
 
     # Upkeep
 

@@ -30,12 +30,16 @@ def path_of(journal: Path) -> Path:
     return files.beside(journal, files.MIRROR)
 
 
+def _claim(line: bytes) -> tuple[int, int] | None:
+    found = _END.fullmatch(line)
+    return (int(found[2]), int(found[3], 16)) if found and zlib.crc32(found[1]) == int(found[4], 16) else None
+
+
 def end(journal: Path) -> tuple[int, int] | None:
     """The id of its last row and that line's checksum, or None if it does not end as it was written."""
     with suppress(OSError), path_of(journal).open("rb") as file:
         file.seek(-_END_SIZE, os.SEEK_END)
-        if (found := _END.fullmatch(file.read())) and zlib.crc32(found[1]) == int(found[4], 16):
-            return int(found[2]), int(found[3], 16)
+        return _claim(file.read())
     return None
 
 
@@ -64,22 +68,21 @@ def verify(journal: Path, last: int) -> None:
 
 def follow(journal: Path, db: sqlite3.Connection) -> None:
     """Adds the rows that it lacks, and waits until they are on the disk. If that fails, it is left as it was."""
-    path = path_of(journal)
-    if not path.exists():
-        atomic.replace_whole(path, _end_line(0, b""))
-    if (claimed := end(journal)) is None:
-        raise Damaged(journal)
-    with path.open("r+b", buffering=0) as file:
-        place = file.seek(-_END_SIZE, os.SEEK_END)
+    if not os.path.exists(path := f"{journal}{files.MIRROR}"):
+        atomic.replace_whole(Path(path), _end_line(0, b""))
+    with open(path, "r+b", buffering=0) as file:
+        place = max(0, file.seek(0, os.SEEK_END) - _END_SIZE)
+        if (claimed := _claim(ending := os.pread(file.fileno(), _END_SIZE, place))) is None:
+            raise Damaged(journal)
         lacking = db.execute("SELECT id, CAST(line AS BLOB) FROM log WHERE id > ? ORDER BY id", (claimed[0],))
         while batch := lacking.fetchmany(500):
-            lines, before = b"".join(line for _, line in batch), os.pread(file.fileno(), _END_SIZE, place)
+            lines, new_ending = b"".join(line for _, line in batch), _end_line(*batch[-1])
             try:
-                if os.pwrite(file.fileno(), lines + _end_line(*batch[-1]), place) < len(lines) + _END_SIZE:
+                if os.pwrite(file.fileno(), lines + new_ending, place) < len(lines) + _END_SIZE:
                     raise OSError(errno.ENOSPC, "no room")
             except OSError:
                 file.truncate(place + _END_SIZE)
-                os.pwrite(file.fileno(), before, place)
+                os.pwrite(file.fileno(), ending, place)
                 raise
-            place += len(lines)
+            place, ending = place + len(lines), new_ending
         os.fsync(file.fileno())

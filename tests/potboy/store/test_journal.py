@@ -82,6 +82,7 @@ def make_newer(path):
 def test_an_unreadable_journal_is_kept_and_play_goes_on_in_a_spare(path, refused, spoil, cause):
     write(path, ["3"])
     spoil(path)
+    files.beside(path, files.MIRROR).unlink()
     before = path.read_bytes()
     assert cause in refused("ledger", "--journal", path)
     with Bench(path) as bench:

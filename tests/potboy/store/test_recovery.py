@@ -141,6 +141,7 @@ def test_when_both_copies_lose_a_row_the_keeper_accepts_the_last_purses_or_enter
 def test_a_loss_in_an_earlier_night_leaves_tonight_in_play(path, potboy):
     closed = write(path, ["3", "4", Close()]).purses
     tonight = write(path, ["3"], players=("X", "Y")).purses
+    backups.names(path)[0].unlink(missing_ok=True)
     spoil(path, 3)
     with started(path) as bench:
         bench.key("Accept")
@@ -402,7 +403,7 @@ def test_a_damaged_journal_of_format_1_is_made_good_from_its_backup(path, potboy
         shutil.copy(FIXTURES / "formats" / "1" / "journal.db", name)
     path.write_bytes(path.read_bytes().replace(b"wins 7 coins", b"WINS 9 coins"))
     with started(path) as bench:
-        assert "Nothing is missing" in bench.page.news and bench.page.prompt == "Zoë, play a card."
+        assert "is missing: Zoë: two of diamonds" in bench.page.news and bench.page.prompt == "Zoë, play a card."
     assert ledger(potboy, path) == json.loads((FIXTURES / "formats" / "1" / "ledger.json").read_text())
     assert not files.beside(path, recovery.OLD_COPY).exists()
 
