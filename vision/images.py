@@ -16,7 +16,7 @@ from vision.errors import BadImage
 from vision.labels import Array
 
 MOST_PIXELS = 100_000_000  # of a JPEG, which can be decoded at half size
-MOST_DECODED = 50_000_000  # of any other
+LIMITS = {"PNG": 50_000_000, "BMP": 50_000_000, "TIFF": 50_000_000, "WEBP": 25_000_000}  # each takes under 500 MB
 MOST_BYTES = 400_000_000
 KEPT_PIXELS = 13_000_000  # more adds nothing to a reading
 SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff")
@@ -62,10 +62,10 @@ def _decode(path: Path, file: BinaryIO) -> Array:
     try:
         with Image.open(file, formats=FORMATS) as picture:
             width, height = picture.size
-            pixels, most = width * height, MOST_PIXELS if picture.format in ("JPEG", "MPO") else MOST_DECODED
+            pixels, most = width * height, LIMITS.get(picture.format or "", MOST_PIXELS)
             if pixels > most:
-                limits = f"{MOST_DECODED // 10**6} megapixels, or {MOST_PIXELS // 10**6} megapixels for a JPEG"
-                raise BadImage(f"{path}: {width}x{height} is over the limit of {limits}")
+                jpeg = f" (a JPEG may have {MOST_PIXELS // 10**6} megapixels)" if most < MOST_PIXELS else ""
+                raise BadImage(f"{path}: {width}x{height} is over the limit of {most // 10**6} megapixels{jpeg}")
             if pixels > KEPT_PIXELS * 2:
                 picture.draft(picture.mode, (width // 2, height // 2))
             picture.load()

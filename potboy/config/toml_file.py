@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,28 +30,43 @@ class Parsed:
         return tomllib.loads(self.text)
 
 
-def _valid(lines: list[str]) -> bool:
+def _wrong_at(lines: list[str]) -> int | None:
+    """The place of the line at which they stop being valid TOML."""
     try:
         tomllib.loads("\n".join(lines))
-    except (ValueError, RecursionError):
-        return False
-    return True
+    except (ValueError, RecursionError) as error:
+        return (
+            int(found[1]) - 1 if (found := re.search(r"at line (\d+), column \d+\)$", str(error))) else len(lines) - 1
+        )
+    return None
 
 
 def parse(lines: list[str]) -> Parsed:
+    """Each statement is first tried alone, so that the work does not grow with the square of the file."""
     lines, start = list(lines), 0
     bad: list[BadLine] = []
-    while not _valid(lines) and len(bad) < MOST_BAD:
-        start = _first_bad(lines, start)
+    starts: list[int] = []
+
+    def strike(start: int) -> None:
         heading = next(filter(_is_heading, lines[start::-1]), "").partition("#")[0]
         bad.append(BadLine(start + 1, tuple(re.findall(r"[\w-]+", heading)), lines[start].strip()[:60]))
-        end = start + 1
+        end = start + 1 if len(bad) < MOST_BAD else len(lines)
         if _is_heading(lines[start]):  # or its keys would fall into the section above
             end = next((i for i in range(end, len(lines)) if _is_heading(lines[i])), len(lines))
         lines[start:end] = map(_commented, lines[start:end])
-    if not _valid(lines):
-        lines[start:] = map(_commented, lines[start:])
-    return Parsed("".join(line + "\n" for line in lines), tuple(bad))
+
+    while start < len(lines) and (start or _wrong_at(lines) is not None):
+        starts.append(start)
+        ends = range(start + 1, start + LONGEST_VALUE + 1)
+        if end := next((end for end in ends if _wrong_at(lines[start:end]) is None), 0):
+            start = end
+        else:
+            strike(start)
+            start += 1
+    while (wrong := _wrong_at(lines)) is not None:  # such as a key that is given twice
+        earlier = (start for start in reversed(starts) if start <= wrong and lines[start] != _commented(lines[start]))
+        strike(next(earlier))
+    return Parsed("".join(line + "\n" for line in lines), tuple(sorted(bad, key=lambda line: line.number)))
 
 
 def _is_heading(line: str) -> bool:
@@ -64,31 +78,15 @@ def _commented(line: str) -> str:
     return line if line.strip()[:1] in ("", "#") else f"# {line}"
 
 
-def _first_bad(lines: list[str], start: int) -> int:
-    """The first line that no valid beginning of the file reaches past. Those before `start` are known to be good."""
-
-    def reached(line: int) -> bool:
-        return any(_valid(lines[:end]) for end in range(line + 1, min(line + LONGEST_VALUE, len(lines)) + 1))
-
-    end = len(lines)
-    try:
-        tomllib.loads("\n".join(lines))
-    except (ValueError, RecursionError) as error:
-        if found := re.search(
-            r"at line (\d+), column \d+\)$", str(error)
-        ):  # a value that began earlier may be at fault
-            end = min(end, int(found[1]))
-            start = max(start, end - LONGEST_VALUE) if reached(max(start, end - LONGEST_VALUE) - 1) else start
-    return bisect_left(range(len(lines)), True, start, end, key=lambda line: not reached(line))
-
-
-def changed(text: str, changes: Mapping[tuple[str, str], Any]) -> str:
-    """`changes` gives new values by section and key."""
+def changed(text: str, changes: Mapping[tuple[str, ...], Any]) -> str:
+    """`changes` gives new values by section, which may lie within another, and key."""
     document = tomlkit.parse(text)
-    for (name, key), value in changes.items():
-        if not isinstance(document.get(name), dict):
-            document.pop(name, None)
-            document[name] = tomlkit.table()
-        section: Any = document[name]
+    for (*names, key), value in changes.items():
+        section: Any = document
+        for name in names:
+            if not isinstance(section.get(name), dict):
+                section.pop(name, None)
+                section[name] = tomlkit.table(is_super_table=name != names[-1])
+            section = section[name]
         section[key] = value
     return tomlkit.dumps(document)
