@@ -55,6 +55,14 @@ class Open(Record):
     money: str = SLATE
 
 
+class Join(Record):
+    """Someone sits down, or comes back, in the seat that the game gives a newcomer. If it is full, they watch."""
+
+    player: str
+    emblem: str = ""
+    ready_made: bool = False
+
+
 class Choose(Record):
     """If it names `players`, the rest watch until the next choice. A drop-in game's round waits for its return."""
 
@@ -62,14 +70,8 @@ class Choose(Record):
     stake: int = 1
     rules: dict[str, str] = field(default_factory=dict)
     players: tuple[str, ...] = ()
-
-
-class Join(Record):
-    """Someone sits down, or comes back, in the seat that the game gives a newcomer. If it is full, they watch."""
-
-    player: str
-    emblem: str = ""
-    ready_made: bool = False
+    house: tuple[Join, ...] = ()  # the seats that the table plays itself. Any others of its own are given up
+    knock_out: bool = False  # all who are willing play, two at a time
 
 
 class Seat(Record):

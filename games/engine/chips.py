@@ -31,7 +31,7 @@ def revived(standing: Standing, game: Game | None) -> Changed:
     """Brings back whoever went out in a round that has been voided."""
     back = [name for name, number in standing.broke.items() if number > standing.rounds]
     seated = [name for name in back if standing.seats[name] == "broke"]
-    room = game.seats[1] - len(standing.players) if game else 0
+    room = standing.room(game) if game else 0
     states = {name: "in" if place < room else "watching" for place, name in enumerate(seated)}
     broke = {name: number for name, number in standing.broke.items() if name not in back}
     return replace(standing, seats=standing.seats | states, broke=broke), tuple(map(Seated, states, states.values()))
@@ -43,5 +43,7 @@ def crowned(standing: Standing, last_round: tuple[str, ...]) -> Changed:
     purses = shared_out(finalists, standing.purses, standing.pots)
     best = max(purses[name] for name in finalists)
     champions = sorted(name for name in finalists if purses[name] == best)
-    after = replace(standing, purses=purses, pots={}, paused={}, closed=True, before=None, champions=champions)
+    after = replace(
+        standing, purses=purses, pots={}, paused={}, closed=True, before=None, champions=standing.champions + champions
+    )
     return after, (*transfers(standing, after), Crowned(tuple(champions)))

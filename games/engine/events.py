@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from games.engine.data import Record
+from games.engine.words import Text
 
 
 class Event(Record):
@@ -115,9 +116,21 @@ class NightClosed(Event):
 
 
 class Crowned(Event):
-    """Too few have chips left to play on. The night is over."""
+    """A knock-out is won, or too few have chips left to play on. The second ends the night."""
 
     players: tuple[str, ...]
+
+
+class Remark(Event):
+    """The house speaks. It is never stored."""
+
+    player: str
+    words: Text
+
+
+class MatchCalled(Event):
+    players: tuple[str, ...]
+    final: bool
 
 
 class TakenBack(Event):
@@ -276,6 +289,12 @@ class HonourScored(Event):
     points: int
 
 
+class OwnedOut(Event):
+    """Over 31, with the hand unshown."""
+
+    player: str
+
+
 class HandShown(Event):
     player: str
     total: int
@@ -291,6 +310,14 @@ class Tied(Event):
 
 class OrderSettled(Event):
     players: tuple[str, ...]
+
+
+class HandBegun(Event):
+    """In Black Jack, with the best total so far and who has it."""
+
+    player: str
+    to_beat: int
+    leaders: tuple[str, ...]
 
 
 class Totalled(Event):

@@ -48,6 +48,8 @@ class Game:
     rulebook: Rulebook | None = None
     drop_in: DropIn | None = None
     runs_on: bool = False
+    has_house: bool = True  # the table can play a seat, which it cannot where hands stay hidden
+    house_deals: bool = False
 
     def __post_init__(self) -> None:
         if self.rulebook:

@@ -92,9 +92,8 @@ class _Mending:
     def take(self, action: Action, place: int | None = None) -> None:
         self.steps.append((place, self.night.apply(action)))
 
-    def play(self, run: Sequence[Placed]) -> None:
+    def play(self, run: Sequence[Placed], fits: bool = True) -> None:
         """Plays one round's answers again, and drops them from the first that no longer fits. Seatings stand."""
-        fits = True
         for place, step in run:
             if not step.player:
                 self._keep(place, step)
@@ -113,6 +112,8 @@ class _Mending:
         start = self._later[run[0][0] - 1].standing
         assert start is not None
         now = self.night.standing
+        if start.knock_out and set(start.players) != set(now.players):  # it was another pair's match
+            return self.play(run, fits=False)
         if self.night.question and start.dealer != now.dealer and start.dealer in now.players:
             self.take(PassDeal(start.dealer))
         return self.play(run)

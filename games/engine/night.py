@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from games.engine import chips, events, seating
+from games.engine import chips, events, house, knock_out, seating
 from games.engine import standing as standings
 from games.engine.actions import (
     CHIPS,
@@ -30,7 +30,7 @@ from games.engine.board import Board
 from games.engine.data import Record
 from games.engine.events import CardsDone, Event, Purse, Reneged, RoundOver, Transfer
 from games.engine.game import Game, check_seats, settle_rules
-from games.engine.question import Question, Throw
+from games.engine.question import Advice, Choice, Question, Throw
 from games.engine.round import GameFault, LocalRun, Moment, Running, Terms
 from games.engine.standing import Pots, Standing
 from games.engine.words import Text, phrase
@@ -129,7 +129,11 @@ class Night:
     def _turn(self) -> str:
         """Who throws next, if a drop-in game is in mid-round."""
         question = self._moments[-1].question if self.in_round and self._moments else None
-        return question.player if question and self.game and self.game.drop_in else ""
+        return question.player if question and self.game and self.game.drop_in and not self.standing.knock_out else ""
+
+    @property
+    def awaits_the_house(self) -> bool:
+        return isinstance(question := self.question, Choice) and question.player in self.standing.house
 
     @property
     def game(self) -> Game | None:
@@ -161,6 +165,16 @@ class Night:
         except Refused:
             self._run = None
             return ""
+
+    def advice(self) -> Advice:
+        """Its call is a legal one, or none."""
+        try:
+            if isinstance(question := self.question, Choice):
+                advice = self._running().advice()
+                return advice if advice.call in ("", *question.labels) else Advice()
+        except Refused:
+            self._run = None
+        return Advice()
 
     def apply(self, action: Action) -> Step:
         """Takes an action, or raises Refused and changes nothing."""
@@ -202,6 +216,8 @@ class Night:
         try:
             if standing.closed or not standing.game:
                 raise Refused(phrase("the night is closed") if standing.closed else phrase("no game is chosen"))
+            if standing.knock_out == "won":
+                raise Refused(phrase("the knock-out is over"))
             self.terms = self._terms(standing)
             self._run = self._start_round(standing, self.terms)
             self._moments = [self._run.moment]
@@ -213,13 +229,23 @@ class Night:
         check_seats(game, len(standing.players))
         rules, pots = settle_rules(game, standing.rules), standing.pots.get(game.key, {})
         terms = Terms(game.key, standing.players, standing.dealer, standing.stake, rules, standing.purses, pots)
-        return replace(terms, chips=standing.money == CHIPS)
+        return replace(terms, chips=standing.money == CHIPS, house=tuple(standing.house))
 
     def _start_round(self, standing: Standing, terms: Terms) -> Running:
         game = self.games[terms.game]
         if game.drop_in and game.key in standing.paused:
             return LocalRun(game.title, partial(game.drop_in.resume, standing.paused[game.key]), terms)
         return game.start(terms)
+
+    def _settled(self, standing: Standing) -> seating.Changed:
+        """Who is to play the next round."""
+        game = self.games.get(standing.game)
+        if game is None or standing.closed or standing.knock_out == "won":
+            return standing, ()
+        standing, moved = knock_out.lined_up(standing) if standing.knock_out else house.made_room(standing, game)
+        standing, out = self._staking(standing)
+        standing, more = self._settled(standing) if out and standing.knock_out else (standing, ())
+        return standing, (*(one for one in moved if not (more and isinstance(one, events.MatchCalled))), *out, *more)
 
     def _staking(self, standing: Standing) -> seating.Changed:
         def short_of(standing: Standing) -> tuple[str, ...]:
@@ -294,7 +320,11 @@ class Night:
         step = Step(answer, now.purses, pots, None, question.player, die, happened, (), tuple(reneges))
         step = replace(step, round=start.rounds + 1)
         if now.question:
-            return self._going_out(step, now.short) if now.short and self.games[start.game].drop_in else step
+            return (
+                self._going_out(step, now.short)
+                if now.short and self.games[start.game].drop_in and not start.knock_out
+                else step
+            )
         standing = replace(
             start,
             purses=now.purses,
@@ -302,23 +332,30 @@ class Night:
             dealers=start.dealers | {start.game: now.next_dealer},
             rounds=step.round,
             reneges=reneges,
-            learnt=sorted({*start.learnt, start.game}),
+            learnt=list(dict.fromkeys([*start.learnt, *(f"{start.game}\n{name}" for name in start.players)])),
             paused={game: staked for game, staked in start.paused.items() if game != start.game},
             before=Standing(
-                {},
+                start.seats if start.knock_out else {},
                 start.purses,
                 start.pots,
                 start.dealers,
                 rounds=start.rounds,
                 learnt=start.learnt,
                 paused=start.paused,
+                champions=start.champions,
+                knock_out=start.knock_out,
+                match=start.match,
             ),
         )
-        standing, seated = seating.granted(standing, self.game)
-        standing, out = self._staking(standing)
-        step = replace(step, purses=standing.purses, standing=standing, events=happened + seated + out)
+        standing, beaten = knock_out.judged(replace(standing, asked=()))
+        asked = (
+            one for one in start.asked if standing.seats.get(one.player) != "beaten" or one == Seat(one.player, "gone")
+        )
+        standing, seated = seating.granted(replace(standing, asked=tuple(asked)), self.game)
+        standing, out = self._settled(standing)
+        step = replace(step, purses=standing.purses, standing=standing, events=happened + beaten + seated + out)
         step = replace(step, results=now.results or (RoundOver(),))
-        return (self._crowning(step, standing) or step) if out else step
+        return (self._crowning(step, standing) or step) if _any_broke(out) and not standing.knock_out else step
 
     def _going_out(self, step: Step, short: tuple[str, ...]) -> Step:
         """In a drop-in game, whoever could not pay in full is out at once."""
@@ -401,10 +438,12 @@ class Night:
         if isinstance(action, Close | Void):
             moved = standings.transfers(self.now, standing)
             standing, back = chips.revived(standing, self.game) if isinstance(action, Void) else (standing, ())
+            if isinstance(action, Void) and not self.in_round and (start := self.standing.before) and start.knock_out:
+                standing = knock_out.put_back(standing, start)
             standing, seated = seating.granted(standing, self.game)
             happened += moved + back + seated
-        standing, out = self._staking(standing)
-        if out and isinstance(action, Choose) and not self._game(action.game).fits(len(standing.players)):
+        standing, out = self._settled(standing)
+        if _any_broke(out) and isinstance(action, Choose) and not self._game(action.game).fits(len(standing.players)):
             raise Refused(phrase("too few have the chips for that stake"))
         happened += out
         return Step(action, standing.purses, standing.pots, standing, events=happened, reneges=tuple(standing.reneges))
@@ -434,11 +473,27 @@ class Night:
             if action.player not in now.players:
                 raise Refused(phrase("{player} is not at this table", player=action.player))
             return replace(now, dealers=now.dealers | {now.game: action.player}), (events.DealPassed(action.player),)
-        game, now = self._game(action.game), seating.picked(now, action.players)
+        return self._chosen(now, action)
+
+    def _chosen(self, now: Standing, action: Choose) -> seating.Changed:
+        game = self._game(action.game)
         standings.check_coins(phrase("the stake"), action.stake, 1)
-        check_seats(game, len(now.players))
+        if not (action.knock_out and now.knock_out == "on"):  # which goes on, under new terms
+            if now.knock_out:
+                now = replace(knock_out.ended(now), before=None)
+            now = seating.picked(house.dismissed(now), () if action.knock_out else action.players)
+            now = house.seated(now, action.house, game)
+        if action.knock_out:
+            now = replace(knock_out.begun(now, game), before=now.before if now.knock_out else None)
+        else:
+            check_seats(game, len(now.players))
         chosen = replace(now, game=game.key, stake=action.stake, rules=settle_rules(game, action.rules))
-        return chosen, (events.GameChosen(game.title, action.stake, game.key),)
+        joined = (events.Seated(seat.player, "in") for seat in action.house if seat.player not in self.standing.willing)
+        return chosen, (events.GameChosen(game.title, action.stake, game.key), *joined)
+
+
+def _any_broke(happened: Sequence[Event]) -> bool:
+    return any(isinstance(event, events.Seated) and event.state == "broke" for event in happened)
 
 
 def _too_few(game: Game, standing: Standing) -> Text:

@@ -8,6 +8,14 @@ from games.engine.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Rol
 from games.engine.words import Phrase, Text, listed, phrase, plural
 
 
+@dataclass(frozen=True)
+class Advice:
+    """The call that the house would make, and why. Where it cannot see the hand there is only the `why`."""
+
+    call: str = ""
+    why: Text = ""
+
+
 class WrongCount(Refused):
     """A shown hand has more or fewer cards than the pressed twists explain. `Cards.recount` accepts it."""
 
@@ -28,6 +36,7 @@ class Throw(Question):
     die: str
     count: int
     pair: bool = False  # the next throw is due whatever this one shows, so the two dice may be thrown together
+    hand: str = ""  # whose, if it is thrown for someone else
 
     @property
     def dice(self) -> Phrase:

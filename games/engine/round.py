@@ -8,7 +8,7 @@ from games.engine import cards
 from games.engine.actions import CALLS, SIDES, Answer, Call, Cards, Refused, Roll, kind_name
 from games.engine.board import Board, Place
 from games.engine.events import Account, Called, Event, Laid, Pot, Purse, Said, Thrown, Transfer
-from games.engine.question import Choice, Lay, Question, Throw
+from games.engine.question import Advice, Choice, Lay, Question, Throw
 from games.engine.words import Text, as_text, listed, phrase, plural
 
 T = TypeVar("T")
@@ -44,6 +44,7 @@ class Terms:
     purses: Mapping[str, int]
     pots: Mapping[str, int]
     chips: bool = False  # no purse may go below zero
+    house: tuple[str, ...] = ()  # the players who are the table itself
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ class Round:
         self._seen: dict[str, Text] = {}
         self._events: list[Event] = []
         self._results: list[Event] = []
+        self.house = terms.house
         self._odds: Odds | None = None
+        self._best: Callable[[], Advice | str] | None = None
         self._bookmark: Rules | None = None
         self._chips, self._short = terms.chips, dict[str, None]()
 
@@ -168,7 +171,7 @@ class Round:
         prompt = prompt or plural(
             "{player}, throw the {die}.", "{player}, throw {count} dice.", count, player=player, die=kind_name(die)
         )
-        answer = yield from self._ask(Throw(player, as_text(prompt), die, count, pair, hint=as_text(hint)), odds)
+        answer = yield from self._ask(Throw(player, as_text(prompt), die, count, pair, hand, hint=as_text(hint)), odds)
         assert isinstance(answer, Roll)
         self.say(Thrown(player, die, answer.values, hand))
         return answer.values
@@ -183,8 +186,9 @@ class Round:
         odds: Odds | None = None,
         hint: Text = "",
         by_a_lead: str = "",
+        best: Callable[[], Advice | str] | None = None,
     ) -> Asking[str]:
-        """`calls` may be a mapping from each call to its button's label."""
+        """`calls` may be a mapping from each call to its button's label. `best` gives the house's call."""
         labels = {call: as_text(calls[call] if isinstance(calls, Mapping) else LABELS.get(call)) for call in calls}
         if not labels or not set(labels) <= set(CALLS) or {"split", "show"} <= set(labels):
             raise ValueError(f"calls are some of {', '.join(CALLS)}, and split shares a button with show")
@@ -192,6 +196,7 @@ class Round:
         prompt = prompt or phrase("{player}: {calls}?", player=player, calls=listed(spoken, "or"))
         reasons = {call: as_text(reason) for call, reason in (why_not or {}).items()}
         question = Choice(player, as_text(prompt), labels, reasons, by_a_lead, hint=as_text(hint))
+        self._best = best
         answer = yield from self._ask(question, odds)
         assert isinstance(answer, Call)
         self.say(Called(player, answer.name))
@@ -228,7 +233,15 @@ class Round:
             "{player}, show your {count} card.", "{player}, show your {count} cards.", count, player=player
         )
         question = Lay(
-            player, as_text(prompt), count, cards.DECK, self._seen, tuple(holding), sizes, hint=as_text(hint)
+            player,
+            as_text(prompt),
+            count,
+            cards.DECK,
+            self._seen,
+            tuple(holding),
+            sizes,
+            player in self.house,
+            hint=as_text(hint),
         )
         return (yield from self._lay(question, phrase("{player} showed it", player=player)))
 
@@ -253,6 +266,9 @@ class Running(Protocol):
 
     def odds(self) -> Text:
         """A line for learners about the open question, or ""."""
+
+    def advice(self) -> Advice:
+        """On the open call."""
 
 
 class LocalRun:
@@ -296,3 +312,10 @@ class LocalRun:
             return as_text(self._round._odds()) if self._round._odds else ""
         except Exception:  # a house game's faulty odds are not worth stopping for
             return ""
+
+    def advice(self) -> Advice:
+        try:
+            best = self._round._best() if self._round._best else Advice()
+        except Exception:  # the house then calls at random
+            return Advice()
+        return Advice(best.call, as_text(best.why)) if isinstance(best, Advice) else Advice(str(best))

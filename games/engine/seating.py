@@ -29,6 +29,10 @@ def moved(standing: Standing, action: Join | Seat, game: Game | None, turn: str 
     name = action.player if new else known(standing, action.player)
     if name in standing.broke and action != Seat(action.player, "gone"):
         raise Refused(phrase("{player} is out of chips", player=name))
+    if name in standing.house and action != Seat(action.player, "gone"):
+        raise Refused(phrase("{player} is the house, and takes a seat only when a game lacks one", player=name))
+    if standing.seats.get(name) == "beaten" and action != Seat(action.player, "gone"):
+        raise Refused(phrase("{player} is out of the knock-out", player=name))
     if isinstance(action, Join):
         after = _joined(standing, replace(action, player=name), game, turn)
     elif action.state not in ("in", "out", "gone"):
@@ -40,16 +44,16 @@ def moved(standing: Standing, action: Join | Seat, game: Game | None, turn: str 
     else:
         after = _with(newcomer(standing, name) if new else standing, {name: action.state})
     after, called = called_in(after, game)
-    if len(after.willing) > MOST_SEATS:
+    if len(after.people) > MOST_SEATS:
         raise Refused(phrase("the table seats at most {most} players", most=MOST_SEATS))
-    if not after.players:
+    if not (after.people if after.knock_out else set(after.players) - set(after.house)):
         raise Refused(phrase("the last player cannot leave: close the night"))
     return after, tuple(events.Seated(one, after.seats[one]) for one in dict.fromkeys([name, *called]))
 
 
 def called_in(standing: Standing, game: Game | None) -> tuple[Standing, list[str]]:
     """Those who watch take any places that are free."""
-    room = game.seats[1] - len(standing.players) if game else 0
+    room = standing.room(game) if game else 0
     called = [one for one, state in standing.seats.items() if state == "watching"][: max(0, room)]
     return _with(standing, dict.fromkeys(called, "in")), called
 
@@ -63,12 +67,14 @@ def _joined(standing: Standing, action: Join, game: Game | None, turn: str) -> S
     if was in ("in", "watching"):
         raise Refused(phrase("{player} is at the table already", player=name))
     after = standing if was else newcomer(standing, name, action.emblem, action.ready_made)
-    if game and game.drop_in and was != "out":
+    if standing.knock_out:  # to the back of the queue
+        after = replace(after, seats={one: after.seats[one] for one in sorted(after.seats, key=name.__eq__)})
+    elif game and game.drop_in and was != "out":
         names, first = [one for one in after.seats if one != name], turn or standing.dealer
         names.insert(len(names) if first == standing.players[0] else names.index(first), name)
         dealers = standing.dealers | {game.key: standing.dealer}  # who was due, and not the newcomer on their right
         after = replace(after, seats={one: after.seats[one] for one in names}, dealers=dealers)
-    return _with(after, {name: "watching" if game and len(standing.players) >= game.seats[1] else "in"})
+    return _with(after, {name: "watching" if game and standing.room(game) < 1 else "in"})
 
 
 def granted(standing: Standing, game: Game | None) -> Changed:
@@ -110,6 +116,10 @@ def _under(standing: Standing, was: str, name: str) -> Standing:
         formerly=rekeyed(standing.formerly, was, name),
         broke=rekeyed(standing.broke, was, name),
         paused={game: [name if one == was else one for one in staked] for game, staked in standing.paused.items()},
+        match=rekeyed(standing.match, was, name),
+        house=[name if one == was else one for one in standing.house],
+        champions=[name if one == was else one for one in standing.champions],
+        learnt=[one.replace(f"\n{was}", f"\n{name}") if one.endswith(f"\n{was}") else one for one in standing.learnt],
         dealers={game: name if one == was else one for game, one in standing.dealers.items()},
         reneges=sorted(name if one == was else one for one in standing.reneges),
         asked=tuple(replace(one, player=name) if one.player == was else one for one in standing.asked),

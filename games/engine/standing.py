@@ -8,7 +8,7 @@ from games.engine import settle
 from games.engine.actions import CHIPS, MONEY, SLATE, USUAL_CHIPS, Join, Open, Refused, Seat
 from games.engine.data import Record
 from games.engine.events import Account, Payment, Pot, Purse, Transfer
-from games.engine.game import MOST_SEATS
+from games.engine.game import MOST_SEATS, Game
 from games.engine.words import Phrase, listed, phrase
 
 LONGEST_NAME = 40
@@ -21,7 +21,9 @@ Pots = dict[str, dict[str, int]]  # by game, then by the pot's name
 class Standing(Record):
     """During a round it keeps the purses, pots and deal of the round's start, while its seats may change."""
 
-    seats: dict[str, str] = field(default_factory=dict)  # clockwise; "in", "watching", "out", "broke" or "gone"
+    seats: dict[str, str] = field(
+        default_factory=dict
+    )  # clockwise; "in", "watching", "out", "broke", "beaten" or "gone"
     purses: dict[str, int] = field(default_factory=dict)
     pots: Pots = field(default_factory=dict)
     dealers: dict[str, str] = field(default_factory=dict)  # by game: who deals or throws first next
@@ -39,11 +41,15 @@ class Standing(Record):
     formerly: dict[str, list[str]] = field(default_factory=dict)  # a player's earlier names, oldest first
     ready_made: list[str] = field(default_factory=list)  # names, present or earlier, that the table gave
     founders: list[str] = field(default_factory=list)  # who opened the night
-    learnt: list[str] = field(default_factory=list)  # the games of which a round has been finished
+    learnt: list[str] = field(default_factory=list)  # a game's key, and on a second line who has finished a round of it
     money: str = SLATE
     broke: dict[str, int] = field(default_factory=dict)  # who ran out of chips, and in which round
-    champions: list[str] = field(default_factory=list)
+    champions: list[str] = field(default_factory=list)  # once for each title
     paused: dict[str, list[str]] = field(default_factory=dict)  # games left in mid-round, and who had staked in each
+    house: list[str] = field(default_factory=list)  # the seats that the table plays, or has played, itself
+    size: int = 0  # how many were willing when the game was chosen. The house makes room for any more
+    knock_out: str = ""  # "on", or "won" when only the champion is left
+    match: dict[str, int] = field(default_factory=dict)  # its two players, and their purses when it began
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -53,6 +59,22 @@ class Standing(Record):
     def willing(self) -> tuple[str, ...]:
         """The players, and those for whom this game has no room."""
         return tuple(name for name, state in self.seats.items() if state in ("in", "watching"))
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """Those who are willing, or were until a knock-out beat them, without the house."""
+        states = ("in", "watching", "beaten")
+        return tuple(name for name, state in self.seats.items() if state in states and name not in self.house)
+
+    @property
+    def learners(self) -> bool:
+        """Whether any player has yet to finish a round of this game. Before format 4, that went by the game alone."""
+        new = (name for name in self.players if name not in self.house and f"{self.game}\n{name}" not in self.learnt)
+        return self.game not in self.learnt and any(new)
+
+    def room(self, game: Game) -> int:
+        """How many more may play."""
+        return (2 if self.knock_out == "on" else 0 if self.knock_out else game.seats[1]) - len(self.players)
 
     @property
     def present(self) -> tuple[str, ...]:
@@ -74,8 +96,9 @@ class Standing(Record):
         return self.playing_from(self.dealers.get(self.game) or next(iter(self.seats)))
 
     def playing(self, game: str) -> tuple[str, ...]:
-        """Who would play a game if it were chosen now. Those who watch come back for any other than tonight's."""
-        return self.players if game == self.game else self.willing
+        """The people who would play a game if it were chosen now. Those who watch come back for any other game."""
+        same = game == self.game and not self.knock_out
+        return tuple(name for name in self.people if not same or self.seats[name] == "in")
 
     def playing_from(self, player: str) -> str:
         """This player, or the next to their left who is playing."""

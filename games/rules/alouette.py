@@ -96,5 +96,6 @@ GAME = Game(
     seats=(4, 4),
     play=play,
     rulebook=_BOOK,
+    has_house=False,
     player=partial(TrickPlayer, size=9, rules=_AlouetteHand),
 )

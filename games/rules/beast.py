@@ -89,4 +89,12 @@ _BOOK = Rulebook(
     credit=glossary.KERR,
 )
 
-GAME = Game(key="beast", title="Beast", seats=(2, 8), play=play, rulebook=_BOOK, player=partial(TrickPlayer, size=5))
+GAME = Game(
+    key="beast",
+    title="Beast",
+    seats=(2, 8),
+    play=play,
+    rulebook=_BOOK,
+    has_house=False,
+    player=partial(TrickPlayer, size=5),
+)

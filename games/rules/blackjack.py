@@ -7,14 +7,15 @@ from functools import partial
 
 from games.engine.actions import Answer, Call
 from games.engine.board import Board
-from games.engine.events import OrderSettled, PotStays, Tied, Totalled, Why, WhyNot, Won
+from games.engine.events import HandBegun, OrderSettled, PotStays, Tied, Totalled, Why, WhyNot, Won
 from games.engine.game import Game, Play
 from games.engine.player import Player
-from games.engine.question import Choice, Question
+from games.engine.question import Advice, Choice, Question
 from games.engine.round import Asking, Round
 from games.engine.rulebook import Illustration, Rulebook, Term
 from games.engine.words import Phrase, Text, phrase, plural, term
-from games.rules import glossary
+from games.rules import blackjack_house, glossary
+from games.rules.blackjack_house import BUST, Race, Strength
 
 Halves = tuple[tuple[int, ...], ...]  # one hand, or two after a split
 STICK_AT = 17  # for the simulated player
@@ -27,12 +28,19 @@ class BlackJackBoard(Board):
     half: int = 0  # which of their hands
     ace: int = 11
     dealer: str = ""
+    to_beat: int = 0  # the best of the hands that are finished
+    leaders: tuple[str, ...] = ()  # who have it
 
 
 def totals(hand: Sequence[int], ace: int) -> tuple[int, int]:
     """A hand's lowest total, and its worth: the highest that is not over 21, if any is."""
     low = sum(1 if throw == ace else min(throw, 10) for throw in hand)
     return low, low + 10 if ace in hand and low <= 11 else low
+
+
+def _strength(hand: Sequence[int], ace: int) -> Strength:
+    total = totals(hand, ace)[1]
+    return BUST if total > 21 else (total, len(hand) if total == 21 else 0)
 
 
 def bust_chance(hand: list[int], ace: int) -> Fraction:
@@ -82,11 +90,13 @@ class _Turn:
     """One person's hand, or two halves."""
 
     def __init__(self, table: Round, player: str, throwers: list[str], drawn: dict[str, Halves]) -> None:
+        self._race = Race(BUST, True, 0, 1)
         self.table, self.player, self._throwers, self._drawn = table, player, throwers, drawn
         self.ace, self._thrown = int(table.rules["ace"]), 0
         self.hands: list[list[int]] = [[]]
 
-    def play(self) -> Asking[None]:
+    def play(self, race: Race) -> Asking[None]:
+        self._race = race
         self.table.draw(focus=self.player, half=0)
         while (call := (yield from self._hand(self.hands[0]))) == "burn":
             self.hands = [[]]
@@ -126,9 +136,18 @@ class _Turn:
                 barred = self._barred(hand)
                 calls = [call for call in ("stick", "twist", "split", "burn") if call not in barred]
                 call = yield from self.table.call(
-                    self.player, calls, why_not=barred, odds=partial(_odds, hand, self.ace), hint=_call_hint(calls)
+                    self.player,
+                    calls,
+                    why_not=barred,
+                    odds=partial(_odds, hand, self.ace),
+                    hint=_call_hint(calls),
+                    best=partial(self._advice, hand, calls),
                 )
         return call
+
+    def _advice(self, hand: list[int], calls: list[str]) -> Advice:
+        played = _strength(self.hands[0], self.ace) if hand is not self.hands[0] else BUST
+        return blackjack_house.advice(hand, played, calls, self._race, self.ace)
 
     def _throw_hint(self, hand: list[int]) -> Phrase:
         if len(self.hands) > 1:
@@ -149,10 +168,8 @@ class _Turn:
         barred = {} if hand[0] == hand[1] else {"split": phrase("the two throws are not the same face")}
         return barred if 14 in totals(hand, self.ace) else barred | {"burn": phrase("the two throws do not make 14")}
 
-    def strength(self) -> tuple[int, int]:
-        """The best hand's worth, 0 when bust, and for a 21 its throws."""
-        worths = [(totals(hand, self.ace)[1], len(hand)) for hand in self.hands]
-        return max(((total, throws if total == 21 else 0) for total, throws in worths if total <= 21), default=(0, 0))
+    def strength(self) -> Strength:
+        return max(_strength(hand, self.ace) for hand in self.hands)
 
 
 def play(table: Round) -> Play:
@@ -171,11 +188,16 @@ def play(table: Round) -> Play:
     ]
     for turn in turns:
         table.show(turn.player, note=phrase("deals") if turn.player == table.dealer else "")
-    for turn in turns:
-        yield from turn.play()
+    for place, turn in enumerate(turns):
+        so_far = [earlier.strength() for earlier in turns[:place]]
+        best = max(so_far, default=BUST)
+        leaders = tuple(earlier.player for earlier in turns[:place] if BUST != earlier.strength() == best)
+        table.draw(to_beat=best[0], leaders=leaders)
+        table.say(HandBegun(turn.player, best[0], leaders))
+        yield from turn.play(Race(best, len(leaders) != 1, len(turns) - place - 1, len(turns)))
     total, throws = best = max(turn.strength() for turn in turns)
     winners = tuple(turn.player for turn in turns if turn.strength() == best)
-    table.draw(focus=winners[0] if len(winners) == 1 else "")
+    table.draw(focus=winners[0] if len(winners) == 1 else "", to_beat=0, leaders=())
     if not total:
         table.result(PotStays(WhyNot.ALL_BUST))
     elif len(winners) > 1:
@@ -234,4 +256,12 @@ _BOOK = Rulebook(
 )
 
 
-GAME = Game(key="blackjack", title="Black Jack", seats=(3, 8), play=play, rulebook=_BOOK, player=_BlackJackPlayer)
+GAME = Game(
+    key="blackjack",
+    title="Black Jack",
+    seats=(3, 8),
+    play=play,
+    rulebook=_BOOK,
+    player=_BlackJackPlayer,
+    house_deals=True,
+)

@@ -116,5 +116,6 @@ GAME = Game(
     seats=(2, 10),
     play=play,
     rulebook=_BOOK,
+    has_house=False,
     player=partial(TrickPlayer, size=5, rules=_MawHand),
 )

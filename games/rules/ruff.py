@@ -91,4 +91,12 @@ _BOOK = Rulebook(
 )
 
 
-GAME = Game(key="ruff", title="Ruff", seats=(4, 4), play=play, rulebook=_BOOK, player=partial(TrickPlayer, size=12))
+GAME = Game(
+    key="ruff",
+    title="Ruff",
+    seats=(4, 4),
+    play=play,
+    rulebook=_BOOK,
+    has_house=False,
+    player=partial(TrickPlayer, size=12),
+)

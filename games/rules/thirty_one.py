@@ -1,16 +1,19 @@
 """One and Thirty, and Bone-ace, which adds a prize for the best face-up card."""
 
+from functools import partial
+
 from games.engine import cards
 from games.engine.actions import Answer, Call, Cards
 from games.engine.board import FACE_DOWN, Board
-from games.engine.events import CardsDone, HandShown, Why, Won
+from games.engine.events import CardsDone, HandShown, OwnedOut, Why, Won
 from games.engine.game import Game, Play
 from games.engine.player import Player
-from games.engine.question import Choice, Lay, Question
+from games.engine.question import Advice, Choice, Lay, Question
 from games.engine.round import LABELS, Asking, Round
 from games.engine.rulebook import Illustration, Rulebook, Term
 from games.engine.words import Text, phrase, term
-from games.rules import glossary
+from games.rules import glossary, thirty_one_house
+from games.rules.thirty_one_house import Rivals
 
 STICK_AT = 26  # for the simulated player
 _WITH_SECOND_STAKES = {
@@ -18,7 +21,7 @@ _WITH_SECOND_STAKES = {
     Why.ELDER_HAND: Why.ELDER_THIRTY_ONE,
     Why.OTHERS_OUT: Why.OTHERS_OUT_AND_THIRTY_ONE,
 }
-_CALLS = phrase("Aim for 31. Show only at 31 or over.")
+_CALLS = phrase("Aim for 31, and show it if you have it.")
 _SHOWING = phrase("Lay the hand face up, with every corner in view.")
 
 
@@ -38,6 +41,7 @@ class _Hands:
         self.order = table.seats_from(table.left_of(table.dealer))
         self.sizes = dict.fromkeys(self.order, 3)
         self.shown: dict[str, int] = {}
+        self._seen: set[str] = set()
         for player in self.order:
             self._hide(player)
 
@@ -53,10 +57,15 @@ class _Hands:
         for player in self.order:
             if player == self.table.dealer and self.others_out:
                 return self._pay(player, Why.OTHERS_OUT)
-            if (yield from self._calls(player)) == "show":
+            if player in self.table.house:
+                yield from self._face_up(player)
+            elif (call := (yield from self._calls(player))) == "show":
                 yield from self._show(player)
-                if self.shown[player] == 31:
-                    return self._pay(player, Why.TOTAL)
+            elif call == "burn":
+                self.shown[player] = 32
+                self.table.say(OwnedOut(player))
+            if self.shown.get(player) == 31:
+                return self._pay(player, Why.TOTAL)
         for player in self.order:
             if player not in self.shown:
                 yield from self._show(player)
@@ -75,27 +84,65 @@ class _Hands:
 
     def _calls(self, player: str) -> Asking[str]:
         while True:
-            labels = {"stick": LABELS["stick"], "twist": phrase("Have it"), "show": LABELS["show"]}
+            labels = {
+                "stick": LABELS["stick"],
+                "twist": phrase("Have it"),
+                "show": LABELS["show"],
+                "burn": phrase("I am out"),
+            }
             prompt = phrase("{player}: stick, have it or show?", player=player) if self.stock else ""
             hint = phrase("Take a card from the bottom of the deck.") if self.sizes[player] > 3 else _CALLS
             if not self.stock:
                 del labels["twist"]
             call = yield from self.table.call(
-                player, labels, prompt=prompt, why_not={"twist": phrase("the deck is empty")}, hint=hint
+                player,
+                labels,
+                prompt=prompt,
+                why_not={"twist": phrase("the deck is empty")},
+                hint=hint,
+                best=partial(self._advice, player),
             )
             self.sizes[player] += call == "twist"
-            self._hide(player, phrase("sticks") if call == "stick" else "")
+            self._hide(player, {"stick": phrase("sticks"), "burn": phrase("out")}.get(call, ""))
             if call != "twist":
                 return call
+
+    def _advice(self, player: str, total: int | None = None) -> Advice:
+        place, seen = self.order.index(player), {*self._seen, *self.face_up.values()}
+        best = max((self.shown[one] for one in self.order[:place] if self.shown.get(one, 32) <= 31), default=0)
+        hidden = sum(one not in self.shown for one in self.order[:place])
+        rivals = Rivals(best, hidden, len(self.order) - place - 1, len(self.order))
+        return thirty_one_house.advice(total, [count([card]) for card in cards.DECK if card not in seen], rivals)
+
+    def _face_up(self, player: str) -> Asking[None]:
+        """The house's turn. People turn its cards for it."""
+        table = self.table
+        prompt = phrase("Turn up {player}'s three cards, please.", player=player)
+        hand = yield from table.hand(player, 3, prompt=prompt, holding=self._known(player), hint=_SHOWING)
+        while self._lay_out(player, hand) < 31 and self.stock:
+            labels = {"stick": LABELS["stick"], "twist": phrase("Have it")}
+            if (yield from table.call(player, labels, best=partial(self._advice, player, count(hand)))) == "stick":
+                break
+            prompt, when = (
+                phrase("Turn up a card for {player}, please.", player=player),
+                phrase("{player} showed it", player=player),
+            )
+            hand += ((yield from table.card(player, prompt=prompt, when=when, dealt=True)),)
+        table.say(CardsDone())
+
+    def _lay_out(self, player: str, hand: tuple[str, ...]) -> int:
+        self.sizes[player], self.shown[player] = len(hand), count(hand)
+        self._seen.update(hand)
+        self.table.show(player, hand, worth(count(hand)))
+        self.table.say(HandShown(player, count(hand)))
+        return count(hand)
 
     def _show(self, player: str) -> Asking[None]:
         size = self.sizes[player]
         hand = yield from self.table.hand(
             player, size, holding=self._known(player), sizes=range(3, size + self.stock + 1), hint=_SHOWING
         )
-        self.sizes[player], self.shown[player] = len(hand), count(hand)
-        self.table.show(player, hand, worth(count(hand)))
-        self.table.say(HandShown(player, count(hand)))
+        self._lay_out(player, hand)
         self.table.say(CardsDone())
 
     def _pay(self, winner: str, why: Why) -> None:
@@ -140,6 +187,7 @@ class _ThirtyOnePlayer(Player):
             held += () if held else self.draw(3, cards.DECK)
         hand = self.hands[question.player]
         if isinstance(question, Lay):
+            hand += self.draw(1, cards.DECK) if all(card in question.seen for card in hand) else ()  # the house's twist
             shown = [*question.holding, *(card for card in hand if card not in question.seen)]
             shown += self.draw(max(0, question.count - len(shown)), question.unseen)
             return Cards(tuple(shown[: question.count]))
@@ -152,7 +200,7 @@ class _ThirtyOnePlayer(Player):
 
 _TO_31 = (
     phrase("Aces count 1, and jacks, queens and kings 10. The dealer's left plays first, and the dealer last."),
-    phrase("Have another card as often as you like. Then stick, or show if you have 31 or are out."),
+    phrase("Have another card as often as you like. Then stick, show if you have 31, or say that you are out."),
     phrase("A shown 31 wins at once. If all the others are out, the dealer wins."),
     phrase("Otherwise every hand is shown, and the best takes the pot. A tie goes to whoever played earlier."),
     phrase("Winning with exactly 31 earns a second stake from everyone."),

@@ -19,6 +19,7 @@ Trick = dict[str, str]  # each player's card, in the order played
 
 @dataclass(frozen=True)
 class TrickBoard(Board):
+    winning: str = ""  # the trick so far
     turning_up: bool = False  # the card awaited is the one for trumps
     trump: str = ""  # the card turned up
     ranking: tuple[str, ...] = ()  # the trumps, best first, where their order is odd
@@ -135,7 +136,7 @@ class Hand:
         players = self.table.players
         places = {player: Place((trick[player],) if player in trick else (), self._note(player)) for player in players}
         led = next(iter(trick.values())) if 0 < len(trick) < len(players) else ""
-        self.table.draw(places=places, led=led, won=dict(self.won))
+        self.table.draw(places=places, led=led, winning=(self.winner(trick) or "") if led else "", won=dict(self.won))
 
     def _watch(self, player: str, card: str, led: str) -> None:
         """Passing over a suit is a claim to hold none of it, which a later card can disprove."""

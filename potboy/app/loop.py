@@ -31,7 +31,7 @@ from potboy.recording.recorder import Recorder
 from potboy.store import bundle
 from potboy.store.taught import TaughtStore
 
-PAUSE = 0.02
+PAUSE, RESTING_PAUSE = 0.02, 0.12  # seconds from one turn of the loop to the next
 RETRY = 5.0  # seconds between attempts to open the screen
 log = logging.getLogger(__name__)
 
@@ -122,7 +122,9 @@ class Loop:
             self._ask_to_leave()
             if self.devices.leaving or self._deserted():
                 break
-            time.sleep(max(PAUSE / 4, began + PAUSE - time.monotonic()))
+            self.camera.resting = self.panel.resting
+            pause = RESTING_PAUSE if self.camera.resting else PAUSE
+            time.sleep(max(PAUSE / 4, began + pause - time.monotonic()))
         system.notify("STOPPING=1")
 
     def _ask_to_leave(self) -> None:

@@ -30,6 +30,7 @@ from vision.watch import Watcher, WatchState
 
 RETRY = 3.0  # seconds between attempts to open a camera
 CHECK_EVERY = 2.0  # seconds between looks at the light and the aim, while the table is at rest
+DOZE = 0.4  # seconds between frames while the table rests
 NAP = 0.05  # seconds between looks at whether to stop, while there is nothing to do
 SAVE_EVERY = 60.0  # seconds between savings of the camera's pose, at least
 HUNG, LOST = 15, 40  # seconds without a pulse, after which the players are told, and the thread is given up
@@ -48,6 +49,7 @@ class CameraWorker:
     ) -> None:
         self.open_source, self._taught, self._inbox, self.is_film = open_source, taught, inbox, is_film
         self.order, self.settings = Order(), Settings()
+        self.resting = False  # nobody is playing, so a frame now and then will do
         self.fault: Text = ""  # why there are no frames
         self.state: CameraState | WatchState = CameraState.STARTING if open_source else CameraState.ABSENT
         self.frame: Array | None = None
@@ -147,6 +149,8 @@ class CameraWorker:
         while not self._stopping.is_set():
             if not self.step():
                 self._rest(RETRY)
+            elif self.resting and self.state is not WatchState.MOVING:
+                self._rest(DOZE)
         self._close()
 
     def _rest(self, seconds: float) -> None:

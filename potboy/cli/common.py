@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from games.engine.actions import SLATE, Choose, Open
+from games.engine.actions import CHIPS, SLATE, Choose, Open
 from games.engine.game import Game
 from games.engine.standing import usual_buy_in
 from potboy.config import paths, settings
@@ -92,6 +92,6 @@ def choice(args: Namespace, game: Game, chosen: Settings) -> Choose:
 
 def opening(args: Namespace, chosen: Settings) -> Open:
     """A script means the same at every table, so the keeper's way with money is not for it."""
-    money = args.money or (chosen.fixed_money if args.script is None else "") or SLATE
+    money = args.money or (CHIPS if args.house else "") or (chosen.fixed_money if args.script is None else "") or SLATE
     buy_in = usual_buy_in(money) if args.buy_in is None else args.buy_in
     return Open(guest_names.party(name.strip() for name in args.players.split(",")), buy_in, money=money)

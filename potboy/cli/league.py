@@ -9,7 +9,7 @@ from games.engine.words import Language, Text, term
 from potboy.cli import common
 from potboy.config import paths
 from potboy.errors import UserError
-from potboy.store.league import League, Member, Score, strike, uncollected
+from potboy.store.league import League, Member, Score, seasons, start_season, strike, uncollected
 from potboy.text import league_wording, wording
 from potboy.views import spreadsheets
 
@@ -18,12 +18,18 @@ COLUMNS = term("league", "Winnings"), term("league", "Nights"), term("league", "
 
 @uncollected()
 def run(args: Namespace) -> int:
-    if (night := args.strike or args.unstrike) and not (args.journal or paths.journal()).is_file():
+    night = args.strike or args.unstrike
+    if (night or args.new_season) and not (args.journal or paths.journal()).is_file():
         raise UserError(f"{args.journal or paths.journal()}: no such journal")
-    with common.journal(args, write=bool(night)) as journal:
+    with common.journal(args, write=bool(night or args.new_season)) as journal:
         if night:
             strike(journal, night, bool(args.strike))
-        league = League.of(journal)
+        if args.new_season:
+            start_season(journal)
+        spans = seasons(journal)
+        if args.season and args.season > len(spans):
+            raise UserError(f"there is no season {args.season}: the present one is {len(spans)}")
+        league = League.of(journal, spans[args.season - 1]) if args.season else League.of(journal)
     if args.json:
         print(json.dumps(_detail(league) if args.detail else _summary(league)))
     elif args.csv:

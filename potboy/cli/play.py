@@ -3,10 +3,12 @@
 import json
 from argparse import Namespace
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 from games.engine import standing, words
-from games.engine.actions import Choose, Open, Refused
+from games.engine.actions import Cards, Open, Refused
+from games.engine.events import Called
 from games.engine.night import Night
 from games.engine.question import Lay, Throw, WrongCount
 from potboy.cli import common, script
@@ -24,8 +26,10 @@ def run(args: Namespace) -> int:
     games = common.all_games()
     game = common.game_named(games, args.game)
     settings = common.load_settings(args, games, f"rules.{game.key}")
-    opening, choice = common.opening(args, settings), common.choice(args, game, settings)
-    Night.open(games, opening).apply(choice)  # refuses bad terms before any file is touched
+    opening = common.opening(args, settings)
+    stake = args.stake if args.stake is not None or args.script is None else 1  # a script means the same at every table
+    choice = ChooseGame(game.key, stake, common.given_rules(args), (), opening, args.house, args.knock_out)
+    choice.check(Table(Session(games, Journal()), settings))  # refuses bad terms before any file is touched
     if args.script is None:
         return _at_table(args, opening, choice, settings.wording)
     if args.camera:
@@ -40,6 +44,7 @@ def run(args: Namespace) -> int:
 
             lines = stack.enter_context(serving(table, args.phones, lines))
         _take_up(table, args, opening, choice)
+        _house_calls(table, args.json)
         _tell_of_the_journal(session)
         for line in lines:
             try:
@@ -51,8 +56,17 @@ def run(args: Namespace) -> int:
             _tell_of_the_journal(session)
             if not args.json:
                 common.announce(said)
+            _house_calls(table, args.json)
         _report(session.night, args.json, settings.wording)
     return 0
+
+
+def _house_calls(table: Table, quietly: bool) -> None:
+    """A script has no line for them."""
+    while table.session.night.awaits_the_house:
+        events = table.session.call_for_the_house().events
+        if not quietly:
+            common.announce(table.words.transcript(event for event in events if not isinstance(event, Called)))
 
 
 def _tell_of_the_journal(session: Session) -> None:
@@ -60,7 +74,7 @@ def _tell_of_the_journal(session: Session) -> None:
         common.complain(ENGLISH.report(report))
 
 
-def _at_table(args: Namespace, opening: Open, choice: Choose, language: words.Language) -> int:
+def _at_table(args: Namespace, opening: Open, choice: ChooseGame, language: words.Language) -> int:
     from potboy.app.loop import Loop
     from potboy.cli import table
 
@@ -76,17 +90,21 @@ def _at_table(args: Namespace, opening: Open, choice: Choose, language: words.La
     return 0
 
 
-def _take_up(table: Table, args: Namespace, opening: Open, choice: Choose) -> None:
+def _take_up(table: Table, args: Namespace, opening: Open, choice: ChooseGame) -> None:
     """Carries on an unfinished night of this game and these players, on its own terms unless others are given."""
     session, rules = table.session, common.given_rules(args)
     number = session.journal.unfinished_night(choice.game, opening.players)
     if number is None:
-        ChooseGame(choice.game, args.stake, rules, opening=opening).act(table)
+        choice.act(table)
         return
     session.resume(number)
     now = session.night.standing
-    if args.money not in (None, now.money):
-        raise UserError(f"the journal's unfinished night is played with --money {now.money}, not {args.money}")
+    if (args.money or args.house) and opening.money != now.money:
+        raise UserError(f"the journal's unfinished night is played with --money {now.money}, not {opening.money}")
+    if (args.knock_out and not now.knock_out) or (args.house and not now.house):
+        if not session.night.may_change_game:
+            raise UserError("the journal is in the middle of a round on other terms: finish that first")
+        replace(choice, opening=None, stake=args.stake, knock_out=args.knock_out or None).act(table)
     if args.buy_in not in (None, now.buy_in):
         raise UserError(f"the journal's unfinished night has a buy-in of {now.buy_in}, not {args.buy_in}")
     if args.stake not in (None, now.stake) or now.rules | rules != now.rules:
@@ -103,6 +121,10 @@ def _play_line(table: Table, line: script.ScriptLine, taught: Path | None) -> st
         raise Refused(f"a {question.die} shows numbers, not a dreidel's letters")
     if isinstance(given, script.ScriptPhoto):
         return _play_photo(session, given.path, table.settings, taught)
+    if (
+        isinstance(given, Cards) and isinstance(question, Lay) and question.dealt
+    ):  # the house's face-up card may go unsaid
+        given = replace(given, values=(*(card for card in question.holding if card not in given.values), *given.values))
     said = table.words.transcript(given.act(table) if isinstance(given, Command) else session.take(given).events)
     return said if isinstance(given, TakeBack) else " ".join([said, *table.words.farewells(session.night)])
 

@@ -19,6 +19,7 @@ from potboy.app.loop import Loop
 from potboy.checks import Component
 from potboy.cli import common
 from potboy.config import paths, settings
+from potboy.config.keeper_code import KeeperCode
 from potboy.config.settings import Settings
 from potboy.errors import EXPECTED
 from potboy.inbox import Callback, Inbox
@@ -77,6 +78,7 @@ def run(args: Namespace, prepare: Callable[[Loop], object] | None = None) -> int
     journal = Journal() if trial else Journal.at_table(args.journal or paths.journal(), keep_alive)
     session = Session.resuming(games, journal)
     table = Table(session, common.with_language(args, chosen), args.settings or paths.settings())
+    table.code = KeeperCode(paths.keeper_code())
 
     def voice_failed(error: VoiceError) -> None:
         faults = [device_wording.voice_fault(error)]

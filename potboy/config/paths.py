@@ -31,6 +31,10 @@ def phones() -> Path:
     return folder() / "phones.json"
 
 
+def keeper_code() -> Path:
+    return folder() / "keeper.json"
+
+
 def voices() -> Path:
     return folder() / "voices"
 

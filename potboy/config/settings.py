@@ -9,7 +9,7 @@ from typing import Any
 
 from games.engine.actions import MONEY, Refused
 from games.engine.game import Game, settle_rules
-from games.engine.standing import Standing
+from games.engine.standing import MOST_COINS, Standing
 from games.engine.words import Phrase, Text, listed, phrase
 from potboy.config import text_file, toml_file
 from potboy.errors import UserError
@@ -55,6 +55,8 @@ class Settings:
     muted: bool = False
     coach: str = "first"
     money: str = ASK
+    stake: int = 1
+    games: tuple[str, ...] = ()  # on offer. With none, all are
     doubts: Mapping[str, Text] = field(default_factory=dict, compare=False)  # by game, a fault in its house rules
 
     @property
@@ -70,6 +72,9 @@ class Settings:
     def fixed_money(self) -> str:
         """The way to keep the money, or "" if each party is asked."""
         return "" if self.money == ASK else self.money
+
+    def on_offer(self, games: Mapping[str, Game]) -> list[Game]:
+        return [game for key, game in games.items() if key in self.games] or list(games.values())
 
     def house_rules(self, game: Game, now: Standing | None = None) -> dict[str, str]:
         """Each of a game's: as it is being played if it is the game in play, or else as set here, or its default."""
@@ -172,6 +177,11 @@ KEYS: dict[str, dict[str, Allowed]] = {
         "v": _one_of(*V_MEANS),
         "odds": _one_of(True, False),
         "money": _one_of(ASK, *MONEY),
+        "stake": _whole(phrase("whole coins from 1 to {most}", most=MOST_COINS), range(1, MOST_COINS + 1)),
+        "games": Allowed(
+            phrase('a list of games, such as ["dreidel", "maw"]'),
+            lambda got: isinstance(got, list | tuple) and all(isinstance(key, str) for key in got),
+        ),
         "coach": _one_of("first", "always", "off"),
     },
 }
@@ -193,6 +203,9 @@ def read(path: Path, games: Mapping[str, Game]) -> tuple[Settings, list[Fault]]:
         *(fault for section, entries in parsed.data.items() for fault in _take(section, entries, games, chosen)),
     ]
     settings = Settings(**chosen)
+    if unknown := [key for key in settings.games if key not in games]:
+        why = phrase("there is no game {key}: choose from {keys}", key=repr(unknown[0]), keys=tuple(games))
+        faults.append(Fault(("table", "games"), why))
     if shared := set(settings.pins) & set(settings.lamps):
         clash = phrase("GPIO{pin} is in both buttons.pins and buttons.lamps", pin=min(shared))
         settings, faults = replace(settings, lamps=()), [*faults, Fault(("buttons", "lamps"), clash)]
@@ -235,17 +248,23 @@ def load(
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    """`rules` sets the house rules of the games that it names."""
     for key, value in changes.items():
-        if why := _refusal(SECTION_OF[key], key, value):
+        if key != "rules" and (why := _refusal(SECTION_OF[key], key, value)):
             raise Refused(why)
-    return replace(settings, **changes)
+    rules = changes.get("rules", {})
+    doubts = {game: doubt for game, doubt in settings.doubts.items() if game not in rules}
+    return replace(settings, **{**changes, "rules": {**settings.rules, **rules}, "doubts": doubts})
 
 
 def save(path: Path, changes: Mapping[str, Any]) -> None:
     """Changes these keys in the file as it now is. A line that is not valid TOML becomes a comment."""
     try:
         before = _parse(path if path.exists() else TEMPLATE).text
-        after = toml_file.changed(before, {(SECTION_OF[key], key): value for key, value in changes.items()})
+        places: dict[Place, Any] = {(SECTION_OF[key], key): value for key, value in changes.items() if key != "rules"}
+        for game, rules in changes.get("rules", {}).items():
+            places |= {("rules", game, name): value for name, value in rules.items()}
+        after = toml_file.changed(before, places)
         replace_whole(path, after.encode())
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from None

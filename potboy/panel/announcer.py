@@ -3,7 +3,7 @@
 from display.audio.voice import CHIME
 from games.engine.actions import Answer, Cards, Choose, Close, Void
 from games.engine.coins import Direction
-from games.engine.events import CameEarly, Event, Seated
+from games.engine.events import CameEarly, Event, MatchCalled, Remark, Seated
 from games.engine.words import Text, phrase
 from potboy.panel.ui import Ui
 from potboy.play.referee import Referee, not_counted
@@ -11,7 +11,7 @@ from potboy.play.session import Begin, Change, Mend, Undo
 from potboy.text import coaching, wording
 from potboy.views.table import TableView
 
-BESIDE_A_RESULT = CameEarly | Seated | Direction
+BESIDE_A_RESULT = CameEarly | Seated | Direction | Remark
 
 
 class Announcer:
@@ -19,6 +19,7 @@ class Announcer:
         self._ui, self._referee, self._session = ui, referee, ui.table.session
         self.news = ""
         self.events: tuple[Event, ...] = ()  # of the last change
+        self._advice: tuple[int, Text] = -1, ""  # with the session's version, since it takes some working out
         self._coached: set[str] = set()  # lines spoken in this round
 
     @property
@@ -29,7 +30,8 @@ class Announcer:
             return TableView.of(night).prompt(self._ui.words)
         if leavers and night.last.results:
             return phrase("{player}, settle up before you go.", player=leavers[0])
-        return phrase("Another round?")
+        called = self._ui.words.events(event for event in night.last.events if isinstance(event, MatchCalled))
+        return called[0] if called else phrase("Another round?")
 
     @property
     def coach_line(self) -> str:
@@ -39,7 +41,12 @@ class Announcer:
             return ""
         reason = coaching.reason(night) if night.in_round or result else ""
         hint = night.question.hint if night.question and not result and not result_up else ""
-        return words.in_coin(words.say(reason or hint))
+        if night.awaits_the_house:
+            return ""
+        if hint and not reason and self._advice[0] != self._session.version:
+            self._advice = self._session.version, coaching.advice(night)
+        advice = self._advice[1] if hint and not reason else ""
+        return words.in_coin(" ".join(map(words.say, filter(None, [reason or hint, advice]))))
 
     def _new_coaching(self) -> list[str]:
         """A line is spoken once in a round."""
@@ -79,7 +86,9 @@ class Announcer:
             if sweep and not step.results:
                 shown = [*shown, words.say(phrase("Sweep the cards."))]
         elif isinstance(given, Begin | Choose):
-            shown = words.events(event for event in change.events if isinstance(event, Direction | Seated))
+            shown = words.events(
+                event for event in change.events if isinstance(event, Direction | Seated | MatchCalled)
+            )
             spoken = [*spoken, *coaching.opening(night)]
         elif isinstance(given, Close):
             spoken += wording.closing(night.standing)

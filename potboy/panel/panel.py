@@ -7,17 +7,19 @@ from dataclasses import replace
 
 from display.page import Label, Page, WaitingPieces
 from display.screen import lettering
-from games.engine.actions import Join, Personal, Refused, Rename, Seat
+from games.engine.actions import Join, Pay, Personal, Refused, Rename, Seat
 from games.engine.words import Text, listed, phrase, plural
 from potboy.camera.orders import Observation
 from potboy.errors import EXPECTED
 from potboy.inbox import Callback, Notice
 from potboy.panel.announcer import Announcer
+from potboy.panel.attendant import Attendant, Calling
 from potboy.panel.devices import Devices
 from potboy.panel.dialogs import asking, entry, home, rescue
 from potboy.panel.dialogs.menus import Menus
 from potboy.panel.dialogs.playing import Playing
 from potboy.panel.dialogs.reckoning import Farewell
+from potboy.panel.dialogs.sign import InnSign
 from potboy.panel.ui import CameraDialog, Dialog, Ui, VoiceOutput
 from potboy.play.referee import Referee, not_counted
 from potboy.play.session import Begin, Change
@@ -26,6 +28,7 @@ from potboy.store.losses import Loss
 from potboy.text import money_wording, wording
 
 HEARD = {"language", "engine", "piper_model", "speaker", "volume"}  # a change to one is followed by a test line
+RESTS_AFTER = 10.0  # seconds
 log = logging.getLogger(__name__)
 
 
@@ -34,7 +37,7 @@ class Panel:
         self._table, self._session, self.referee, self.devices = table, table.session, referee, devices
         self.ui = Ui(table, voice, self._home)
         self.announcer, self.menus = Announcer(self.ui, referee), Menus(self.ui, devices, referee.see_off)
-        self._taught_trouble = ""
+        self.attendant, self._taught_trouble = Attendant(self.ui), ""
         table.tell = self.ui.warn
         table.settings_listeners.append(self._settings_changed)
         table.session.listeners.append(self._night_changed)
@@ -46,11 +49,11 @@ class Panel:
         """The start, the game in play or the reckoning."""
         self._version = self._session.version
         try:
+            if self.attendant.away or not self._session.has_night:
+                return InnSign(self.ui, self.menus, self.attendant)
             if self._session.tonight:
                 return Playing(self.ui, self.referee, self.announcer, self.menus.night)
-            if self._session.has_night:
-                return home.Reckoning(self.ui, self.menus, self.announcer.events)
-            return home.Start(self.ui, self.menus)
+            return home.Reckoning(self.ui, self.menus, self.announcer.events, self.attendant.put_up_the_sign)
         except Exception:
             log.exception("the home screen failed")
             return home.Failsafe(self.ui, self.menus)
@@ -82,6 +85,7 @@ class Panel:
         Nor does one that `lingered` too long for a tap, since it may be a hold that was thought better of.
         """
         self.ui.clear_notice()
+        self.attendant.stir()
         with self.guard():
             if screen not in (None, self.ui.screen):
                 raise Refused(phrase("the game moved on during that press: press again"))
@@ -101,6 +105,9 @@ class Panel:
             elif isinstance(message, Callback):
                 message.run()
             else:
+                self.attendant.stir()
+                if isinstance(self.ui.dialog, Calling):
+                    self.ui.back()
                 self._catch_up()
                 self._see(message)
         screen = self.ui.screen
@@ -134,6 +141,8 @@ class Panel:
         self.ui.now = now
         with self.guard():
             self._tend(now)
+            if self.referee.has_players:
+                self.attendant.tick()
         with self.guard(showing=True):
             self.ui.dialog.tick(now)
         self._catch_up()
@@ -160,7 +169,7 @@ class Panel:
                 ui.back()
             if ui.at_home and (loss := self._session.journal.undecided()):
                 ui.open(rescue.Reviewing(ui, loss))
-            if ui.dialog.for_the_game and (due := self._due()):
+            if ui.dialog.for_the_game and not isinstance(ui.dialog, Calling) and (due := self._due()):
                 ui.open(due)
             borrower = ui.dialog if isinstance(ui.dialog, CameraDialog) else None
             camera.order = self.referee.instruct(borrower, borrower.request() if borrower else None)
@@ -175,6 +184,11 @@ class Panel:
         if referee.query and not isinstance(ui.dialog, asking.Querying):
             return asking.dialog(ui, referee, referee.query, self.announcer.discard)
         return None
+
+    @property
+    def resting(self) -> bool:
+        """The sign is up, and nobody has stirred for a while."""
+        return isinstance(self.ui.dialog, InnSign) and self.attendant.quiet_for > RESTS_AFTER
 
     def page(self) -> Page:
         for _ in range(2):  # a dialog may fail, and then the home screen too
@@ -198,7 +212,9 @@ class Panel:
             preview=camera.preview if isinstance(dialog, Playing) else None,
             large_type=self._table.settings.large_type,
             language=self.ui.words,
-            money=say(money_wording.NAMES[tonight.money]) if (tonight := self._session.tonight) else "",
+            money=say(money_wording.NAMES[tonight.money])
+            if (tonight := self._session.tonight) and not self.attendant.away
+            else "",
             camera=say(phrase("Not saving! {camera}", camera=state) if self._session.journal.fault else state),
         )
 
@@ -207,6 +223,8 @@ class Panel:
     def _night_changed(self, change: Change) -> None:
         """A seat or a payment from a phone closes nothing that is open here."""
         self.ui.clear_notice()
+        self.attendant.stir()
+        self.attendant.set_away(self.attendant.away and isinstance(change.input, Pay))
         self.announcer.announce(change)
         if isinstance(change.input, Personal):
             self.ui.renew_home()

@@ -2,6 +2,7 @@
 
 from display.screen.touch import Gesture, Part, Swipe, TouchSpot
 from games.engine.question import Lay, Throw
+from potboy.panel.attendant import Calling
 from potboy.panel.dialogs import reckoning
 from potboy.panel.dialogs.asking import Attributing
 from potboy.panel.dialogs.entry import CardEntry, ThrowEntry
@@ -18,8 +19,11 @@ def touch(panel: Panel, gesture: Gesture, screen: int) -> None:
     if screen != panel.ui.screen:
         return
     dialog, question = panel.ui.dialog, panel.ui.table.session.question
+    panel.attendant.stir()
     with panel.guard():
         match dialog, gesture:
+            case Calling(), _:
+                panel.press(CHOOSE)
             case Listing() as listing, Swipe(steps):
                 listing.cursor = max(0, min(listing.cursor + steps, listing.size() - 1))
             case (Turning() | Pages()) as turning, Swipe(steps):

@@ -44,6 +44,7 @@ class Dialog:
     decides = False  # one tap here changes the night, so the second tap of a double must not reach it
     slow_holds = False  # a hold here undoes something, so a slow press must not be taken for one
     about: Sequence[object] = ()  # the waiting readings that it shows itself
+    stays = False  # even when the table is left alone
     snapshot = False  # it shows one moment of the night, and closes if the night changes
 
     def __init__(self, ui: "Ui") -> None:
@@ -89,6 +90,7 @@ class Ui:
         self.table, self._voice, self._home = table, voice, home
         self.screen = 0  # changes whenever the buttons' meanings may have
         self.now = 0.0
+        self.keeper_here = False  # the keeper's code has been given since the home screen was last on top
         self._dialogs: list[Dialog] = []
         self._notice, self._notice_until = "", 0.0
 
@@ -137,7 +139,7 @@ class Ui:
     def _show(self, dialogs: list[Dialog]) -> None:
         if dialogs[-1:] != self._dialogs[-1:]:
             self.screen += 1
-        self._dialogs = dialogs
+        self._dialogs, self.keeper_here = dialogs, self.keeper_here and len(dialogs) > 1
 
     # Being heard
 

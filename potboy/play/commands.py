@@ -9,7 +9,21 @@ from functools import partial
 from typing import Any, ClassVar, dataclass_transform
 
 from games.engine import seating, standing
-from games.engine.actions import SLATE, Answer, Choose, Close, Join, Open, Pay, Refused, Rename, Reorder, Seat, Void
+from games.engine.actions import (
+    CHIPS,
+    SLATE,
+    Answer,
+    Choose,
+    Close,
+    Join,
+    Open,
+    Pay,
+    Refused,
+    Rename,
+    Reorder,
+    Seat,
+    Void,
+)
 from games.engine.events import Event, Mended, Payment, TakenBack
 from games.engine.night import Night
 from games.engine.standing import Standing
@@ -140,7 +154,7 @@ def between_rounds(table: Table) -> Standing:
 class ChooseGame(Command):
     """Sets the game, its terms and who plays. Whatever is not given stays as it is, or as the settings have it.
 
-    With an `opening` it begins a new night.
+    With an `opening` it begins a new night. In a night of chips, the house fills the seats that the game lacks.
     """
 
     game: str
@@ -148,15 +162,24 @@ class ChooseGame(Command):
     rules: Mapping[str, str] = field(default_factory=dict)
     players: tuple[str, ...] = ()
     opening: Open | None = None
+    house: int | None = None  # seats
+    knock_out: bool | None = None
 
     def choice(self, table: Table) -> Choose:
         now = standing.opened(self.opening) if self.opening else between_rounds(table)
         game = table.session.games.get(self.game)
+        same, usual = self.game == now.game, table.settings.stake if self.opening else now.stake
+        knock_out = (same and now.knock_out == "on") if self.knock_out is None else self.knock_out
+        players = tuple(name for name in self.players if name not in now.house) or now.playing(self.game)
+        lacking = game.seats[0] - len(players) if game and game.has_house and now.money == CHIPS else 0
+        seated = len(set(now.players) & set(now.house)) if same and not self.players else 0
         return Choose(
             self.game,
-            now.stake if self.stake is None else self.stake,
+            usual if self.stake is None else self.stake,
             {**(table.settings.house_rules(game, now) if game else {}), **self.rules},
-            self.players or now.playing(self.game),
+            players,
+            guest_names.house(now, max(lacking, seated) if self.house is None else self.house, table.words),
+            knock_out,
         )
 
     def doubt(self, table: Table) -> Text:
@@ -170,7 +193,7 @@ class ChooseGame(Command):
     def preview(self, table: Table, words: Wording) -> list[Text]:
         self.check(table)
         choice = self.choice(table)
-        trial = Night.open(table.session.games, Open(choice.players))
+        trial = Night.open(table.session.games, Open(choice.players, standing.MOST_COINS, money=CHIPS))
         trial.apply(choice)
         money = self.opening.money if self.opening else table.session.night.standing.money
         return [words.keeping(money).say(coaching.price(trial))]

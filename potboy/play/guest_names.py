@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
-from itertools import count, filterfalse
+from itertools import count, filterfalse, islice
 
 from display.art.emblems import CHARGES, COLOURS, Emblem, lent
 from games.engine.actions import Join, Refused
@@ -39,6 +39,13 @@ NAMES = {  # by emblem. Neighbours differ in colour and in sound.
 }
 
 
+HOUSE = (  # the names of the table's own seats
+    term("the house's name", "Potboy"),
+    term("the house's name", "Alewife"),
+    term("the house's name", "Ostler"),
+    term("the house's name", "Cook"),
+    term("the house's name", "Fiddler"),
+)
 _JOINERS = re.compile(
     "[\u200c\u200d\ufe00-\ufe0f\U000e0020-\U000e01ef]"
 )  # unseen, but some scripts and emoji need them
@@ -125,3 +132,14 @@ def strangers(standing: Standing, words: Language) -> Iterator[Join]:
 
 def stranger(standing: Standing, words: Language) -> Join:
     return next(strangers(standing, words))
+
+
+def house(standing: Standing, seats: int, words: Language) -> tuple[Join, ...]:
+    """Those that sit already stay. Any other is new, and so has a full purse."""
+    joins = [Join(name) for name in standing.house if standing.seats[name] in ("in", "watching")][:seats]
+    used, taken = set(map(folded, standing.names_used)), worn(standing)
+    names = (words.say(text) + (f" {lap}" if lap > 1 else "") for lap in count(1) for text in HOUSE)
+    for name in islice((name for name in names if folded(name) not in used), seats - len(joins)):
+        taken.append(emblem := Emblem.of(name, taken))
+        joins.append(Join(name, f"{emblem.colour} {emblem.charge}", ready_made=True))
+    return tuple(joins)

@@ -9,7 +9,7 @@ from math import inf
 
 from games.engine import standing
 from games.engine.actions import Answer, Call, Cards, Choose, Close, Join, Pay, Refused, Rename, Roll, Void
-from games.engine.events import Event, Renamed, Reordered, Seated
+from games.engine.events import Event, MatchCalled, Renamed, Reordered, Seated
 from games.engine.question import Choice, Lay, Throw
 from games.engine.words import Text, phrase
 from potboy.camera.orders import Observation, Order
@@ -68,7 +68,7 @@ class Referee:
 
     def __init__(self, table: Table, taught: TaughtStore, holds_results: bool) -> None:
         self._table, self._session, self._taught = table, table.session, taught
-        self._holds_results = holds_results
+        self.has_players = holds_results
         self.waiting, self.order = Waiting(table.session), Order()
         self.sides, self._aim = Sides(), 0
         self.query: Query | None = None
@@ -157,6 +157,9 @@ class Referee:
         else:
             self.query = None
         self.waiting.note()
+        if not self.has_players and self._session.has_night and self._session.night.awaits_the_house:
+            self._session.call_for_the_house()  # a film does not wait for it to think
+            self.advance()
 
     def _is_a_lead(self, question: Choice, pending: Pending) -> bool:
         reading, played = pending.reading, (step.action for step in self._session.night.steps)
@@ -282,8 +285,9 @@ class Referee:
 
     def _hold_result(self, hold: bool) -> None:
         night = self._session.night
-        runs_on = night.game is not None and night.game.runs_on
-        self.result_up = hold and self._holds_results and not (night.in_round or runs_on)
+        new_match = any(isinstance(event, MatchCalled) for event in night.last.events)
+        runs_on = night.game is not None and night.game.runs_on and not new_match
+        self.result_up = hold and self.has_players and not (night.in_round or runs_on)
 
     def _note_leavers(self, events: Sequence[Event]) -> None:
         now, purses = self._session.night.standing, self._session.night.purses

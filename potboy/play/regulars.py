@@ -18,15 +18,16 @@ def remember(journal: Journal, now: Standing) -> None:
     earlier = {name for former in now.formerly.values() for name in former}
     own = (name for name in (*now.present, *now.seats, *names(journal)) if name not in {*now.ready_made, *earlier})
     journal.set_note("names", list(dict.fromkeys(own))[:MOST_NAMES])
-    if now.broke:  # they would play again too
+    if now.broke or not now.people:  # those who are out would play again too
         return
     party = {
-        "players": now.willing,
-        "playing": now.players,
-        "emblems": {name: now.emblems[name] for name in now.willing if name in now.emblems},
-        "ready_made": [name for name in now.willing if name in now.ready_made],
+        "players": now.people,
+        "playing": now.playing(now.game),
+        "emblems": {name: now.emblems[name] for name in now.people if name in now.emblems},
+        "ready_made": [name for name in now.people if name in now.ready_made],
         "buy_in": now.buy_in,
         "money": now.money,
+        "knock_out": bool(now.knock_out),
         "game": now.game,
         "stake": now.stake,
         "rules": now.rules,
@@ -42,4 +43,11 @@ def same_again(journal: Journal, fixed_money: str) -> ChooseGame | None:
     opening = Open(
         tuple(party["players"]), party["buy_in"], party.get("emblems", {}), tuple(party.get("ready_made", ())), money
     )
-    return ChooseGame(party["game"], party["stake"], party["rules"], tuple(party.get("playing", ())), opening)
+    return ChooseGame(
+        party["game"],
+        party["stake"],
+        party["rules"],
+        tuple(party.get("playing", ())),
+        opening,
+        knock_out=party.get("knock_out", False),
+    )

@@ -1,16 +1,18 @@
 """The night in play: an input in, events out. It knows no screen, button or camera."""
 
+import random
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from games.engine import coins, mending
-from games.engine.actions import COINS, Action, Answer, Cards, Choose, Open, Pay, Refused, Roll
+from games.engine.actions import COINS, Action, Answer, Call, Cards, Choose, Open, Pay, Refused, Roll
 from games.engine.data import Record
-from games.engine.events import Event, MendUndone, TakenBack, Transfer
+from games.engine.events import Event, MendUndone, Remark, TakenBack, Transfer
 from games.engine.game import Game
 from games.engine.night import Night, Step, may_undo
-from games.engine.question import Question
+from games.engine.question import Choice, Question
 from games.engine.standing import Standing, transfers
 from games.engine.words import phrase
 from potboy.store import league, rows
@@ -132,7 +134,19 @@ class Session:
             elif number or self._night:
                 self.resume(number)
 
-    def take(self, given: Input, version: int | None = None, picture: bytes | None = None) -> Change:
+    def call_for_the_house(self) -> Change:
+        """In a game that gives it no advice, any legal call will do."""
+        question, advice = self.night.question, self.night.advice()
+        assert isinstance(question, Choice)
+        call = advice.call or random.choice(list(question.labels))
+        words = (
+            phrase("{call}. {why}", call=question.labels[call], why=advice.why) if advice.why else question.labels[call]
+        )
+        return self.take(Call(call), remark=Remark(question.player, words))
+
+    def take(
+        self, given: Input, version: int | None = None, picture: bytes | None = None, remark: Remark | None = None
+    ) -> Change:
         """Takes an input, or raises Refused and changes nothing. `version` is the one that its sender saw."""
         if self.number:
             self.journal.head(self.number)  # if this heals the journal, the input must meet the night as it then is
@@ -155,6 +169,8 @@ class Session:
         if before and isinstance(given, Undo | Mend):
             first, *rest = change.events
             change = replace(change, events=(first, *transfers(before, self.night.now), *rest))
+        if remark:
+            change = replace(change, events=(remark, *change.events))
         if before and before.money == COINS:
             change = replace(change, events=coins.directed(change.events, before, self.night.now))
         self.night.forget_finished_rounds()
@@ -251,6 +267,9 @@ class Session:
         else:
             self._night = Night(self.games, steps)
         self.journal.go_back(self._open_night, head.was or head.after, rows.party(self.night.standing))
+        with suppress(Refused):  # the house would only make its call again, so what led to that goes too
+            if self.night.awaits_the_house:
+                return self._undo(given)
         return Change(given, (_undone(head),), head.origin)
 
     def _around(self, back: int) -> tuple[list[Step], list[Row]]:

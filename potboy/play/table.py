@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from games.engine.words import Text
+from potboy.config.keeper_code import KeeperCode
 from potboy.config.settings import Settings
 from potboy.play.seat_requests import SeatRequests
 from potboy.play.session import Session
@@ -18,6 +19,7 @@ class Table:
 
     def __init__(self, session: Session, settings: Settings, settings_file: Path | None = None) -> None:
         self.session, self.settings, self.settings_file = session, settings, settings_file
+        self.code = KeeperCode()
         self.tell: Callable[[Text], object] = lambda news: None  # the players, if there is a screen or a voice
         self.settings_listeners: list[Callable[[Collection[str]], object]] = []  # each is given the keys that changed
         self.requests = SeatRequests(session, lambda news: self.tell(news))

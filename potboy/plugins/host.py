@@ -20,7 +20,7 @@ from games.engine.actions import Answer
 from games.engine.board import Board
 from games.engine.events import Event, Said
 from games.engine.player import Player
-from games.engine.question import Question
+from games.engine.question import Advice, Question
 from games.engine.round import Moment, Running, Terms
 from games.engine.words import Text
 
@@ -84,6 +84,9 @@ class Host:
 
     def odds(self, terms: Terms, answers: tuple[Answer, ...]) -> Text:
         return self._after(terms, answers).odds()
+
+    def advice(self, terms: Terms, answers: tuple[Answer, ...]) -> Advice:
+        return self._after(terms, answers).advice()
 
     def simulated(self, terms: Terms, seed: int, question: Question, board: Board) -> Answer:
         if self._player is None or self._player[0] != seed:

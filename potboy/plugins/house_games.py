@@ -17,7 +17,7 @@ from games import Game, Play, Round
 from games.engine.actions import Answer
 from games.engine.board import Board
 from games.engine.player import Player
-from games.engine.question import Question
+from games.engine.question import Advice, Question
 from games.engine.round import GameFault, Moment, Running, Terms
 from games.engine.words import Text
 from games.rules.catalogue import GAMES
@@ -100,6 +100,10 @@ class _RemoteRun:
     def odds(self) -> Text:
         odds: Text = self._process.ask("odds", self._terms, self._answers)
         return odds
+
+    def advice(self) -> Advice:
+        advice: Advice = self._process.ask("advice", self._terms, self._answers)
+        return advice
 
 
 class _RemotePlayer(Player):

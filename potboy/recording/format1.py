@@ -308,7 +308,7 @@ class _Released:
         ]
         if isinstance(question, Choice):
             calls = ("stick", "twist", "show" if "show" in question.labels else "split", "burn")
-            taps = [partial(self.play, Call(call)) for call in calls]
+            taps = [partial(self.play, Call(call)) if call in _calls(question) else None for call in calls]
         rules = self.pages if self.session.night.standing.game in self.session.games else lambda: None
         return list(zip(taps, (partial(self.play, Undo()), self.mend, rules, self.menu), strict=True))
 
@@ -404,7 +404,7 @@ class _Released:
         if isinstance(question, Throw):
             self.throw_entry(question, done, guess)
         elif isinstance(question, Choice):
-            self.listing(lambda: [partial(done, Call(call)) for call in question.labels])
+            self.listing(lambda: [partial(done, Call(call)) for call in _calls(question)])
         elif isinstance(question, Lay) and question.sizes:
             self.number(question.sizes[:12], question.count, partial(self.card_entry, question, done, guess))
         elif isinstance(question, Lay):
@@ -452,3 +452,8 @@ class _Released:
         next_card()
         suits = partial(self.open, lambda: [(partial(suit, letter), self.back) for letter in "SHDC"])
         self.open(lambda: [(suits, None), *rank.keys(13), (back, self.home)])
+
+
+def _calls(question: Choice) -> list[str]:
+    """In that release, nobody could be out without showing."""
+    return [call for call in question.labels if call != "burn" or "show" not in question.labels]

@@ -1,10 +1,13 @@
 """Every night's players, added up. Each night is tallied once, into a note in the journal, as it is left."""
 
 import gc
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from games.engine.actions import Refused
@@ -15,7 +18,7 @@ from potboy.store.journal import Journal
 from potboy.store.rows import NOTES, Row
 from potboy.store.tally import Entry, Tally
 
-NOTE, STRUCK = "tally", "struck"
+NOTE, STRUCK, SEASONS = "tally", "struck", "seasons"
 
 
 @contextmanager
@@ -50,7 +53,7 @@ class Member:
 
     @property
     def championships(self) -> int:
-        return sum(entry.get("champion", False) for entry in self.entries)
+        return sum(entry.get("champion", 0) for entry in self.entries)
 
     def score(self) -> Score:
         """A share of the pots at closing counts here, and towards no game."""
@@ -77,11 +80,14 @@ class League:
 
     @classmethod
     @uncollected()
-    def of(cls, journal: Journal) -> "League":
-        noted: dict[int, Tally] = {row.data["night"]: row.data for row in journal.scan(NOTES, NOTE)}
+    def of(cls, journal: Journal, nights_from: range = range(sys.maxsize)) -> "League":
+        """Of every night, or of those whose numbers are in a range."""
+        ends = {night: end for night, end in journal.ends().items() if night in nights_from}
+        notes = journal.scan(NOTES, NOTE, after=min(ends.values(), default=journal.size))
+        noted: dict[int, Tally] = {row.data["night"]: row.data for row in notes}
         tallies = (
             noted[night] if night in noted and noted[night]["end"] == end else tally.of(journal, night, end)
-            for night, end in journal.ends().items()
+            for night, end in ends.items()
         )
         played, struck = [night for night in tallies if night["entries"]], set(journal.note(STRUCK, ()))
         nights = [night for night in played if night["night"] not in struck]
@@ -89,19 +95,25 @@ class League:
         return cls(nights, players, [night for night in played if night["night"] in struck])
 
     @cached_property
-    def has_chips(self) -> bool:
-        """Whether any night was played for chips."""
-        return any("chips" in night["entries"][0] for night in self.nights)
+    def has_laurels(self) -> bool:
+        """Whether any night was played for chips, or had a champion."""
+        return any("chips" in entry or "champion" in entry for night in self.nights for entry in night["entries"])
 
     @cached_property
     def champions(self) -> list[Member]:
         """Most championships first."""
-        crowned = (player for player in self.players if self.has_chips and player.championships)
+        crowned = (player for player in self.players if self.has_laurels and player.championships)
         return sorted(crowned, key=lambda player: (-player.championships, -player.chips))
+
+    @property
+    def best(self) -> Member | None:
+        """By championships, then winnings, then chips. Nobody is best who has gained nothing."""
+        best = max(self.players, key=lambda one: (one.championships, one.winnings, one.chips), default=None)
+        return best if best and max(best.championships, best.winnings, best.chips) > 0 else None
 
     def laurels(self, player: Member) -> dict[str, int]:
         """More figures for JSON and CSV, in a league that has any."""
-        return {"championships": player.championships, "chips": player.chips} if self.has_chips else {}
+        return {"championships": player.championships, "chips": player.chips} if self.has_laurels else {}
 
     @uncollected()
     def tables(self) -> dict[str, list[tuple[Member, Score]]]:
@@ -131,6 +143,31 @@ def _players(nights: list[Tally]) -> Iterator[Member]:
             player.winnings += entry["winnings"]
             player.entries.append(entry)
     yield from known.values()
+
+
+def seasons(journal: Journal) -> list[range]:
+    """The numbers of each one's nights. The last is the present one."""
+    return [range(*ends) for ends in pairwise([1, *journal.note(SEASONS, ()), sys.maxsize])]
+
+
+def start_season(journal: Journal) -> None:
+    """It begins with the next night."""
+    if journal.last_night() < seasons(journal)[-1].start:
+        raise Refused(phrase("this season has had no night yet"))
+    journal.set_note(SEASONS, [*journal.note(SEASONS, ()), journal.last_night() + 1])
+
+
+def today(journal: Journal) -> League:
+    """The latest nights, back to the first that was not played today by the table's clock."""
+
+    def is_today(night: int) -> bool:
+        with suppress(ValueError, OverflowError):
+            row = journal.newest(night)
+            return not row or datetime.fromisoformat(row.at).astimezone().date() == datetime.now().date()
+        return False
+
+    before = next((night for night in range(journal.last_night(), 0, -1) if not is_today(night)), 0)
+    return League.of(journal, range(before + 1, sys.maxsize))
 
 
 def strike(journal: Journal, night: int, struck: bool = True) -> None:

@@ -19,7 +19,11 @@ def summary(step: Step, state: Standing) -> dict[str, object]:
         "pot": standing.total(step.pots),
         "rounds": state.rounds,
         "reneges": list(step.reneges),
-        **({"champions": state.champions} if state.money == CHIPS else {}),
+        **(
+            {"champions": sorted({*state.champions})}
+            if state.money == CHIPS or state.knock_out or state.champions
+            else {}
+        ),
     }
 
 

@@ -107,9 +107,9 @@ class Log:
         ends |= {row.night: row.id for row in self._backlog if row.night > TRIALS}
         return {night: end for night, end in ends.items() if end}
 
-    def scan(self, night: int, note: str = "") -> Iterator[Row]:
+    def scan(self, night: int, note: str = "", after: int = 0) -> Iterator[Row]:
         """Oldest first."""
-        query, done = f"night = ? AND note = ? AND id > ? AND id <= ? ORDER BY id LIMIT {BATCH}", 0
+        query, done = f"night = ? AND note = ? AND id > ? AND id <= ? ORDER BY id LIMIT {BATCH}", after
         while batch := self._read(lambda db: list(files.select(db, query, night, note, done, self._stored))):  # noqa: B023
             yield from batch
             done = batch[-1].id

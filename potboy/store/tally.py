@@ -21,7 +21,7 @@ class Entry(TypedDict):
     winnings: int
     games: dict[str, list[int]]  # winnings, rounds won and best pot
     chips: NotRequired[int]  # won or lost, on a night of chips. It then has no winnings and no best pot
-    champion: NotRequired[bool]
+    champion: NotRequired[int]  # titles
 
 
 class Tally(TypedDict):
@@ -55,6 +55,7 @@ def of(journal: Journal, night: int, end: int) -> Tally:
             games={},
         )
         for name, coins in tail[-1].purses.items()
+        if name not in last.house
     }
     now_called = {old: name for name, earlier in last.formerly.items() for old in earlier}
     rounds = _rounds(rows, now_called)
@@ -67,9 +68,11 @@ def of(journal: Journal, night: int, end: int) -> Tally:
                 won + 1 if pot > 0 else won,
                 max(best, pot),
             ]
-    for name, entry in entries.items() if last.money == CHIPS else ():
+    for entry in entries.values() if last.money == CHIPS else ():
         entry["games"] = {game: [0, won, 0] for game, (_, won, _) in entry["games"].items()}
-        entry["chips"], entry["winnings"], entry["champion"] = entry["winnings"], 0, name in last.champions
+        entry["chips"], entry["winnings"] = entry["winnings"], 0
+    for name in entries.keys() & last.champions:
+        entries[name]["champion"] = last.champions.count(name)
     finished = dict(Counter(played.game for played in rounds if played.finished))
     return Tally(
         night=night, end=end, began=rows[0].at, closed=last.closed, rounds=finished, entries=[*entries.values()]

@@ -1,7 +1,9 @@
 """What a learner is told: how a round begins, what to do at each step, and why a trick or a throw went as it did."""
 
+from dataclasses import replace
+
 from games.engine import cards, events
-from games.engine.actions import COINS
+from games.engine.actions import CALLS, COINS
 from games.engine.events import Event, TrickWhy
 from games.engine.night import Night
 from games.engine.words import Coins, Text, phrase
@@ -25,7 +27,13 @@ def opening(night: Night) -> list[Text]:
 def is_on(mode: str, night: Night, result: bool) -> bool:
     """With `result`, the round in question is the one that has just ended."""
     standing = night.standing.before if result and night.standing.before else night.standing
-    return mode == "always" or (mode == "first" and night.standing.game not in standing.learnt)
+    return mode == "always" or (mode == "first" and replace(night.standing, learnt=standing.learnt).learners)
+
+
+def advice(night: Night) -> Text:
+    """On the open call, from the house's own reckoning."""
+    advice = night.advice()
+    return phrase("The house would {call}.", call=CALLS[advice.call]) if advice.call else advice.why
 
 
 def reason(night: Night) -> Text:

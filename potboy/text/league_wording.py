@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from games.engine.words import Coins, Phrase, Text, listed, phrase, plural, signed
-from potboy.store.league import Member, Score
+from potboy.store.league import League, Member, Score
 from potboy.store.tally import Tally
 
 TITLE = phrase("The league")
@@ -31,10 +31,29 @@ def crowns(number: int, player: Member) -> Phrase:
 
 
 def laurels(player: Member) -> list[Phrase]:
-    if not any("chips" in entry for entry in player.entries):
-        return []
-    times = plural("champion {count} time", "champion {count} times", player.championships)
-    return [phrase("For chips: {gain}, and {champion}.", gain=gain(player.chips), champion=times)]
+    chips = (
+        [phrase("For chips: {gain}.", gain=gain(player.chips))] if any("chips" in one for one in player.entries) else []
+    )
+    return chips + [plural("Champion {count} time.", "Champion {count} times.", player.championships)] * bool(
+        player.championships
+    )
+
+
+def _feat(player: Member) -> Phrase:
+    if player.championships:
+        return plural("champion {count} time", "champion {count} times", player.championships)
+    if player.winnings > 0:
+        return phrase("{coins} up", coins=Coins(player.winnings))
+    return phrase("{coins} up", coins=plural("{count} chip", "{count} chips", player.chips))
+
+
+def best_today(today: League) -> Text:
+    return phrase("Best today: {player}, {feat}.", player=best.name, feat=_feat(best)) if (best := today.best) else ""
+
+
+def best_of_season(season: League) -> Text:
+    best = season.best
+    return phrase("Best this season: {player}, {feat}.", player=name(best), feat=_feat(best)) if best else ""
 
 
 def record(score: Score) -> Phrase:
@@ -69,7 +88,7 @@ def outcome(tally: Tally) -> Phrase:
     best = max(tally["entries"], key=lambda entry: entry["winnings"])
     played = plural("{count} round", "{count} rounds", sum(tally["rounds"].values()))
     if champions := [entry["name"] for entry in tally["entries"] if entry.get("champion")]:
-        return phrase("{rounds} for chips, won by {players}.", rounds=played, players=listed(champions))
+        return phrase("{rounds}, won by {players}.", rounds=played, players=listed(champions))
     if "chips" in best:
         return phrase("{rounds} for chips.", rounds=played)
     if best["winnings"] <= 0:

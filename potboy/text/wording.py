@@ -1,6 +1,6 @@
 """Events, doubts and reports, put into whole sentences in the table's language. No code reads them again."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -113,6 +113,7 @@ _SEATED = {
     "gone": phrase("{player} leaves the table."),
     "watching": phrase("{player} watches until there is a place."),
     "broke": phrase("{player} is out of chips."),
+    "beaten": phrase("{player} is knocked out."),
 }
 _ASKED = {
     "in": phrase("{player} joins when this round ends."),
@@ -134,6 +135,7 @@ _PLAIN: dict[type[Event], Phrase] = {  # each blank is the event's field of that
     events.Dealt: phrase("{dealer} deals five more."),
     events.AnotherHand: phrase("Shuffle, and deal twelve each again."),
     events.HonourBidden: phrase('Whoever holds the ace of trumps says "I have the honour."'),
+    events.OwnedOut: phrase("{player} is out."),
     events.PlaysOn: phrase("{player} plays on."),
     events.HonourDeclared: phrase('{player}: "I have the honour."'),
     events.HonourScored: phrase("{player} scores {points} for the honour."),
@@ -193,6 +195,10 @@ def paid(payment: events.Payment) -> Phrase:
     return phrase(
         "{payer} has paid {payee} {coins}.", payer=payment.payer, payee=payment.payee, coins=Coins(payment.coins)
     )
+
+
+def crowned(players: Sequence[str]) -> Phrase:
+    return plural("{players} is the champion!", "{players} are the champions!", len(players), players=listed(players))
 
 
 def closing(closed: Standing) -> list[Phrase]:
@@ -256,8 +262,13 @@ def _sentence(event: Event) -> Phrase | None:
         case events.Renamed(player, name) if player == name:
             return phrase("{player} has a new emblem.", player=player)
         case events.Crowned(players):
-            line = plural("{players} is the champion!", "{players} are the champions!", len(players))
-            return line.filled(count=len(players), players=listed(players))
+            return crowned(players)
+        case events.MatchCalled(players, final):
+            return (phrase("The final: {players}.") if final else phrase("To the table: {players}.")).filled(
+                players=listed(players)
+            )
+        case events.Remark(player, words):
+            return phrase("{player}: “{words}”", player=player, words=words)
         case events.NightClosed(0):
             return phrase("The night is closed.")
         case events.NightClosed(shared):
@@ -395,7 +406,7 @@ class Wording(Language):
         """What the payments take into account, or what should be on the table, or who won."""
         now, lines = book.state, list[Text]()
         if now.champions:
-            lines.append(_sentence(events.Crowned(tuple(now.champions))) or "")
+            lines.append(crowned(sorted({*now.champions})))
         if now.money == COINS:
             pots = standing.accounts({}, book.last.pots).items()
             lines += [money_wording.lying(pot, n, now.game) for pot, n in pots if n and isinstance(pot, events.Pot)]

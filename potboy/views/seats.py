@@ -7,7 +7,7 @@ from games.engine import standing
 from games.engine.actions import SLATE
 from games.engine.night import Step
 from games.engine.standing import Standing
-from games.engine.words import Language, phrase, term
+from games.engine.words import Language, Text, phrase, term
 from potboy.play import guest_names
 from potboy.store.ledger import Ledger
 
@@ -16,13 +16,20 @@ _NOTES = {
     "watching": term("seat", "watches"),
     "gone": term("seat", "leaving"),
     "broke": term("seat", "no chips"),
+    "beaten": term("seat", "beaten"),
 }
+
+
+def _note(now: Standing, name: str) -> Text:
+    if now.knock_out and now.seats[name] == "watching":
+        return term("seat", "next up") if name in now.willing[2:4] else term("seat", "still in")
+    return _NOTES.get(now.seats[name], term("seat", "the house") if name in now.house else "")
 
 
 def guests(now: Standing, purses: Mapping[str, int], names: Iterable[str], words: Language) -> tuple[Guest, ...]:
     """Each has a note if they are not playing."""
     return tuple(
-        Guest(name, emblem, purses.get(name), words.say(_NOTES.get(now.seats[name], "")))
+        Guest(name, emblem, purses.get(name), words.say(_note(now, name)))
         for name, emblem in guest_names.emblems(now, names).items()
     )
 

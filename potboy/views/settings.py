@@ -11,6 +11,7 @@ from potboy.config import paths
 from potboy.config.settings import ASK, Settings
 from potboy.text import languages, money_wording
 
+AMOUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100, 200, 500, 1000)
 VOLUMES = range(0, 101, 10)
 PLAIN_COIN = phrase("coin")
 _FIXED: dict[str, tuple[Text, Mapping[Any, Text]]] = {
@@ -21,6 +22,7 @@ _FIXED: dict[str, tuple[Text, Mapping[Any, Text]]] = {
         {"first": phrase("Coach: first round"), "always": phrase("Coach: always"), "off": phrase("Coach: off")},
     ),
     "money": (phrase("Money"), {ASK: phrase("Ask each party"), **money_wording.CHOICES}),
+    "stake": (phrase("Stake"), {coins: str(coins) for coins in AMOUNTS}),
     "volume": (phrase("Volume"), {level: str(level) for level in VOLUMES}),
     "rotation": (
         phrase("Screen"),
@@ -47,7 +49,7 @@ _FIXED: dict[str, tuple[Text, Mapping[Any, Text]]] = {
         {"auto": phrase("Automatic"), "jack": phrase("A French jack"), "queen": phrase("A Dutch queen")},
     ),
 }
-KEYS = "language money coin coins muted odds coach volume speaker voice rotation large_type flip d13 v".split()
+KEYS = "language money stake coin coins muted odds coach volume speaker voice rotation large_type flip d13 v".split()
 
 
 @dataclass(frozen=True)

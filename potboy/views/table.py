@@ -8,11 +8,13 @@ from games.engine.actions import Roll
 from games.engine.board import Board
 from games.engine.events import Crowned, Event, Seated
 from games.engine.night import Night, Step
-from games.engine.question import Question, Throw
+from games.engine.question import Choice, Question, Throw
 from games.engine.standing import Standing
-from games.engine.words import Language, Text
+from games.engine.words import Language, Text, listed, phrase
+from games.rules.blackjack import BlackJackBoard
+from games.rules.tricks import TrickBoard
 from potboy.play import guest_names
-from potboy.text import money_wording
+from potboy.text import money_wording, wording
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,40 @@ class TableView:
         return self.question.player if self.question and not self.last.results else ""
 
     def prompt(self, words: Language) -> Text:
-        if self.question:
-            return self.question.prompt
+        question, house = self.question, self.standing.house
+        if isinstance(question, Choice) and question.player in house:
+            return phrase("{player} is thinking.", player=question.player)
+        if isinstance(question, Throw) and question.player in house:
+            return phrase(
+                "Throw {dice} for {player}, please.", dice=question.dice, player=question.hand or question.player
+            )
+        if question:
+            return question.prompt
+        if self.standing.knock_out == "won" and not self.standing.closed:
+            return wording.crowned(self._champions)
         return "" if self.standing.closed else words.sentence(self.waiting)
+
+    @property
+    def _champions(self) -> tuple[str, ...]:
+        """The latest."""
+        crowned = (event.players for event in self.last.events if isinstance(event, Crowned))
+        return next(crowned, tuple(self.standing.champions[-1:]))
+
+    @property
+    def race(self) -> Text:
+        """How things stand: what there is to beat, who is winning the trick, or who is left in a knock-out."""
+        board, queue = self.board, self.standing.willing
+        if isinstance(board, BlackJackBoard) and board.leaders:
+            return phrase("To beat: {total}, from {players}.", total=board.to_beat, players=listed(board.leaders))
+        if isinstance(board, TrickBoard) and board.winning:
+            return phrase("{player} is winning the trick.", player=board.winning)
+        if self.standing.knock_out == "on" and queue[2:]:
+            return phrase("{count} are still in. Next up: {players}.", count=len(queue), players=listed(queue[2:4]))
+        return ""
 
     def podium(self, events: tuple[Event, ...], serial: int) -> Scene:
         """The champions."""
-        names = tuple(self.standing.champions)
+        names = self._champions
         purses = tuple((name, self.last.purses[name]) for name in names)
         crowning = tuple(event for event in events if isinstance(event, Crowned))
         emblems = guest_names.emblems(self.standing, names)
@@ -60,6 +89,8 @@ class TableView:
         # Whoever got up at the end of a round stays in sight with its result.
         moved = {event.player for event in last.events if isinstance(event, Seated) and last.results}
         names = [name for name, state in now.seats.items() if state == "in" or name in moved]
+        if last.results and now.before and now.before.match:  # the pair who have just played, and not the next
+            names = list(now.before.match)
         return Scene(
             replace(self.board, places=places),
             tuple((name, last.purses[name]) for name in names),

@@ -6,31 +6,40 @@ from functools import partial
 
 from display.page import Bill, Games, Seating
 from games.engine import standing
-from games.engine.actions import Open, Refused
+from games.engine.actions import CHIPS, Open, Refused
 from games.engine.game import Game, seat_range
 from games.engine.standing import Standing
-from games.engine.words import Coins, Text, phrase
-from potboy.panel.dialogs import rules, seats
-from potboy.panel.dialogs.widgets import AMOUNTS, NEXT, PREVIOUS, Confirm, Item, Listing, Number, Pages
-from potboy.panel.ui import Key, Ui
-from potboy.play.commands import ChooseGame, between_rounds
+from games.engine.words import Coins, Text, phrase, plural
+from potboy.panel.dialogs import code, rules, seats
+from potboy.panel.dialogs.widgets import NEXT, PREVIOUS, Confirm, Item, Listing, Number, Pages
+from potboy.panel.ui import Do, Key, Ui
+from potboy.play.commands import ChangeSettings, ChooseGame, SitDown, between_rounds
 from potboy.text import money_wording
 from potboy.views.seats import guests
+from potboy.views.settings import AMOUNTS
 
 WHICH = {2: phrase("Which two?"), 4: phrase("Which four?")}
 
 
-def new_night(ui: Ui) -> None:
+def new_night(ui: Ui, seat_one: bool = False) -> None:
+    """Someone alone can only play the house, and so for chips."""
+
     def seated(opening: Open) -> None:
         def keep(money: str) -> None:
-            _choose_game(ui, replace(opening, money=money, buy_in=standing.usual_buy_in(money)))
+            _choose_game(ui, _keeping(ui, opening, money))
 
-        if fixed := ui.table.settings.fixed_money:
+        if fixed := CHIPS if len(opening.players) == 1 else ui.table.settings.fixed_money:
             keep(fixed)
         else:
             ui.open(MoneyChoice(ui, keep))
 
-    ui.open(seats.Gathering(ui, seated))
+    ui.open(bench := seats.Gathering(ui, seated))
+    if seat_one:
+        bench.take(SitDown())
+
+
+def _keeping(ui: Ui, opening: Open, money: str) -> Open:
+    return replace(opening, money=money, buy_in=standing.usual_buy_in(money) * min(ui.table.settings.stake, 1000))
 
 
 class MoneyChoice(Pages):
@@ -77,29 +86,52 @@ def change_players(ui: Ui) -> None:
 
 
 def _choose_game(ui: Ui, opening: Open | None) -> None:
-    """With an `opening`, it is a new night's first."""
+    """With an `opening`, it is a new night's first, and begins at once on the keeper's terms."""
     now = standing.opened(opening) if opening else between_rounds(ui.table)
-    seated = len(now.willing)
+    seated = len(now.people)
+
+    def lacking(game: Game) -> int:
+        return 0 if game.has_house and now.money == CHIPS else max(0, game.seats[0] - seated)
 
     def label(game: Game) -> Text:
-        if seated >= game.seats[0]:
-            return game.name
-        return phrase("{game} (needs {seats})", game=game.name, seats=seat_range(game))
+        if lacking(game):
+            return plural("{game} (needs {count} more)", "{game} (needs {count} more)", lacking(game), game=game.name)
+        return game.name
 
-    def chosen(game: Game) -> None:
-        def cast(players: tuple[str, ...]) -> None:
-            ui.open(TermsMenu(ui, ChooseGame(game.key, players=players, opening=opening)))
+    def chosen(game: Game, terms: bool) -> None:
+        def go(command: ChooseGame) -> None:
+            if terms or not opening:
+                ui.open(TermsMenu(ui, command))
+            else:
+                play(ui, command)
 
-        if seated > game.seats[1]:
-            ui.open(Casting(ui, game, now, cast))
+        command = ChooseGame(game.key, players=now.people, opening=opening)
+        if lacking(game) and game.has_house and opening:
+            text = phrase("The house will take the empty seats, but it plays only for chips. Nobody pays.")
+            for_chips = replace(command, opening=_keeping(ui, opening, CHIPS))
+            ui.open(Confirm(ui, phrase("Play just for fun?"), text, partial(go, for_chips)))
+        elif seated > game.seats[1]:
+            casting = Casting(ui, game, now, lambda players: go(replace(command, players=players)))
+            casting.knock_out = partial(go, replace(command, knock_out=True)) if game.fits(2) else None
+            ui.open(casting)
         else:
-            cast(now.willing)
+            go(command)
 
-    games = sorted(ui.table.session.games.values(), key=lambda game: (seated < game.seats[0], seated > game.seats[1]))
-    ui.open(GameList(ui, phrase("Which game?"), games, chosen, label))
+    offered = ui.table.settings.on_offer(ui.table.session.games)
+    games = sorted(
+        offered,
+        key=lambda game: (bool(lacking(game)), bool(lacking(game)) and not game.has_house, seated > game.seats[1]),
+    )
+    listing = GameList(ui, phrase("Which game?"), games, partial(chosen, terms=False), label)
+    listing.terms = partial(chosen, terms=True) if opening else None
+    if now.money == CHIPS and any(game.has_house and seated < game.seats[0] for game in games):
+        listing.prompt = phrase("The house takes any empty seat.")
+    ui.open(listing)
 
 
 class GameList(Listing):
+    terms: Callable[[Game], object] | None = None  # for a hold
+
     def __init__(
         self,
         ui: Ui,
@@ -109,11 +141,17 @@ class GameList(Listing):
         label: Callable[[Game], Text] = lambda game: game.name,
     ) -> None:
         super().__init__(ui, title, lambda: [(label(game), partial(chosen, game)) for game in games])
-        say = ui.words.say
+        say, self._games = ui.words.say, games
         self._bills = tuple(
             Bill(game.key, say(game.book.needs or seat_range(game)), say(game.book.length), say(game.book.origin))
             for game in games
         )
+
+    def keys(self) -> list[Key]:
+        choose, *rest = super().keys()
+        if self.terms:
+            choose = Key(phrase("Play"), choose.tap, phrase("Terms"), partial(self.terms, self._games[self.cursor]))
+        return [choose, *rest]
 
     def body(self) -> Games:
         return Games(self.labels(), self.cursor, bills=self._bills)
@@ -123,9 +161,10 @@ class Casting(Listing):
     """More are seated than the game takes. It asks for the players, or for those who watch if they are fewer."""
 
     ways = NEXT, PREVIOUS
+    knock_out: Do | None = None  # for a hold
 
     def __init__(self, ui: Ui, game: Game, now: Standing, done: Callable[[tuple[str, ...]], object]) -> None:
-        names, room = now.willing, game.seats[1]
+        names, room = now.people, game.seats[1]
         super().__init__(ui, WHICH.get(room, game.name), lambda: [(one, partial(self._tick, one)) for one in names])
         self._guests, self._done = guests(now, {}, names, ui.words), done
         self._ticked: list[str] = []
@@ -142,6 +181,13 @@ class Casting(Listing):
         if len(self._ticked) == self._wanted:
             ticked, self._ticked = self._ticked, []
             self._done(tuple(one.name for one in self._guests if (one.name in ticked) != self._by_watchers))
+
+    def keys(self) -> list[Key]:
+        choose, *rest = super().keys()
+        return [
+            replace(choose, hold_label=phrase("Knock-out"), hold=self.knock_out) if self.knock_out else choose,
+            *rest,
+        ]
 
     def body(self) -> Seating:
         return Seating(
@@ -190,6 +236,17 @@ class TermsMenu(Listing):
         if opening:
             items.append((say(phrase("Buy-in: {coins}", coins=Coins(opening.buy_in))), partial(self._buy_in, opening)))
         sentences = self._game.book.house_rules
-        return items + [
-            (sentences[rule][value], partial(self._next_value, rule)) for rule, value in choice.rules.items()
-        ]
+        items += [(sentences[rule][value], partial(self._next_value, rule)) for rule, value in choice.rules.items()]
+        if (
+            self._game.fits(2)
+            and len(now.people) > 2
+            and (self._game.fits(len(choice.players)) or not choice.knock_out)
+        ):
+            label = phrase("Knock-out: yes") if choice.knock_out else phrase("Knock-out: no")
+            items.append((label, partial(self._set, replace(self._command, knock_out=not choice.knock_out))))
+        return [*items, (phrase("Keep for every party"), code.guarded(self.ui, self._keep))]
+
+    def _keep(self) -> None:
+        choice = self._choice
+        ChangeSettings({"stake": choice.stake, "rules": {choice.game: choice.rules}}).act(self.ui.table)
+        self.news = phrase("New parties will begin with this stake and these rules.")

@@ -10,7 +10,7 @@ from games.engine.words import Text, listed, phrase, plural
 from hardware.source import Focus
 from potboy.camera.worker import CameraWorker
 from potboy.checks import BUTTONS
-from potboy.panel.dialogs import settings_menu
+from potboy.panel.dialogs import code, settings_menu
 from potboy.panel.dialogs.widgets import picture
 from potboy.panel.ui import CameraDialog, Do, Key, Ui
 from potboy.text import device_wording, wording
@@ -228,6 +228,14 @@ class TrialStep(GuideStep):
         return Key(phrase("Die: {kind}", kind=kind_name(self.kind)), self._next_die), Key()
 
 
+class CodeStep(GuideStep):
+    name, needs_camera = phrase("The keeper's code"), False
+    prompt = phrase("A code keeps strangers out of the settings, and away from the keeper's link.")
+
+    def keys(self) -> Sequence[Key]:
+        return Key(phrase("Set a code"), partial(code.choose, self.ui)), Key()
+
+
 STEPS: tuple[type[GuideStep], ...] = (
     AimStep,
     AreaStep,
@@ -238,11 +246,14 @@ STEPS: tuple[type[GuideStep], ...] = (
     DirectionStep,
     SoundStep,
     ButtonsStep,
+    CodeStep,
     TrialStep,
 )
 
 
 class Guide(CameraDialog):
+    stays = True
+
     def __init__(self, ui: Ui, camera: CameraWorker, test_sound: Do) -> None:
         super().__init__(ui)
         self.camera, self.test_sound = camera, test_sound

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from display.page import Label, Page
 from games.engine.actions import Refused
 from games.engine.words import Text, phrase
+from potboy.panel.dialogs import code
 from potboy.panel.dialogs.widgets import Confirm, Item, Listing, Pages, choose_from
 from potboy.panel.ui import Do, Key, Ui
 from potboy.store import league as store
@@ -55,11 +56,13 @@ def shelves(ui: Ui, title: Text, numbers: Sequence[int], line: Callable[[int], S
     ui.open(Shelves(ui, title, numbers, line))
 
 
-def menu(ui: Ui) -> None:
+def menu(ui: Ui, season: int = 0) -> None:
+    """Of the present season, unless it is given an earlier one's number."""
     journal, games = ui.table.session.journal, ui.table.session.games
     store.write_up(journal)
-    league = League.of(journal)
-    if not (league.nights or league.struck):
+    seasons = store.seasons(journal)
+    league = League.of(journal, seasons[season - 1])
+    if not (league.nights or league.struck or seasons[1:]):
         raise Refused(league_wording.EMPTY)
 
     def by_game() -> None:
@@ -78,7 +81,23 @@ def menu(ui: Ui) -> None:
         (PAST, partial(_past_nights, ui, league)),
         *([(CHAMPIONS, partial(_champions, ui, league.champions))] if league.champions else []),
     ]
-    choose_from(ui, league_wording.TITLE, items, league_wording.after(len(league.nights)))
+    if not league.nights:
+        items = items[2:] if league.struck else []
+    if not season:
+        items += [(phrase("Season {number}", number=n), partial(menu, ui, n)) for n in range(len(seasons) - 1, 0, -1)]
+        text = phrase("The league starts afresh with the next night. This season is kept, and can still be looked at.")
+        asking = Confirm(ui, phrase("Start a new season?"), text, partial(_start_season, ui))
+        items.append((phrase("Start a new season"), code.guarded(ui, partial(ui.open, asking))))
+    title = phrase("Season {number}", number=season) if season else league_wording.TITLE
+    choose_from(ui, title, items or [(phrase("Back"), ui.back)], league_wording.after(len(league.nights)))
+    bests = [league_wording.best_today(store.today(journal)), league_wording.best_of_season(league)]
+    ui.dialog.news = " ".join(map(ui.table.settings.wording.say, filter(None, bests[bool(season) :])))
+
+
+def _start_season(ui: Ui) -> None:
+    store.start_season(ui.table.session.journal)
+    ui.go_home()
+    menu(ui)
 
 
 def _table(ui: Ui, title: Text, size: int, placed: Callable[[int], tuple[Member, Score]]) -> None:
@@ -129,10 +148,13 @@ class PastNight(Pages):
     def keys(self) -> list[Key]:
         done, *rest = super().keys()
         if self._struck:
-            return [replace(done, hold_label=phrase("Count it"), hold=self._strike), *rest]
+            return [replace(done, hold_label=phrase("Count it"), hold=code.guarded(self.ui, self._strike)), *rest]
         text = phrase("The night keeps its ledger, and can be counted again.")
         asking = Confirm(self.ui, phrase("Strike it from the league?"), text, self._strike)
-        return [replace(done, hold_label=phrase("Strike"), hold=partial(self.ui.open, asking)), *rest]
+        return [
+            replace(done, hold_label=phrase("Strike"), hold=code.guarded(self.ui, partial(self.ui.open, asking))),
+            *rest,
+        ]
 
 
 def _past_nights(ui: Ui, league: League) -> None:

@@ -8,9 +8,10 @@ from games.engine.words import Text, phrase
 from hardware import system
 from potboy.panel import qr_codes
 from potboy.panel.devices import Devices, Leaving
-from potboy.panel.dialogs import choosing, league, phone_menu, reckoning, rules, seats, settings_menu
+from potboy.panel.dialogs import choosing, code, league, phone_menu, reckoning, rules, seats, settings_menu
 from potboy.panel.dialogs.auditing import Auditing
 from potboy.panel.dialogs.checkup import Checkup
+from potboy.panel.dialogs.code import guarded
 from potboy.panel.dialogs.guide import Guide
 from potboy.panel.dialogs.teaching import Teaching, taught_menu
 from potboy.panel.dialogs.widgets import Confirm, Item, Listing, choose_from, confirm
@@ -33,7 +34,7 @@ class Menus:
     def _night_items(self) -> list[Item]:
         ui, night = self._ui, self._ui.table.session.night
         owing: list[Item] = [(name, partial(self._farewell, name)) for name in unsettled(night.standing, night.purses)]
-        watched = "watching" in night.standing.seats.values()
+        watched = "watching" in night.standing.seats.values() and not night.standing.knock_out
         changes: list[Item | None] = [
             (phrase("Change the game"), partial(choosing.change_game, ui)),
             (phrase("Change who plays"), partial(choosing.change_players, ui)) if watched else None,
@@ -63,10 +64,10 @@ class Menus:
             (phrase("Rules"), self.rules),
             (phrase("League and past nights"), partial(league.menu, ui)),
             (phrase("Dice and cards"), self._dice),
-            (phrase("Camera"), self.guide),
+            (phrase("Camera"), guarded(ui, self.guide)),
             *([phone_menu.item(ui, phones)] if phones else []),
             *(settings_menu.switch(ui, key) for key in ("muted", "odds", "coach")),
-            (phrase("Settings"), self._settings),
+            (phrase("Settings"), guarded(ui, self._settings)),
             (phrase("Shut down"), self.shut_down),
         ]
 
@@ -94,21 +95,22 @@ class Menus:
         lessons: list[Item] = [(kind_name(kind), partial(self.teach, kind)) for kind in (*DICE, "cards")]
         items: list[Item] = [
             (phrase("Audit or test a die"), partial(choose_from, ui, phrase("Which die?"), audits)),
-            (phrase("Teach a die or a deck"), partial(choose_from, ui, phrase("Teach which?"), lessons)),
-            (phrase("What has been taught"), partial(taught_menu, ui, self._devices.taught)),
+            (phrase("Teach a die or a deck"), guarded(ui, partial(choose_from, ui, phrase("Teach which?"), lessons))),
+            (phrase("What has been taught"), guarded(ui, partial(taught_menu, ui, self._devices.taught))),
         ]
         choose_from(ui, phrase("Dice and cards"), items)
 
     def _settings(self) -> None:
         ui = self._ui
         more: list[Item] = [(phrase("Check the table"), lambda: ui.open(Checkup(ui, self._devices)))]
+        more.append((phrase("The keeper's code"), partial(code.choose, ui)))
         if system.is_service():
             more.append((phrase("Login prompt"), self._login_prompt))
         settings_menu.show(ui, more)
 
     def shut_down(self) -> None:
         advice = phrase("Wait for the green light to stop before you pull the plug.")
-        self._confirm_leaving(phrase("Shut down?"), Leaving.POWER_OFF, advice)
+        code.guard(self._ui, partial(self._confirm_leaving, phrase("Shut down?"), Leaving.POWER_OFF, advice))
 
     def _login_prompt(self) -> None:
         advice = phrase(

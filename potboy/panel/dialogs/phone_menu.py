@@ -6,6 +6,7 @@ from display import page
 from games.engine.words import Text, phrase
 from potboy.panel import qr_codes
 from potboy.panel.devices import PhoneSwitch
+from potboy.panel.dialogs import code
 from potboy.panel.dialogs.widgets import Confirm, Item, Listing
 from potboy.panel.ui import Dialog, Do, Key, Ui
 
@@ -67,7 +68,7 @@ class Showing(Dialog):
         return [
             Key(phrase("Done"), self.ui.back),
             Key(phrase("Next code"), self._turn if len(self._codes()) > 1 else None),
-            Key(phrase("Options"), partial(_options, self.ui, self._phones)),
+            Key(phrase("Options"), code.guarded(self.ui, partial(_options, self.ui, self._phones))),
             self.back_key(),
         ]
 
@@ -108,7 +109,7 @@ def _options(ui: Ui, phones: PhoneSwitch) -> None:
 
     def items() -> list[Item]:
         return [
-            (phrase("Show the keeper's link"), keeper),
+            (phrase("Show the keeper's link"), partial(code.guard, ui, keeper, needs_a_code=True)),
             (phrase("Hotspot: on") if phones.hotspot else phrase("Hotspot: off"), hotspot),
             (phrase("Make new links"), renew),
             (phrase("Switch phones off"), switch_off),
@@ -120,4 +121,5 @@ def _options(ui: Ui, phones: PhoneSwitch) -> None:
 
 
 def item(ui: Ui, phones: PhoneSwitch) -> Item:
-    return phrase("Phones: on") if phones.on else phrase("Phones: off"), partial(_show, ui, phones)
+    show = partial(_show, ui, phones)
+    return (phrase("Phones: on"), show) if phones.on else (phrase("Phones: off"), code.guarded(ui, show))

@@ -14,7 +14,7 @@ from potboy.store.losses import Loss
 class Reviewing(Pages):
     """A night has gone back to its last whole state. It stays up until it is answered."""
 
-    decides = snapshot = True
+    decides = snapshot = stays = True
 
     def __init__(self, ui: Ui, loss: Loss) -> None:
         lines: list[Text] = [*ui.words.loss(loss), phrase("This list stays with the night's results.")]
@@ -50,4 +50,5 @@ def offer_restore(ui: Ui, restore: Callable[[Path], object], backups: Sequence[P
     text = phrase(
         "The USB stick holds a backup of a table: its nights, league, settings, taught pieces and house games."
     )
-    ui.open(Confirm(ui, phrase("Restore it?"), text, yes))
+    ui.open(offer := Confirm(ui, phrase("Restore it?"), text, yes))
+    offer.stays = True

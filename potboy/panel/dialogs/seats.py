@@ -68,7 +68,11 @@ class Bench(Dialog):
 
     def _name(self, title: Text, done: Callable[[str], object], leavers: bool = True) -> None:
         ui, now, known = self.ui, self.coming, regulars.names(self.ui.table.session.journal)
-        gone = [name for name, state in now.seats.items() if state == "gone"][-RECENT_LEAVERS:] if leavers else []
+        gone = (
+            [name for name, state in now.seats.items() if state == "gone" and name not in now.house][-RECENT_LEAVERS:]
+            if leavers
+            else []
+        )
         free = [name for name in known if name not in (now.present if leavers else now.seats)]
 
         def spelled(name: str) -> None:
@@ -91,7 +95,8 @@ class Bench(Dialog):
             (phrase("Sit out"), partial(self.take, GetUp(name, for_good=False))),
             (phrase("Play again"), partial(self.take, SitDown(name))),
         ]
-        offered = (state != "gone", state in ("in", "watching"), state in ("out", "gone"))
+        person = name not in self.standing.house
+        offered = (state != "gone", person and state in ("in", "watching"), person and state in ("out", "gone"))
         return [item for item, offer in zip(items, offered, strict=True) if offer]
 
     def seat_menu(self, name: str) -> None:
@@ -178,7 +183,7 @@ class Gathering(Bench):
     def keys(self) -> list[Key]:
         *keys, back = super().keys()
         seated = self._standing.players
-        if any(game.seats[0] <= len(seated) for game in self.ui.table.session.games.values()):
+        if seated:
             back = replace(back, label=phrase("Play"), tap=partial(self._done, self._opening(seated)))
         return [*keys, back]
 

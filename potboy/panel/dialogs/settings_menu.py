@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from games.engine.actions import Refused
 from games.engine.words import Language, Text, phrase, plural
 from potboy.config.settings import Settings
 from potboy.panel.dialogs.spelling import Spelling
@@ -13,7 +14,7 @@ from potboy.play.commands import ChangeSettings
 from potboy.views.settings import PLAIN_COIN, VOLUMES, option
 
 Named = tuple[Text, dict[str, Any]]  # a choice's name, and the settings that it makes
-ORDER = "language volume speaker voice money coin rotation large_type flip d13 v".split()
+ORDER = "language volume speaker voice money stake coin rotation large_type flip d13 v".split()
 OLD_COINS = (
     plural("penny", "pence", 1),
     plural("farthing", "farthings", 1),
@@ -31,14 +32,37 @@ def change(ui: Ui, **changes: Any) -> None:
 def show(ui: Ui, more: list[Item]) -> None:
     made: tuple[Settings, list[Item]] | None = None
 
+    games = phrase("Games on offer"), partial(_games, ui)
+
     def items() -> list[Item]:
         """They are made again only after a change, since finding the speakers and voices reads the disk."""
         nonlocal made
         if not made or made[0] is not ui.table.settings:
-            made = ui.table.settings, [*(_item(ui, key) for key in ORDER), *more]
+            made = ui.table.settings, [*(_item(ui, key) for key in ORDER), games, *more]
         return made[1]
 
     ui.open(Listing(ui, phrase("Settings"), items))
+
+
+def _games(ui: Ui) -> None:
+    games = ui.table.session.games
+
+    def offered() -> list[str]:
+        return [game.key for game in ui.table.settings.on_offer(games)]
+
+    def toggle(key: str) -> None:
+        if not (keys := tuple(one for one in games if (one in offered()) != (one == key))):
+            raise Refused(phrase("one game at least must be on offer"))
+        change(ui, games=keys if len(keys) < len(games) else ())
+
+    def items() -> list[Item]:
+        yes, no = phrase("{game}: on offer"), phrase("{game}: put away")
+        return [
+            ((yes if key in offered() else no).filled(game=game.name), partial(toggle, key))
+            for key, game in games.items()
+        ]
+
+    ui.open(Listing(ui, phrase("Games on offer"), items))
 
 
 def _item(ui: Ui, key: str) -> Item:

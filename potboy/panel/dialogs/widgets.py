@@ -12,7 +12,6 @@ from vision import crops
 from vision.labels import Array
 
 Item = tuple[Text, Do]
-AMOUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100, 200, 500, 1000)
 NEXT, PREVIOUS, MORE, LESS = phrase("Next"), phrase("Previous"), phrase("More"), phrase("Less")
 
 

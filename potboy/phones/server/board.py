@@ -7,7 +7,7 @@ from display.art.emblems import Emblem
 from games.engine import standing
 from games.engine.actions import Seat
 from games.engine.coins import Direction
-from games.engine.events import Crowned
+from games.engine.events import Crowned, MatchCalled
 from games.rules.dreidel import DreidelBoard
 from games.rules.dublets import DubletsBoard
 from games.rules.gluckhaus import GluckhausBoard
@@ -30,7 +30,7 @@ def html(state: State, words: Wording) -> str:
         return render("board", words, night=None)
     now = night.standing
     last = state.told[0] if state.told else night.last.events
-    moves = words.events(event for event in last if isinstance(event, Direction | Crowned))
+    moves = words.events(event for event in last if isinstance(event, Direction | Crowned | MatchCalled))
     page = partial(render, "board", words, night=night, moves=moves, money=money_wording.NAMES[now.money])
     if now.closed:
         return page(layout="reckoning", ranking=seats.reckoning(now, night.last, words), square=SQUARE[now.money])
@@ -72,6 +72,6 @@ def _seat(tonight: TableView, asked_as: str) -> Own:
     for name in reversed(now.seats):
         if any(standing.same_name(asked_as, known) for known in (name, *now.formerly.get(name, ()))):
             seated = "your_turn" if tonight.turn == name else "seated"
-            state = {"gone": "you_left", "broke": "broke"}.get(now.seats[name], seated)
+            state = {"gone": "you_left", "broke": "broke", "beaten": "beaten"}.get(now.seats[name], seated)
             return Own(state, name, tonight.last.purses[name], guest_names.emblems(now).get(name))
     return Own(name=asked_as)

@@ -67,7 +67,7 @@ async def _terms(visit: Visit) -> web.Response:
     state, (now, _), game = visit.table.state, _now(visit), visit.table.shelf.games.get(visit.text("game"))
     if game is None:
         raise Refused(UNCLEAR)
-    names = now.willing or state.asking
+    names = now.people or state.asking
     playing = now.playing(game.key) or names
     return visit.page(
         "seats-terms",
@@ -93,6 +93,7 @@ def _choice(visit: Visit) -> ChooseGame:
         {field.removeprefix("rule-"): value for field, value in visit.fields.items() if field.startswith("rule-")},
         tuple(name for field, name in visit.fields.items() if field.startswith("plays-")),
         None if state.tonight else Open(tuple(state.asking), buy_in, money=money),
+        knock_out="knock-out-on" in visit.fields if "knock-out" in visit.fields else None,
     )
 
 
