@@ -169,11 +169,17 @@ class Pieces:
 
 @dataclass(frozen=True)
 class Wheel:
-    """One of many short values, with its neighbours, under what has been entered so far."""
+    """One of many short values, with its neighbours."""
 
     values: tuple[str, ...]
     cursor: int
-    entered: str = ""
+
+
+@dataclass(frozen=True)
+class Slip:
+    """What has been spelt so far."""
+
+    words: str
 
 
 class Podium(Board):
@@ -204,7 +210,7 @@ class Scene:
         return sum(len(event.values) for event in self.events if isinstance(event, Thrown))
 
 
-Body = Menu | Seating | Text | Ranking | Code | Pieces | Wheel | Scene | Audit
+Body = Menu | Seating | Text | Ranking | Code | Pieces | Wheel | Slip | Scene | Audit
 
 
 @dataclass(frozen=True)
@@ -229,6 +235,7 @@ class Page:
     coach: str = ""
     waiting: tuple[WaitingPieces, ...] = ()  # in order
     waiting_label: str = ""
+    pad: tuple[str, ...] = ()  # more keys, for a finger
     hold: Hold | None = None
     preview: Preview | None = None
     large_type: bool = False  # a 1080p screen is small, and has no room to spare

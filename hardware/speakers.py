@@ -6,6 +6,7 @@ from pathlib import Path
 
 CARDS = Path("/proc/asound")
 AUTO = "auto"
+BUILT_IN = ("vc4hdmi", "Headphones", "b1", "b2", "ALSA", "HDMI")  # how the names of the Pi's own cards begin
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,10 @@ class Speaker:
 
 
 def connected() -> list[Speaker]:
-    """USB first. A webcam's microphone is a card too, but has nothing to play through."""
+    """USB first, then a sound HAT, and the Pi's own HDMI and jack last.
+
+    A webcam's microphone is a card too, but has nothing to play through.
+    """
     found = []
     for card in sorted(CARDS.glob("card[0-9]*")):
         try:
@@ -28,7 +32,7 @@ def connected() -> list[Speaker]:
                 found.append(Speaker((card / "id").read_text().strip(), (card / "usbid").exists()))
         except OSError:  # it has just been unplugged
             continue
-    return sorted(found, key=lambda speaker: not speaker.usb)
+    return sorted(found, key=lambda speaker: (not speaker.usb, speaker.name.startswith(BUILT_IN)))
 
 
 def choose(name: str) -> Speaker | None:

@@ -13,7 +13,7 @@ changes=/var/lib/potboy-install  # what was changed outside our own files, for u
 packages="python3-venv python3-pip python3-setuptools python3-wheel python3-numpy python3-opencv python3-pygame
     python3-tomlkit python3-pil python3-platformdirs python3-tqdm python3-gpiozero python3-picamera2 python3-lgpio
     python3-babel python3-reportlab python3-aiohttp python3-ifaddr python3-jinja2 python3-limits python3-segno
-    dnsmasq-base
+    python3-bidi fonts-symbola dnsmasq-base
     espeak-ng alsa-utils fontconfig fonts-droid-fallback libegl1 libgles2 libgbm1 libgl1-mesa-dri polkitd"
 # shellcheck disable=SC2086  # the list is meant to be split
 if [ "$(dpkg-query -W -f '${db:Status-Status}\n' $packages 2>&1 | sort -u)" != installed ]; then

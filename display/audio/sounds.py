@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from display import timeline
 from display.audio.speech import Sound
-from games.engine.events import Event, NightClosed, Paid, Reneged, Totalled
+from games.engine.events import CardsDone, Event, NightClosed, Paid, Reneged, Totalled
 
 RATE, LOUDEST = 22050, 20000
 Wave = NDArray[np.float64]
@@ -17,6 +17,7 @@ Partials = tuple[tuple[float, float, float], ...]  # each one's multiple of the 
 COIN: Partials = ((1, 0.3, 0.05), (1.73, 0.22, 0.04), (2.33, 0.15, 0.025), (3.1, 0.1, 0.012))
 BELL: Partials = ((0.5, 0.2, 0.3), (1, 0.35, 0.25), (1.19, 0.2, 0.2), (1.5, 0.1, 0.15), (2, 0.2, 0.1))
 DRUM: Partials = ((1, 0.5, 0.07), (1.59, 0.3, 0.05), (2.14, 0.2, 0.03))
+CHIME: Partials = ((1, 0.6, 0.04),)
 FANFARE = ((0, 392, 0.1), (0.11, 523, 0.1), (0.22, 659, 0.1), (0.33, 784, 0.5), (0.33, 523, 0.5))  # at, pitch, for
 
 
@@ -47,6 +48,8 @@ def _notes(events: Sequence[Event]) -> Iterator[tuple[float, Wave]]:
                 yield from ((0, _struck(196, DRUM)), (0.16, _struck(147, DRUM)))
             case Paid():
                 yield from ((0.07 * number, _struck(2500 + 200 * number, COIN)) for number in range(4))
+            case CardsDone():  # two falling notes, at which the cards may be swept
+                yield from ((0.2 * place, _struck(pitch, CHIME)) for place, pitch in enumerate((1319, 988)))
             case NightClosed():
                 yield from ((start, _struck(660, BELL)) for start in (0, 0.4))
 
@@ -60,9 +63,3 @@ def of(events: Sequence[Event]) -> Sound | None:
     for start, wave in notes:
         mixed[start : start + len(wave)] += wave
     return Sound((np.tanh(mixed) * LOUDEST).astype(np.int16), RATE)
-
-
-def chime() -> Sound:
-    """Two falling bell notes."""
-    notes = [_struck(pitch, ((1, 0.45, 0.04),)) for pitch in (1319, 988)]
-    return Sound((np.concatenate(notes) * LOUDEST).astype(np.int16), RATE)

@@ -2,13 +2,14 @@
 
 import io
 import os
+import re
 import select
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 import wave
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -20,6 +21,7 @@ from numpy.typing import NDArray
 from display.errors import DisplayError
 
 LONGEST = 30  # seconds for one line
+SILENCE = 30  # of a sample's 32767
 
 
 class VoiceFault(Enum):
@@ -48,52 +50,54 @@ class Sound:
         with wave.open(io.BytesIO(data)) as file:
             return cls(np.frombuffer(file.readframes(file.getnframes()), np.int16), file.getframerate())
 
-    def wav(self, volume: int = 100) -> bytes:
-        """The gain is the volume squared, so that equal steps sound about equal."""
-        data = io.BytesIO()
-        with wave.open(data, "wb") as file:
-            file.setparams((1, 2, self.rate, 0, "NONE", ""))
-            file.writeframes((self.samples * (volume / 100) ** 2).astype(np.int16).tobytes())
-        return data.getvalue()
+    def at(self, rate: int, faster: float = 1) -> NDArray[np.float32]:
+        """Without the silence at its ends. What is `faster` is higher too."""
+        loud = np.flatnonzero(np.abs(self.samples.astype(np.int32)) > SILENCE)
+        samples = self.samples[loud[0] : loud[-1] + 1] if loud.size else np.zeros(1)
+        places = np.arange(0, len(samples), faster * self.rate / rate)
+        return np.interp(places, np.arange(len(samples)), samples).astype(np.float32)
 
 
 def last_line(output: bytes) -> str:
     return output.decode(errors="replace").strip().rpartition("\n")[2]
 
 
-def espeak_command(language: str) -> list[str]:
-    return ["espeak-ng", "-v", "en-gb" if language == "en" else language, "-s", "160", "--stdin"]
+def espeak(language: str) -> "Engine":
+    program = [sys.executable, "-I", "-S", str(Path(__file__).with_name("espeak.py"))]
+    return Engine([*program, language], VoiceFault.NO_ENGINE)
 
 
-def espeak(text: bytes, language: str, run: Callable[[list[str], bytes], bytes]) -> Sound:
-    try:
-        return Sound.from_wav(run([*espeak_command(language), "--stdout"], text))
-    except (OSError, EOFError, wave.Error) as error:
-        raise VoiceError(VoiceFault.NO_ENGINE, str(error)) from None
+def piper(model: str) -> "Engine":
+    if not (os.path.isfile(model) and os.access(model, os.R_OK)):
+        raise VoiceError(VoiceFault.NO_MODEL, model)
+    if not shutil.which("piper"):
+        raise VoiceError(VoiceFault.NO_PIPER)
+    return Engine(["piper", "--model", os.path.abspath(model), "--output_dir"], VoiceFault.PIPER_FAILED)
 
 
-class Piper:
-    """One process for the whole night, since loading a voice takes seconds."""
+class Engine:
+    """One process for the whole night, since loading a voice takes time. `command` is given a folder to write in."""
 
-    def __init__(self, model: str) -> None:
-        if not (os.path.isfile(model) and os.access(model, os.R_OK)):
-            raise VoiceError(VoiceFault.NO_MODEL, model)
-        if not shutil.which("piper"):
-            raise VoiceError(VoiceFault.NO_PIPER)
+    def __init__(self, command: list[str], fault: VoiceFault) -> None:
+        self._fault = fault
         try:
             self._folder = tempfile.TemporaryDirectory(prefix="potboy-")
             self._process = subprocess.Popen(
-                ["piper", "--model", os.path.abspath(model), "--output_dir", self._folder.name],
+                [*command, self._folder.name],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 bufsize=0,
             )
         except OSError as error:
-            raise VoiceError(VoiceFault.PIPER_FAILED, str(error)) from None
+            raise VoiceError(fault, str(error)) from None
 
-    def speak(self, text: bytes) -> Sound:
+    def speak(self, words: str) -> Sound:
+        """The words go by standard input, where they cannot be an option. Brackets would be phonemes or markup."""
         assert self._process.stdin
+        if not re.search(r"[^\W_]", words):  # Piper would not answer
+            return Sound(np.zeros(1, np.int16), 1000)
+        text = re.sub(r"[\[\]<>\x00-\x1f\x85\u2028\u2029]", " ", words).encode(errors="replace")
         try:
             with suppress(BrokenPipeError):  # it has ended, and its last words say why
                 self._process.stdin.write(text + b"\n")
@@ -103,7 +107,7 @@ class Piper:
             file.unlink()
             return Sound.from_wav(data)
         except (OSError, EOFError, ValueError, wave.Error) as error:
-            raise VoiceError(VoiceFault.PIPER_FAILED, str(error)) from None
+            raise VoiceError(self._fault, str(error)) from None
 
     def _wait_for_file(self) -> None:
         """Each build of Piper names a file when it is whole: one on standard output, another in its log."""

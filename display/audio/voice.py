@@ -1,24 +1,22 @@
-"""Calls the game aloud, in other processes, so that it can neither block play nor end it."""
+"""Calls the game aloud, through other processes, so that it can neither block play nor end it."""
 
-import re
-import shutil
-import subprocess
-import tempfile
 import threading
-from collections import deque
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+
+import numpy as np
 
 from display.audio import sounds, speech
-from display.audio.speech import LONGEST, Piper, Sound, VoiceError, VoiceFault
-from display.errors import DisplayError
+from display.audio.mixer import Line, Mixer, Samples
+from display.audio.sounds import RATE
+from display.audio.speech import Engine, VoiceError, VoiceFault
+from display.audio.stream import BUFFER, Stream
 from games.engine.events import Event
 
-CHIME = "\a"
-BACKLOG = 6  # lines
-PLAYERS = ("aplay", "paplay", "afplay")
-Run = Callable[[list[str], bytes], bytes]
+CHUNK = 0.04  # seconds of sound that are sent at a time
+LOOK = 2.0  # seconds between looks at which speaker is there, and between tries at one that fails
+HOUSE = 1.18  # how much quicker and higher the house speaks
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,9 @@ class Manner:
     engine: str = "auto"  # or "piper", "espeak-ng" or "off"
     piper_model: str = ""
     volume: int = 100
-    device: Callable[[], str] = str  # ALSA's name for the speaker, asked at each line since one may be plugged in late
+    device: Callable[[], str] = (
+        str  # ALSA's name for the speaker, asked again and again since one may be plugged in late
+    )
     language: str = "en"
 
     @property
@@ -35,173 +35,145 @@ class Manner:
         return self.piper_model if self.engine == "piper" or (self.engine == "auto" and self.piper_model) else None
 
 
-class _Hushed(DisplayError):
-    """The line in hand is no longer wanted."""
-
-
-def _player() -> str | None:
-    return next(filter(shutil.which, PLAYERS), None)
-
-
-def _play(sound: Sound, manner: Manner, run: Run) -> None:
-    if player := _player():
-        device = manner.device() if player == "aplay" else ""
-        with tempfile.NamedTemporaryFile(suffix=".wav") as file:
-            file.write(sound.wav(manner.volume))
-            file.flush()
-            run([player, *(["-D", device] if device else []), file.name], b"")
+def spoken(engine: Engine, line: Line) -> Samples:
+    return engine.speak(line.words).at(RATE, HOUSE if line.house else 1)
 
 
 class Voice:
-    """`report` hears of each fault once, on the voice's thread. espeak-ng stands in for a Piper that fails."""
+    """`report` hears of each fault once, on one of the voice's threads. espeak-ng stands in for a Piper that fails."""
 
     def __init__(self, manner: Manner | None = None, report: Callable[[VoiceError], object] = lambda error: None):
         self._manner, self._report = manner or Manner(), report
-        self._lines: deque[tuple[str, bool]] = deque(maxlen=BACKLOG)  # each with whether it outlives the next input
-        self._events: Sequence[Event] = ()  # still to be sounded
-        self._prompting = False  # the line in hand is a prompt
-        self._changed = threading.Condition()
-        self._speaking: subprocess.Popen[bytes] | None = None
-        self._hushes, self._closed, self._busy = 0, False, True
-        self._piper: Piper | None = None
-        self._loaded: str | None = None
+        self._mixer, self._changed = Mixer(), threading.Condition()
+        self._closed = False
+        self._engine: Engine | None = None
+        self._stream: Stream | None = None
+        self._loaded: object = None  # the voice and language that the engine is for
         self._reported: set[VoiceFault] = set()
-        self._thread = threading.Thread(target=self._work, name="voice", daemon=True)
-        self._thread.start()
+        self._threads = [threading.Thread(target=work, name="voice", daemon=True) for work in (self._speak, self._play)]
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def _audible(self) -> bool:
+        return self._manner.engine != "off" and self._manner.volume > 0
 
     def change(self, manner: Manner) -> None:
         with self._changed:
             self._manner, self._reported = manner, set()
             self._changed.notify_all()
 
-    def say(self, news: list[str], prompt: str = "") -> None:
-        """Queues news, and then a prompt in place of any that has not been said yet."""
+    def say(self, lines: list[Line], prompt: str = "") -> None:
         with self._changed:
-            waiting = [line for line in self._lines if line[1]]
-            self._lines.clear()
-            self._lines.extend([*waiting, *((line, True) for line in news), *([(prompt, False)] if prompt else [])])
-            self._changed.notify_all()
+            if self._audible:
+                self._mixer.say(lines, prompt)
+                self._changed.notify_all()
 
     def sound(self, events: Sequence[Event]) -> None:
-        """Sounds what has happened, ahead of any words that wait. It cuts short the prompt that it answers."""
+        """There has been an input. It sounds what came of that, and drops whatever words are now out of date."""
+        effect = sounds.of(events) if self._audible else None
         with self._changed:
-            self._events = events
-            if self._prompting:
-                self._interrupt()
-            self._changed.notify_all()
-
-    def wait(self) -> None:
-        """Returns when all has been said."""
-        with self._changed:
-            self._changed.wait_for(lambda: not (self._lines or self._events or self._busy) or self._closed)
+            self._mixer.overtake()
+            if effect:
+                self._mixer.play(effect.samples.astype(np.float32))
 
     def hush(self) -> None:
         """Drops everything, even in mid-word."""
         with self._changed:
-            self._lines.clear()
-            self._events = ()
-            self._interrupt()
+            self._mixer.hush()
 
-    def _interrupt(self) -> None:
-        self._hushes += 1
-        if self._speaking:
-            self._speaking.kill()
+    def wait(self) -> None:
+        """Returns when all has been said."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or (not self._mixer.busy and self._loaded == self._wanted))
+        time.sleep(3 * BUFFER if self._audible else 0)
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            self.hush()
             self._changed.notify_all()
-        if piper := self._piper:
-            piper.kill()
-        self._thread.join(1)
-
-    def _work(self) -> None:
-        while True:
-            with self._changed:
-                self._busy = self._prompting = False
-                self._changed.notify_all()
-                self._changed.wait_for(
-                    lambda: self._lines or self._events or self._closed or self._manner.model != self._loaded
-                )
-                if self._closed:
-                    break
-                self._busy, manner, hushes = True, self._manner, self._hushes
-                events, self._events = self._events, ()
-                line, lasting = self._lines.popleft() if self._lines and not events else ("", True)
-                self._prompting = not lasting
-            if manner.model != self._loaded:
-                self._load(manner.model)
-            try:
-                if manner.engine != "off" and manner.volume:
-                    run = partial(self._run, hushes)
-                    if sound := sounds.chime() if line == CHIME else sounds.of(events):
-                        _play(sound, manner, run)
-                    else:
-                        self._utter(line, manner, run)
-            except _Hushed:
-                pass
-            except VoiceError as error:
-                self._fault(error)
-            except OSError as error:
-                self._fault(VoiceError(VoiceFault.NOT_PLAYED, str(error)))
-        self._load(None)
+        for process in (self._engine, self._stream):
+            if process:
+                process.kill()
+        for thread in self._threads:
+            thread.join(1)
 
     def _fault(self, error: VoiceError) -> None:
         if error.fault not in self._reported and not self._closed:
             self._reported.add(error.fault)
             self._report(error)
 
-    def _load(self, model: str | None) -> None:
-        self._unload()
-        self._loaded = model
+    # Words into samples
+
+    @property
+    def _wanted(self) -> tuple[bool, str | None, str]:
+        return self._audible, self._manner.model, self._manner.language
+
+    def _speak(self) -> None:
+        while not self._closed:
+            with self._changed:
+                self._changed.wait_for(lambda: self._closed or self._loaded != self._wanted or self._mixer.unvoiced())
+                wanted, utterance = self._wanted, self._mixer.unvoiced()
+            if wanted != self._loaded:
+                self._load(wanted[1], wanted[0])
+            samples = self._samples(utterance.line) if utterance else None
+            with self._changed:
+                self._loaded = wanted
+                if utterance and samples is not None:
+                    self._mixer.voiced(utterance, samples)
+                self._changed.notify_all()
+        self._load(None, audible=False)
+
+    def _load(self, model: str | None, audible: bool = True) -> None:
+        if engine := self._engine:
+            self._engine = None
+            engine.close()
         try:
-            self._piper = None if model is None else Piper(model)
+            if audible and not self._closed:
+                self._engine = speech.espeak(self._manner.language) if model is None else speech.piper(model)
         except VoiceError as error:
             self._fault(error)
+            self._load(None, audible=model is not None)
 
-    def _unload(self) -> None:
-        piper, self._piper = self._piper, None
-        if piper:
-            piper.close()
-
-    def _utter(self, line: str, manner: Manner, run: Run) -> None:
-        # Text goes by standard input, where it cannot be an option; brackets would be read as phonemes or markup.
-        text = re.sub(r"[\[\]<>\x00-\x1f]", " ", line).encode(errors="replace")
-        if not re.search(r"[^\W_]", line):
-            return  # Piper would not answer
-        if _player():
-            _play(self._synthesise(text, manner.language, run), manner, run)
-        elif not shutil.which("espeak-ng"):
-            raise VoiceError(VoiceFault.NO_ENGINE)
-        else:
-            run([*speech.espeak_command(manner.language), "-a", str(manner.volume)], text)
-
-    def _synthesise(self, text: bytes, language: str, run: Run) -> Sound:
-        if self._piper:
+    def _samples(self, line: Line) -> Samples:
+        """An engine that fails is given up, and espeak-ng is started for one more try."""
+        for _ in range(2):
             try:
-                return self._piper.speak(text)
+                if self._engine:
+                    return spoken(self._engine, line)
             except VoiceError as error:
                 self._fault(error)
-                self._unload()
-        return speech.espeak(text, language, run)
+            self._load(None, self._audible)
+        return np.zeros(1, np.float32)
 
-    def _run(self, hushes: int, command: list[str], text: bytes) -> bytes:
-        """Returns the command's output. Raises OSError if it fails."""
-        with self._changed:
-            if hushes != self._hushes:
-                raise _Hushed
-            process = self._speaking = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-            )
-        with process:
+    # Samples into the speaker
+
+    def _play(self) -> None:
+        """It runs a little ahead of the clock, and the speaker holds it back."""
+        looked, due = -LOOK, time.monotonic()
+        while not self._closed:
+            with self._changed:
+                was_busy, heard, manner = self._mixer.busy, self._mixer.take(round(CHUNK * RATE)), self._manner
+                if was_busy:
+                    self._changed.notify_all()
             try:
-                output, errors = process.communicate(text, LONGEST)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                raise TimeoutError(f"{command[0]} took over {LONGEST} s") from None
-        if hushes != self._hushes:
-            raise _Hushed
-        if process.returncode:
-            raise OSError(speech.last_line(errors) or f"{command[0]} failed")
-        return output
+                if due - looked >= LOOK:
+                    looked = due
+                    self._open(manner.device() if self._audible else None)
+                if self._stream:  # the gain is the volume squared, so that equal steps sound about equal
+                    self._stream.write(
+                        np.clip(heard * (manner.volume / 100) ** 2, -32768, 32767).astype("<i2").tobytes()
+                    )
+            except (VoiceError, OSError) as error:
+                self._fault(error if isinstance(error, VoiceError) else VoiceError(VoiceFault.NOT_PLAYED, str(error)))
+                self._open(None)
+            due = max(due + 0.99 * CHUNK, time.monotonic() - BUFFER)
+            time.sleep(max(0, due - time.monotonic()))
+        self._open(None)
+
+    def _open(self, device: str | None) -> None:
+        if (stream := self._stream) and stream.device != device:
+            self._stream = None
+            stream.close()
+        if device is not None and not self._stream:
+            self._stream = Stream(device)

@@ -1,5 +1,6 @@
 """Type. A letter that our face lacks comes from an installed font, and is otherwise spelt out by its number."""
 
+import re
 import subprocess
 from functools import cache, lru_cache
 from itertools import groupby
@@ -11,6 +12,8 @@ import pygame.freetype
 from display.art.palette import Colour
 
 FONT = Path(__file__).parent.parent / "fonts" / "LinLibertine_RZ.otf"
+_SELECTORS = re.compile("[\ufe00-\ufe0f]")  # they only choose between forms of the letter before
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]+(?:[ '\"-][\u0590-\u08ff]+)*")
 _faces = [FONT]  # ours, then each fallback that has been needed so far
 
 
@@ -45,8 +48,7 @@ def _installed(letter: str) -> list[Path]:
 
 @cache
 def face_for(letter: str) -> Path | None:
-    """Older SDL_ttf refuses anything beyond the first plane of Unicode."""
-    if ord(letter) >= 0xFFFF or not letter.isprintable():
+    if not letter.isprintable() or _SELECTORS.match(letter):
         return None
     if face := next((face for face in _faces if _has(face, letter)), None):
         return face
@@ -58,7 +60,7 @@ def face_for(letter: str) -> Path | None:
 def _stand_in(letter: str) -> str:
     if letter.isspace():
         return " "
-    return f"[{ord(letter):X}]" if letter.isprintable() else ""
+    return f"[{ord(letter):X}]" if letter.isprintable() and not _SELECTORS.match(letter) else ""
 
 
 def can_draw(text: str) -> bool:
@@ -70,8 +72,34 @@ def drawable(text: str) -> str:
     return "".join(letter if face_for(letter) else _stand_in(letter) for letter in text)
 
 
-def _runs(text: str, pixels: int) -> list[tuple[pygame.font.Font, str]]:
-    return [(font(pixels, face or FONT), "".join(run)) for face, run in groupby(drawable(text), face_for)]
+class _FarFont:
+    """For emoji and all else beyond the first plane of Unicode, which older SDL_ttf refuses."""
+
+    def __init__(self, face: Path, pixels: int) -> None:
+        self._face, self._pixels = _outlines(face), pixels * 0.85
+
+    def size(self, run: str) -> tuple[int, int]:
+        return self._face.get_rect(run, size=self._pixels).inflate(2, 0).size
+
+    def get_ascent(self) -> int:
+        return round(self._pixels * 0.8)
+
+    def render(self, run: str, smooth: bool, colour: Colour) -> pygame.Surface:
+        return self._face.render(run, colour, size=self._pixels)[0]
+
+
+def _as_seen(run: re.Match[str]) -> str:
+    from bidi.algorithm import get_display
+
+    return str(get_display(run[0]))
+
+
+def _runs(text: str, pixels: int) -> list[tuple[pygame.font.Font | _FarFont, str]]:
+    """From left to right. Each name that runs the other way is turned on its own, so the sentence keeps its order."""
+    runs = groupby(
+        _RIGHT_TO_LEFT.sub(_as_seen, drawable(text)), lambda letter: (face_for(letter) or FONT, letter > "\uffff")
+    )
+    return [(_FarFont(face, pixels) if far else font(pixels, face), "".join(run)) for (face, far), run in runs]
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from pygame import Rect
 
 from display.art import tavern
 from display.art.palette import BLACK, BRASS, COACH, EDGE, FADED, GOLD, GROUND, INK, WOOD, Colour
-from display.page import Code, Games, Label, Menu, Page, Pieces, Ranking, Scene, Seating, Sign, Text, Wheel
+from display.page import Code, Games, Label, Menu, Page, Pieces, Ranking, Scene, Seating, Sign, Slip, Text, Wheel
 from display.screen import boards, lobby, panels, pieces, prose, sprites
 from display.screen.canvas import EM, LINE, SNUG, SQUEEZED, Canvas, centred, columns, rows, split
 from display.screen.touch import Part
@@ -34,7 +34,7 @@ def paint(surface: pygame.Surface, page: Page, beat: int = 0, acting: bool = Fal
     if isinstance(body, Sign):
         lobby.sign(canvas, _words(canvas, area, page), page, body)
         return canvas
-    area = _words(canvas, _header(canvas, area, page), page)
+    area = _words(canvas, _header(canvas, panels.pad(canvas, area, page.pad), page), page)
     canvas.touchable(area, Part.BODY)
     match body:
         case Scene():
@@ -53,6 +53,8 @@ def paint(surface: pygame.Surface, page: Page, beat: int = 0, acting: bool = Fal
             panels.code(canvas, area, body)
         case Pieces():
             panels.large_pieces(canvas, boards.cloth(canvas, area), body)
+        case Slip():
+            panels.slip(canvas, boards.cloth(canvas, area), body)
         case Wheel():
             panels.wheel(canvas, boards.cloth(canvas, area), body)
         case _:
@@ -117,7 +119,7 @@ def _lines(canvas: Canvas, text: str, width: int, most: int = 100) -> list[str]:
 def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
     """What waits, the news, the coach and then the prompt, at the foot of `area`. Returns what is left above them."""
     scene = page.body if isinstance(page.body, Scene) else None
-    usual, line = 4 if canvas.narrow else 3, LINE + (6 if canvas.roomy else 0)
+    usual, line = (4 if canvas.narrow else 3) - bool(scene and page.pad), LINE + (6 if canvas.roomy else 0)
     beside = usual * line * 7 // 5 + 8 if page.preview and not canvas.narrow else 0
     festive = bool(scene and scene.winners) and not page.urgent
     width = area.width - beside - 24

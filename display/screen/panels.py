@@ -5,7 +5,7 @@ from pygame import Rect
 
 from display.art import tavern
 from display.art.palette import BLACK, BRASS, EDGE, FADED, GOLD, GROUND, INK, PAPER, WINE
-from display.page import Code, Menu, Picture, Pieces, Wheel
+from display.page import Code, Menu, Picture, Pieces, Slip, Wheel
 from display.screen import pieces, seats
 from display.screen.canvas import EM, LINE, SNUG, Canvas, centred, columns, fit, rows, split
 from display.screen.touch import Part
@@ -97,14 +97,31 @@ def large_pieces(canvas: Canvas, area: Rect, body: Pieces) -> None:
     pieces.row(canvas, area.inflate(-16, -24), body.items, body.die, tallest=tallest, cursor=body.cursor)
 
 
+def slip(canvas: Canvas, area: Rect, body: Slip) -> None:
+    size = min(area.height - 12, 96 if canvas.roomy else 64)
+    paper = centred(area, min(area.width, canvas.width(body.words, size) + 60), size + 8)
+    canvas.plate(paper, PAPER, EDGE)
+    canvas.text(body.words, paper.inflate(-20, 0), BLACK, "centerx", max(EM, size - 8), name=True)
+
+
+def pad(canvas: Canvas, area: Rect, keys: tuple[str, ...]) -> Rect:
+    """At the foot of `area`. Returns what is left above it."""
+    if not keys:
+        return area
+    across = max(1, area.width // max(56, round(max(map(canvas.width, keys)) * SNUG) + 12))
+    down = -(-len(keys) // across)
+    across, (above, foot) = -(-len(keys) // down), split(area, top=-down * (ITEM + (16 if canvas.roomy else 0)))
+    for index, (place, words) in enumerate(
+        zip((key for row in rows(foot, down) for key in columns(row, across)), keys, strict=False)
+    ):
+        canvas.touchable(place, Part.PAD, index)
+        canvas.plate(place.inflate(-4, -4), GROUND, BRASS, 1)
+        canvas.text(words, place.inflate(-8, -4), INK, "centerx")
+    return above
+
+
 def wheel(canvas: Canvas, area: Rect, body: Wheel) -> None:
     size = 96 if canvas.roomy else 64
-    if body.entered:
-        entered, strip = rows(centred(area, area.width, min(area.height, size * 4)), 2)
-        slip = centred(entered, min(entered.width, canvas.width(body.entered, size) + 60), size + 8)
-        canvas.plate(slip, PAPER, EDGE)
-        canvas.text(body.entered, slip.inflate(-20, 0), BLACK, "centerx", size - 8, name=True)
-        area = strip
     strip = centred(area, area.width, min(area.height - 8, size * 3 // 2))
     widest = min(strip.width, max(canvas.width(value, size) for value in body.values) + 30)
     count = min(7, len(body.values) + 1, max(1, strip.width // widest))

@@ -7,6 +7,7 @@ from enum import Enum, auto
 class Part(Enum):
     BODY = auto()  # anywhere between the title and the words
     ITEM = auto()  # one of the things that a cursor moves over
+    PAD = auto()  # a key that only a finger can press
     SEAT = auto()  # a player's name and purse
 
 

@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import exp, lgamma, log
 
-from games.engine.words import Phrase, phrase
+from games.engine.words import Phrase, Text, phrase
 
 ALPHA = 0.005  # the promise is 1 in 100; half that leaves room to show it by simulation
 STRENGTHS = (1, 8, 64)  # of the priors, in throws a face: gross, plain and slight biases
+BIASES = (2, 1.5, 1.25)
+ROUND_NUMBERS = [digits * 10**power for power in range(6) for digits in (10, 15, 20, 30, 40, 50, 70)]
 
 
 def _log_marginal(counts: Sequence[int], prior: Sequence[float]) -> float:
@@ -75,6 +77,22 @@ def fair_band(throws: int, sides: int) -> tuple[int, int]:
     return ends[0], ends[1]
 
 
+def is_dodgy(counts: Sequence[int]) -> bool:
+    return log_evidence(counts) >= log(1 / ALPHA)
+
+
+def throws_wanted(throws: int, sides: int) -> tuple[int, float]:
+    """About how many more would show the next finer bias: a face that comes up so many times as often as is fair."""
+
+    def shows(more: int, bias: float) -> bool:
+        hits = round((throws + more) * bias / sides)
+        rest, odd = divmod(throws + more - hits, sides - 1)
+        return is_dodgy([hits, *[rest + 1] * odd, *[rest] * (sides - 1 - odd)])
+
+    bias = next((bias for bias in BIASES if not shows(0, bias)), 0)
+    return (next(more for more in ROUND_NUMBERS if shows(more, bias)), bias) if bias else (0, 0)
+
+
 @dataclass(frozen=True)
 class Audit:
     counts: tuple[int, ...]
@@ -83,10 +101,17 @@ class Audit:
     band: tuple[int, int]
     verdict: Phrase
 
+    @property
+    def wanting(self) -> Text:
+        """How many more throws it needs, if it has proved nothing."""
+        more, bias = (0, 0) if self.dodgy else throws_wanted(sum(self.counts), len(self.counts))
+        line = phrase("About {count} more throws would show a face that comes up {share} too often.")
+        return line.filled(count=more, share=f"{bias - 1:.0%}") if more else ""
+
 
 def audit(counts: Sequence[int], faces: Sequence[str]) -> Audit:
     throws, sides = sum(counts), len(counts)
-    dodgy = log_evidence(counts) >= log(1 / ALPHA)
+    dodgy = is_dodgy(counts)
     if dodgy:
         worst = max(range(sides), key=lambda face: abs(counts[face] - throws / sides))
         shares = {"face": faces[worst], "share": f"{counts[worst] / throws:.0%}", "fair": f"{1 / sides:.0%}"}

@@ -89,7 +89,7 @@ class Choice(Question):
 
 
 def _named(card: str) -> Phrase:
-    return phrase("the {card} ({code})", card=cards.spoken(card), code=card)
+    return phrase("the {card}", card=cards.spoken(card))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ A pot that rolls over is worth an even share. For the dealer, who plays last, th
 supposes that those who follow will twist until they have 17, and at least as much as the hand to beat.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -32,12 +33,19 @@ class _Hand(NamedTuple):
         return self.low + 10 if self.ace and self.low <= 11 else self.low
 
 
+@cache
 def _after(hand: _Hand, throw: int, ace: int, most_throws: int) -> _Hand:
     """More throws than the best 21 has are all as good."""
     value = 1 if throw == ace else min(throw, 10)
     return _Hand(hand.low + value, hand.ace or throw == ace, min(hand.throws + 1, max(2, most_throws)))
 
 
+@cache
+def _next(hand: _Hand, ace: int, most_throws: int) -> Counter[_Hand]:
+    return Counter(_after(hand, throw, ace, most_throws) for throw in range(1, 14))
+
+
+@cache
 def _strength(hand: _Hand) -> Strength:
     return BUST if hand.worth > 21 else (hand.worth, hand.throws if hand.worth == 21 else 0)
 
@@ -67,10 +75,10 @@ def advice(throws: Sequence[int], other_half: Strength, calls: Collection[str], 
     def playing(outcome: Callable[[Strength], float]) -> Callable[[_Hand], float]:
         """Gives what a twist is worth, if every later call is the best."""
 
-        @cache
         def twisting(hand: _Hand) -> float:
-            return sum(holding(_after(hand, throw, ace, most)) for throw in range(1, 14)) / 13
+            return sum(ways * holding(after) for after, ways in _next(hand, ace, most).items()) / 13
 
+        @cache
         def holding(hand: _Hand) -> float:
             stuck = outcome(_strength(hand)) if hand.throws > 1 else 0
             return stuck if hand.low >= 21 else max(stuck, twisting(hand))

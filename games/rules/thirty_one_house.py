@@ -29,17 +29,17 @@ def advice(total: int | None, unseen: Sequence[int], rivals: Rivals) -> Advice:
     draws = {value: count / len(unseen) for value, count in Counter(unseen).items()}
 
     @cache
-    def ends(target: int, held: int = 0) -> Counter[int]:
-        """The chance of each total at which a player stops."""
-        if held >= target:
-            return Counter({held: 1})
-        found = Counter[int]()
-        for value, chance in draws.items():
-            found.update({end: chance * more for end, more in ends(target, held + value).items()})
-        return found
+    def ends(target: int) -> list[float]:
+        """The chance of stopping at each total."""
+        chances = [1.0, *[0.0] * (target + 10)]
+        for held in range(target):
+            for value, chance in draws.items():
+                chances[held + value] += chances[held] * chance
+            chances[held] = 0
+        return chances
 
     def within(target: int, least: int, most: int) -> float:
-        return sum(chance for end, chance in ends(target).items() if least <= end <= most)
+        return sum(ends(target)[least : most + 1])
 
     @cache
     def sticking(held: int) -> float:

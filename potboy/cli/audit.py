@@ -62,5 +62,5 @@ def run(args: Namespace) -> int:
         for edge in audit.band:
             bar[round(edge * scale)] = "|"
         print(f"{face:>5} {count:7} {''.join(bar).rstrip()}")
-    print(audit.verdict)
+    print(f"{audit.verdict} {audit.wanting}".rstrip())
     return 0

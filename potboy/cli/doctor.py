@@ -4,6 +4,7 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 
+from display.audio.mixer import Line
 from display.audio.speech import VoiceError
 from display.audio.voice import Voice
 from display.screen.window import UNSEEN, NoScreen, Window
@@ -79,7 +80,7 @@ class Doctor:
     def sound(self) -> Text:
         faults: list[VoiceError] = []
         with closing(Voice(checks.manner(self._settings), faults.append)) as voice:
-            voice.say([str(device_wording.TEST_LINE)])
+            voice.say([Line(str(device_wording.TEST_LINE))])
             voice.wait()
         if faults:
             raise UserError(" ".join(str(device_wording.voice_fault(fault)) for fault in faults))

@@ -52,7 +52,8 @@ def run(args: Namespace) -> int:
             except WrongCount as refusal:
                 raise UserError(f"{line.where}: {refusal} To count it, write `recount` in place of `cards`.") from None
             except (Refused, UserError) as refusal:
-                raise UserError(f"{line.where}: {refusal}") from None
+                codes = f" ({' '.join(line.input.values)})" if isinstance(line.input, Cards) else ""
+                raise UserError(f"{line.where}: {refusal}{codes}") from None
             _tell_of_the_journal(session)
             if not args.json:
                 common.announce(said)
@@ -146,10 +147,20 @@ def _play_photo(session: Session, path: Path, settings: Settings, taught: Path |
     if isinstance(verdict, ThrowAgain):
         again = words.phrase("{value} is over {sides}: throw again.", value=verdict.value, sides=verdict.sides)
         return settings.wording.say(again)
+    if isinstance(verdict, Accept) and isinstance(verdict.answer, Cards) and verdict.answer.recount:
+        verdict = AskPlayers(None, _refusal_of(question, Cards(verdict.answer.values)))  # a script has every twist
     if isinstance(verdict, Accept):
         return settings.wording.keeping(session.night.standing.money).transcript(session.take(verdict.answer).events)
     why = verdict.refusal if isinstance(verdict, AskPlayers) else f"the game awaits 1 card from {question.player}"
     raise Refused(f"{path} shows {words.listed(values)}, but {why}")
+
+
+def _refusal_of(question: Throw | Lay, answer: Cards) -> Refused | None:
+    try:
+        question.check(answer)
+    except Refused as refusal:
+        return refusal
+    return None
 
 
 def _report(night: Night, as_json: bool, language: words.Language) -> None:

@@ -9,7 +9,7 @@ from display.page import Label, Page, WaitingPieces
 from display.screen import lettering
 from games.engine.actions import Join, Pay, Personal, Refused, Rename, Seat
 from games.engine.words import Text, listed, phrase, plural
-from potboy.camera.orders import Observation
+from potboy.camera.orders import CameraState, Observation
 from potboy.errors import EXPECTED
 from potboy.inbox import Callback, Notice
 from potboy.panel.announcer import Announcer
@@ -36,8 +36,10 @@ class Panel:
     def __init__(self, table: Table, referee: Referee, devices: Devices, voice: VoiceOutput | None = None) -> None:
         self._table, self._session, self.referee, self.devices = table, table.session, referee, devices
         self.ui = Ui(table, voice, self._home)
-        self.announcer, self.menus = Announcer(self.ui, referee), Menus(self.ui, devices, referee.see_off)
-        self.attendant, self._taught_trouble = Attendant(self.ui), ""
+        self.announcer, self.attendant = Announcer(self.ui, referee), Attendant(self.ui)
+        self.menus = Menus(self.ui, devices, referee.see_off, self.attendant.put_up_the_sign)
+        self._taught_trouble = ""
+        self._names_checked: set[str] = set()
         table.tell = self.ui.warn
         table.settings_listeners.append(self._settings_changed)
         table.session.listeners.append(self._night_changed)
@@ -96,6 +98,14 @@ class Panel:
             if lingered and key.hold and not held:
                 raise Refused(phrase("tap for {tap}, or hold longer for {hold}", tap=key.label, hold=key.hold_label))
             action()
+        self._catch_up()
+
+    def press_pad(self, index: int) -> None:
+        self.ui.clear_notice()
+        with self.guard():
+            for key in self.ui.dialog.pad()[index : index + 1]:
+                assert key.tap
+                key.tap()
         self._catch_up()
 
     def receive(self, message: Observation | Notice | Callback) -> None:
@@ -167,7 +177,9 @@ class Panel:
                 self.referee.advance()
             while ui.dialog.stale and not ui.at_home:
                 ui.back()
-            if ui.at_home and (loss := self._session.journal.undecided()):
+            if (ui.at_home or isinstance(ui.dialog, entry.EnteringInPlay)) and (
+                loss := self._session.journal.undecided()
+            ):
                 ui.open(rescue.Reviewing(ui, loss))
             if ui.dialog.for_the_game and not isinstance(ui.dialog, Calling) and (due := self._due()):
                 ui.open(due)
@@ -177,11 +189,14 @@ class Panel:
 
     def _due(self) -> Dialog | None:
         ui, referee = self.ui, self.referee
-        if referee.draft:
-            return entry.dialog(ui, referee.draft, referee.enter)
-        if ui.at_home and referee.leavers and not (referee.result_up and self._session.night.last.results):
+        in_play = ui.at_home or isinstance(ui.dialog, entry.EnteringInPlay)
+        if in_play and referee.leavers and not (referee.result_up and self._session.night.last.results):
             return Farewell(ui, referee.leavers[0], referee.see_off)
-        if referee.query and not isinstance(ui.dialog, asking.Querying):
+        if self.devices.camera.state in (CameraState.ABSENT, CameraState.ENDED):
+            referee.go_on_by_hand()
+        if referee.draft and not isinstance(ui.dialog, entry.Entering):
+            return (entry.Entering if referee.correcting else entry.EnteringInPlay)(ui, referee.draft, referee.enter)
+        if referee.query and not isinstance(ui.dialog, asking.Querying) and not referee.draft:
             return asking.dialog(ui, referee, referee.query, self.announcer.discard)
         return None
 
@@ -209,7 +224,7 @@ class Panel:
             urgent=bool(notice) or page.urgent,
             waiting=tuple(WaitingPieces(one.reading.values, one.die) for one in unshown),
             waiting_label=say(phrase("Waiting")) if unshown else "",
-            preview=camera.preview if isinstance(dialog, Playing) else None,
+            preview=camera.preview if isinstance(dialog, Playing | entry.EnteringInPlay) else None,
             large_type=self._table.settings.large_type,
             language=self.ui.words,
             money=say(money_wording.NAMES[tonight.money])
@@ -244,7 +259,8 @@ class Panel:
 
     def _check_names(self) -> None:
         players = self._session.night.standing.players if self._session.has_night else ()
-        if seats := [seat for seat, name in enumerate(players, 1) if not lettering.can_draw(name)]:
+        new, self._names_checked = set(players) - self._names_checked, self._names_checked | set(players)
+        if seats := [seat for seat, name in enumerate(players, 1) if name in new and not lettering.can_draw(name)]:
             self.ui.warn(
                 plural(
                     "The name in seat {seats} cannot be drawn: no installed font has its letters.",

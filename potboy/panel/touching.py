@@ -5,7 +5,6 @@ from games.engine.question import Lay, Throw
 from potboy.panel.attendant import Calling
 from potboy.panel.dialogs import reckoning
 from potboy.panel.dialogs.asking import Attributing
-from potboy.panel.dialogs.entry import CardEntry, ThrowEntry
 from potboy.panel.dialogs.playing import Playing
 from potboy.panel.dialogs.seats import Bench, Gathering
 from potboy.panel.dialogs.widgets import Listing, Pages, Turning
@@ -24,6 +23,8 @@ def touch(panel: Panel, gesture: Gesture, screen: int) -> None:
         match dialog, gesture:
             case Calling(), _:
                 panel.press(CHOOSE)
+            case _, TouchSpot(Part.PAD, index):
+                panel.press_pad(index)
             case Listing() as listing, Swipe(steps):
                 listing.cursor = max(0, min(listing.cursor + steps, listing.size() - 1))
             case (Turning() | Pages()) as turning, Swipe(steps):
@@ -34,9 +35,6 @@ def touch(panel: Panel, gesture: Gesture, screen: int) -> None:
             case Attributing() as asking, TouchSpot(Part.ITEM, index):
                 asking.cursor = index
                 panel.press(CHOOSE)
-            case (ThrowEntry() | CardEntry()) as entry, TouchSpot(Part.ITEM, index):
-                if index == entry.body().cursor:
-                    entry.turn(1)
             case Turning() as wheel, TouchSpot(Part.ITEM, index):
                 if index == wheel.cursor:
                     panel.press(CHOOSE)

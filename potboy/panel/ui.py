@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Protocol
 
+from display.audio.mixer import Line
 from display.page import Body, Label, Page
 from games.engine.events import Event
 from games.engine.words import Text, phrase
@@ -18,7 +19,7 @@ Do = Callable[[], object]
 
 
 class VoiceOutput(Protocol):
-    def say(self, news: list[str], prompt: str = "") -> None: ...
+    def say(self, lines: list[Line], prompt: str = "") -> None: ...
 
     def sound(self, events: Sequence[Event]) -> None: ...
 
@@ -58,12 +59,17 @@ class Dialog:
     def keys(self) -> Sequence[Key]:
         raise NotImplementedError
 
+    def pad(self) -> Sequence[Key]:
+        """More keys, which only a finger can press."""
+        return ()
+
     def body(self) -> Body:
         raise NotImplementedError
 
     def page(self, labels: tuple[Label, ...]) -> Page:
         say = self.ui.words.say
-        return Page(say(self.title), self.body(), labels, say(self.prompt), say(self.news))
+        pad = tuple(say(key.label) for key in self.pad())
+        return Page(say(self.title), self.body(), labels, say(self.prompt), say(self.news), pad=pad)
 
     def tick(self, now: float) -> None:
         """Called many times a second."""
@@ -157,9 +163,11 @@ class Ui:
     def clear_notice(self) -> None:
         self._notice = ""
 
-    def say(self, news: Sequence[Text], prompt: Text = "") -> None:
+    def say(self, news: Sequence[Text | Line], prompt: Text = "") -> None:
+        """News that is not a lasting `Line` is dropped if the next input overtakes it."""
         if self._voice and not self.table.settings.muted:
-            self._voice.say(list(map(self.words.say, news)), self.words.say(prompt))
+            lines = [one if isinstance(one, Line) else Line(self.words.say(one)) for one in news]
+            self._voice.say([line for line in lines if line.words], self.words.say(prompt))
 
     def sound(self, events: Sequence[Event]) -> None:
         if self._voice and not self.table.settings.muted:

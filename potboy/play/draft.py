@@ -11,19 +11,24 @@ from vision.reading import Value
 
 
 class Draft:
-    """The `values` before `place` are settled, and the rest are guesses. `count` may correct the size of a hand."""
+    """The `values` before `place` are settled, and the rest are guesses."""
 
-    def __init__(
-        self, question: Throw | Lay, guess: tuple[Value, ...] = (), picture: Array | None = None, count: int = 0
-    ) -> None:
-        self.question, self.picture, self.count = question, picture, count or question.count
+    def __init__(self, question: Throw | Lay, guess: tuple[Value, ...] = (), picture: Array | None = None) -> None:
+        self.question, self.picture, self.count = question, picture, question.count
         self.dropped = False  # by the players, or because the game now asks something else
         self.values: list[Value]
         if isinstance(question, Throw):
-            self.values = [min(int(value), SIDES[question.die]) for value in (*guess, *[1] * self.count)[: self.count]]
+            self.values = [min(int(value), SIDES[question.die]) for value in guess[: self.count]]
         else:
             self.values = [*question.holding, *(card for card in guess if card not in question.holding)]
         self.place = self.first = len(question.holding) if isinstance(question, Lay) else 0
+
+    def resize(self, count: int) -> None:
+        """For a hand whose size the pressed twists do not explain."""
+        self.count = count
+
+    def drop(self) -> None:
+        self.dropped = True
 
     def add(self, value: Value) -> Roll | Cards | None:
         """Settles the next piece. If that is the last, it returns the whole answer."""

@@ -77,7 +77,9 @@ def judge(question: Question | None, reading: Reading) -> Verdict:
     try:
         question.check(answer)
     except WrongCount as refusal:
-        return AskPlayers(Cards(tuple(map(str, answer.values)), recount=True), refusal)
+        recount = Cards(tuple(map(str, answer.values)), recount=True)
+        unpressed = reading.sure and len(answer.values) > question.count  # Twist need not be pressed
+        return Accept(recount) if unpressed else AskPlayers(recount, refusal)
     except Refused as refusal:
         return AskPlayers(None, refusal)
     return Accept(answer) if reading.sure else AskPlayers(answer)

@@ -76,6 +76,7 @@ class Referee:
         self.leavers: list[str] = []  # who have yet to be told whom to pay
         self.dropped: list[Reading] = []  # that were waiting, until the last change left them nothing to count for
         self._draft: Draft | None = None
+        self._by_hand = False  # the last draft was finished, or dropped only by a change to the night
         self._corrects: Reading | None = None  # the reading that the draft is to replace
         self._interruptions = 0  # changes to the night after which a reading on its way may no longer fit
         self._in_play_from: float = inf  # the first of the unbroken run of orders that were for a round in play
@@ -266,7 +267,18 @@ class Referee:
         return self._draft if self._draft and not self._draft.dropped else None
 
     def start_draft(self, draft: Draft, corrects: Reading | None = None) -> None:
-        self._draft, self._corrects = draft, corrects
+        self._draft, self._corrects, self._by_hand = draft, corrects, False
+
+    @property
+    def correcting(self) -> bool:
+        """The draft is to replace a reading."""
+        return self._corrects is not None
+
+    def go_on_by_hand(self) -> None:
+        """With no camera, players who have entered one answer by hand are given the next to enter too."""
+        question = self._session.question
+        if self._by_hand and isinstance(question, Throw | Lay) and not (self.draft or self.result_up or self.query):
+            self.start_draft(Draft(question))
 
     def enter(self, answer: Answer) -> None:
         """Plays the finished draft."""
@@ -274,6 +286,7 @@ class Referee:
             self.count(self._corrects, answer, confirmed=True)
         else:
             self._session.take(answer)
+            self._by_hand = True
 
     # Between rounds
 
@@ -317,11 +330,13 @@ class Referee:
             self._hold_result(True)
         else:  # after an answer is taken back, its round is in play again even if it was the first
             self._hold_result(self.result_up and not afresh)
+        drafting = self.draft is not None and not self.correcting
         if self.draft and (afresh or self.result_up or isinstance(given, Answer)):
             self.draft.dropped = True
         elif self.draft:
             player, names = self.draft.question.player, (one for one in change.events if isinstance(one, Renamed))
             self.draft.follow(self._session.question, next((one.name for one in names if one.player == player), player))
+        self._by_hand |= drafting and self.draft is None
         if isinstance(given, Call):
             self._last_call = self._session.version, given
             self.waiting.called(given)

@@ -11,7 +11,7 @@ from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageBreak, Page
 from games.engine.game import Game
 from games.engine.words import Language, phrase
 from potboy.config.settings import Settings
-from potboy.sheets import boards, drawing, rules, styles
+from potboy.sheets import boards, buttons, drawing, rules, styles
 from potboy.sheets.blocks import Drawn, SheetHeading, SheetPieces, Title
 from potboy.sheets.styles import MEDIUM, RED, SMALL, paragraph
 from potboy.views.rules import RulesView
@@ -32,6 +32,7 @@ def pdf(games: Sequence[Game], settings: Settings, language: str = "", paper: st
         sheets = [rules.sheet(RulesView.of(game, settings, words), words, room) for game in games]
         sheets += [list(boards.BOARDS[game.key](words)) for game in games if game.key in boards.BOARDS]
         if len(games) > 1:
+            sheets.append(list(buttons.card(words)))
             sheets.insert(0, list(_contents(title, [sheet[0] for sheet in sheets], words, room)))
         for number, sheet in enumerate(sheets):
             sheet[0].anchor = f"sheet{number}"

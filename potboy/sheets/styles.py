@@ -54,7 +54,7 @@ def _registered(file: Path) -> str | None:
 def _face_for(letter: str) -> str | None:
     if ord(letter) in _OURS.face.charToGlyph or letter.isspace():
         return FACE
-    file = lettering.face_for(letter)
+    file = lettering.face_for(letter) if letter <= "\uffff" else None
     return _registered(file) if file else None
 
 

@@ -10,6 +10,7 @@ import pytest
 from gpiozero.pins.mock import MockFactory
 
 from display.screen.painter import paint
+from games.engine import cards
 from games.engine.actions import Call, Cards, Choose, Open, Roll
 from games.engine.night import Night
 from games.rules.catalogue import GAMES
@@ -98,13 +99,13 @@ def photo(path, *names):
 
 class Said:
     def __init__(self):
-        self.lines, self.hushes = [], 0
+        self.lines, self.sounded, self.hushes = [], [], 0
 
-    def say(self, news, prompt=""):
-        self.lines += [*news, prompt]
+    def say(self, lines, prompt=""):
+        self.lines += [*(line.words for line in lines), prompt]
 
     def sound(self, events):
-        """Only words are kept."""
+        self.sounded += events
 
     def hush(self):
         self.hushes += 1
@@ -184,11 +185,27 @@ class Bench:
             self.press(STICK)
 
     def spell(self, name):
-        for letter in name:
-            while self.page.body.values[self.page.body.cursor] != letter:
-                self.press(TWIST)
-            self.press(STICK)
+        for letter in name.replace(" ", "_"):
+            if letter not in self.page.pad:
+                self.press(TWIST, hold=True)
+            self.pick(letter)
         self.key("Done")
+
+    def pick(self, *labels):
+        """Comes to each of the pad's keys by the four buttons."""
+        for label in labels:
+            pad, ends = self.page.pad, ()
+            while len(ends) != 1:
+                ranges = [shown.tap.split("–") for shown in self.page.labels if shown.live]
+                ends = next(one for one in ranges if pad.index(one[0]) <= pad.index(label) <= pad.index(one[-1]))
+                self.press(ranges.index(ends))
+
+    def enter(self, *values):
+        """By hand."""
+        for value in values:
+            if isinstance(value, str):
+                self.press(list(cards.SUITS).index(cards.suit(value)))
+            self.pick(cards.rank(value) if isinstance(value, str) else self.page.pad[value - 1])
 
     def throw(self, *values):
         self.film.throw(self.camera.order.request.kind, values)

@@ -5,10 +5,10 @@ from functools import partial
 from display.page import Menu, Pieces
 from games.engine.question import Lay, Throw, WrongCount
 from games.engine.words import Text, phrase
-from potboy.panel.dialogs import entry
 from potboy.panel.dialogs.widgets import Turning, picture
 from potboy.panel.ui import Dialog, Do, Key, Ui
 from potboy.play import guest_names
+from potboy.play.draft import Draft
 from potboy.play.judging import Apportion, AskPlayers
 from potboy.play.referee import Query, Referee, WhichHand, WhoPlayed
 from potboy.play.waiting import ConfirmReason
@@ -94,7 +94,6 @@ class Asking(Querying):
     def keys(self) -> list[Key]:
         referee, answer, refusal = self._referee, self._verdict.answer, self._verdict.refusal
         unusual = self._query.pending.reason or isinstance(refusal, WrongCount)
-        correct = partial(referee.start_draft, corrects=self._reading)
         return [
             Key(
                 phrase("Count it") if unusual else phrase("Yes"),
@@ -104,8 +103,8 @@ class Asking(Querying):
             Key(why=phrase("is it right? If not, enter it by hand")),
             Key(
                 phrase("By hand"),
-                partial(
-                    entry.begin, self.ui, self._query.question, correct, self._reading.values, self._reading.picture
+                lambda: referee.start_draft(
+                    Draft(self._query.question, self._reading.values, self._reading.picture), self._reading
                 ),
             ),
             self._discard,

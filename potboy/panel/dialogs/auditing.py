@@ -36,7 +36,9 @@ class Auditing(CameraDialog):
             "{die}: {count} throw", "{die}: {count} throws", sum(self._counts), die=kind_name(self._die)
         )
         self.news, self._guess = self._audit.verdict, None
-        self.prompt = phrase("Throw to test it. Fair lies between the lines.")
+        self.prompt = (self._audit.wanting if any(self._counts) else "") or phrase(
+            "Throw to test it. Fair lies between the lines."
+        )
         if self._added:
             last = self.ui.words.sentence(wording.pieces(self._added[self._throw :] or self._added[-1:], self._die))
             self.prompt = phrase("{last} {next}", last=last, next=self.prompt)
@@ -114,7 +116,7 @@ class Auditing(CameraDialog):
         return [
             replace(yes, hold_label=phrase("Undo"), hold=self._undo),
             Key(phrase("New die"), partial(ui.open, changed)),
-            Key(phrase("By hand"), partial(entry.begin, ui, self._question, entry.opener(ui, self._count), guess)),
+            Key(phrase("By hand"), partial(entry.begin, ui, self._question, self._count, guess)),
             self.back_key(),
         ]
 

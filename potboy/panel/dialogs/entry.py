@@ -1,153 +1,130 @@
-"""Entering a throw, a card or a hand with the four buttons."""
+"""Entering a throw, a card or a hand with the four buttons, or with a finger."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from display.page import Label, Page, Pieces
 from games.engine import cards
-from games.engine.actions import SIDES, Answer
+from games.engine.actions import SIDES, Answer, face
 from games.engine.question import Lay, Throw
-from games.engine.words import phrase
-from potboy.panel.dialogs.widgets import LESS, MORE, Number, Turning, picture
+from games.engine.words import Text, phrase
+from potboy.panel.dialogs.picker import Picker
+from potboy.panel.dialogs.widgets import Number, picture
 from potboy.panel.ui import Dialog, Key, Ui
 from potboy.play.draft import Draft
+from potboy.text import wording
 from vision.labels import Array
 from vision.reading import Value
 
 Done = Callable[[Answer], object]
 
 
-def begin(
-    ui: Ui,
-    question: Throw | Lay,
-    then: Callable[[Draft], object],
-    guess: tuple[Value, ...] = (),
-    photo: Array | None = None,
-) -> None:
-    """Starts a draft, after asking the size of a hand that may have several."""
-
-    def start(count: int = 0) -> None:
-        then(Draft(question, guess, photo, count))
-
-    if isinstance(question, Lay) and question.sizes:
-        ui.open(Number(ui, phrase("How many cards?"), question.sizes[:12], question.count, start))
-    else:
-        start()
+def begin(ui: Ui, question: Throw | Lay, done: Done, guess: tuple[Value, ...] = (), photo: Array | None = None) -> None:
+    """For an answer that is not the game's next, such as a mend's."""
+    ui.open(Entering(ui, Draft(question, guess, photo), done))
 
 
-def dialog(ui: Ui, draft: Draft, done: Done) -> Dialog:
-    return (ThrowEntry if isinstance(draft.question, Throw) else CardEntry)(ui, draft, done)
+class Entering(Dialog):
+    """A die, or a card's suit and then its rank. The last press of the last piece gives the answer."""
 
-
-def opener(ui: Ui, done: Done) -> Callable[[Draft], object]:
-    """For a draft that is not the game's answer, such as a mend's."""
-    return lambda draft: ui.open(dialog(ui, draft, done))
-
-
-class Entering(Turning):
     title = phrase("By hand")
 
     def __init__(self, ui: Ui, draft: Draft, done: Done) -> None:
         super().__init__(ui)
         self._draft, self._done, self._picture = draft, done, picture(draft.picture)
+        self._die = draft.question.die if isinstance(draft.question, Throw) else ""
+        self._start_piece()
 
     @property
     def stale(self) -> bool:
         return self._draft.dropped
 
+    def _start_piece(self) -> None:
+        self._suit, say = "", self.ui.words.say
+        labels: Mapping[Value, Text]
+        if self._die:
+            labels = {value: say(face(self._die, value)).capitalize() for value in range(1, SIDES[self._die] + 1)}
+        else:
+            labels = {suit: say(name).capitalize() for suit, name in cards.SUITS.items()}
+        self._picker = Picker(labels, self._add if self._die else self._choose_suit)
+
+    def _choose_suit(self, suit: Value) -> None:
+        self._suit = str(suit)
+        self._picker = Picker({rank + self._suit: rank for rank in cards.RANKS}, self._add)
+
     def _add(self, value: Value) -> None:
+        self._start_piece()
         if answer := self._draft.add(value):
             self._done(answer)
 
+    @property
+    def _begun(self) -> bool:
+        return self._picker.begun or bool(self._suit) or self._draft.place > self._draft.first
+
     def _back(self) -> None:
-        if self._draft.place > self._draft.first:
-            self._draft.place -= 1
+        if self._picker.begun:
+            self._picker.widen()
+        elif self._begun:
+            self._draft.place -= not self._suit
+            self._start_piece()
         else:
             self._draft.dropped = True
 
-    def _home(self) -> None:
-        self._draft.dropped = True
-        self.ui.go_home()
+    def _resize(self, sizes: range) -> None:
+        ahead = [size for size in sizes if size > self._draft.place][:12]
+        self.ui.open(Number(self.ui, phrase("How many cards?"), ahead, self._draft.count, self._draft.resize))
 
-    def back_key(self) -> Key:
-        return Key(phrase("Back"), self._back, phrase("Home"), self._home)
-
-
-class ThrowEntry(Entering):
-    @property
-    def _die(self) -> str:
-        assert isinstance(self._draft.question, Throw)
-        return self._draft.question.die
-
-    def size(self) -> int:
-        return SIDES[self._die]
-
-    def turn(self, steps: int) -> None:
-        values, place = self._draft.values, self._draft.place
-        values[place] = (int(values[place]) - 1 + steps) % self.size() + 1
+    def _holds(self) -> list[Key]:
+        draft, question = self._draft, self._draft.question
+        guess = draft.values[draft.place :]
+        keep = Key(phrase("As it is"), partial(self._add, guess[0])) if guess else Key()
+        sizes = question.sizes if isinstance(question, Lay) else None
+        resize = Key(phrase("How many"), partial(self._resize, sizes)) if sizes else Key()
+        return [Key(phrase("Back"), self._back), keep, resize, Key(phrase("Cancel"), draft.drop)]
 
     def keys(self) -> list[Key]:
+        pairs = zip(self._picker.keys(), self._holds(), strict=True)
+        return [replace(tap, hold_label=hold.label, hold=hold.tap) for tap, hold in pairs]
+
+    def pad(self) -> Sequence[Key]:
+        return self._picker.pad()
+
+    def body(self) -> Pieces:
         draft = self._draft
-        label = phrase("Enter") if draft.place == draft.count - 1 else phrase("Next die")
-        return [
-            Key(label, partial(self._add, draft.values[draft.place])),
-            *self.turning_keys(MORE, LESS),
-            self.back_key(),
-        ]
+        shown = [*draft.values[: draft.count], *["?"] * (draft.place >= len(draft.values))]
+        return Pieces(tuple(shown), self._die, self._picture, draft.place)
 
-    def body(self) -> Pieces:
-        return Pieces(tuple(self._draft.values), self._die, self._picture, self._draft.place)
-
-    def page(self, labels: tuple[Label, ...]) -> Page:
-        self.prompt = phrase("What did {player} throw?", player=self._draft.question.player)
-        return super().page(labels)
-
-
-class CardEntry(Entering):
-    """A rank by turning, then a suit by its own button."""
-
-    def __init__(self, ui: Ui, draft: Draft, done: Done) -> None:
-        super().__init__(ui, draft, done)
-        self._start_card()
-
-    def _start_card(self) -> None:
-        guesses = self._draft.values[self._draft.place :]
-        self.cursor, self._choosing_suit = cards.RANKS.index(cards.rank(str(guesses[0]))) if guesses else 0, False
-
-    def _stage(self, choosing_suit: bool) -> None:
-        self._choosing_suit = choosing_suit
-
-    def _suit(self, suit: str) -> None:
-        self._stage(False)
-        self._add(cards.RANKS[self.cursor] + suit)
-        self._start_card()
-
-    def _back(self) -> None:
-        super()._back()
-        self._start_card()
-
-    def size(self) -> int:
-        return len(cards.RANKS)
-
-    def keys(self) -> list[Key]:
-        if self._choosing_suit:
-            back = partial(self._stage, False)
-            return [
-                Key(self.ui.words.say(name).capitalize(), partial(self._suit, suit), phrase("Back"), back)
-                for suit, name in cards.SUITS.items()
-            ]
-        turning = self.turning_keys(phrase("Higher"), phrase("Lower"))
-        return [Key(phrase("This rank"), partial(self._stage, True)), *turning, self.back_key()]
-
-    def body(self) -> Pieces:
-        place = self._draft.place
-        return Pieces((*self._draft.values[:place], cards.RANKS[self.cursor] + "?"), "", self._picture, place)
+    def _question(self) -> Text:
+        question = self._draft.question
+        if isinstance(question, Throw):
+            return phrase("What did {player} throw?", player=question.hand or question.player)
+        if self._suit:
+            return phrase("{player}'s card: which of the {suit}?", player=question.player, suit=cards.SUITS[self._suit])
+        return phrase("{player}'s card: which suit?", player=question.player)
 
     def page(self, labels: tuple[Label, ...]) -> Page:
-        draft, player = self._draft, self._draft.question.player
-        self.prompt = phrase("{player}'s card: which rank?", player=player)
-        if self._choosing_suit:
-            self.prompt = phrase("{player}'s card: which suit?", player=player)
-        if draft.count > 1:
+        draft, self.prompt = self._draft, self._question()
+        if draft.count > 1 and not self._die:
             self.news = phrase("Card {place} of {all}.", place=draft.place + 1, all=draft.count)
         return super().page(labels)
+
+
+class EnteringInPlay(Entering):
+    """The game's own screen, with values on the buttons. Its holds work as ever, until a piece is begun."""
+
+    for_the_game = decides = slow_holds = True
+
+    def _holds(self) -> list[Key]:
+        own = super()._holds()
+        if self._begun:
+            return own
+        undo, mend, _, menu = (Key(key.hold_label or key.label, key.hold or key.tap) for key in self.ui.home.keys())
+        return [undo, mend, own[2] if own[2].tap else own[3], menu]
+
+    def page(self, labels: tuple[Label, ...]) -> Page:
+        own, game, draft = super().page(labels), self.ui.home.page(labels), self._draft
+        if not self._begun:
+            return replace(game, pad=own.pad)
+        so_far = self.ui.words.sentence(wording.pieces(draft.values[: draft.place], self._die)) if draft.place else ""
+        return replace(game, pad=own.pad, prompt=own.prompt, news=f"{so_far} {own.news}".strip(), coach="")

@@ -46,7 +46,7 @@ class Mending(Dialog):
             calls: list[Item] = [(label, partial(done, Call(call))) for call, label in question.labels.items()]
             choose_from(ui, phrase("By hand"), calls, question.prompt)
         elif isinstance(question, Throw | Lay):
-            entry.begin(ui, question, entry.opener(ui, done), *(((), None) if insert else (self._values, self._photo)))
+            entry.begin(ui, question, done, *(((), None) if insert else (self._values, self._photo)))
 
     def _preview(self, answer: Answer | None, insert: bool = False, die: str = "") -> None:
         was = self.prompt

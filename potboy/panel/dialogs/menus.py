@@ -15,7 +15,7 @@ from potboy.panel.dialogs.code import guarded
 from potboy.panel.dialogs.guide import Guide
 from potboy.panel.dialogs.teaching import Teaching, taught_menu
 from potboy.panel.dialogs.widgets import Confirm, Item, Listing, choose_from, confirm
-from potboy.panel.ui import Ui
+from potboy.panel.ui import Do, Ui
 from potboy.play.commands import CloseNight, SitDown, VoidRound
 from potboy.views.seats import unsettled
 from vision.labels import DICE
@@ -24,7 +24,8 @@ from vision.labels import DICE
 class Menus:
     """Hands each dialog the one device that it needs. `see_off` is told of a leaver who will pay later."""
 
-    def __init__(self, ui: Ui, devices: Devices, see_off: Callable[[str], object]) -> None:
+    def __init__(self, ui: Ui, devices: Devices, see_off: Callable[[str], object], to_the_sign: Do) -> None:
+        self._to_the_sign = to_the_sign
         self._ui, self._devices, self._see_off = ui, devices, see_off
 
     def night(self) -> None:
@@ -51,6 +52,7 @@ class Menus:
             *(changes if night.may_change_game else ()),
             (phrase("Void the round"), partial(confirm, ui, VoidRound())),
             (phrase("Close the night"), partial(confirm, ui, CloseNight())),
+            (phrase("We are a new party"), self._to_the_sign),
         ]
         return list(filter(None, items))
 

@@ -10,11 +10,12 @@ from games.engine.question import Choice, Lay, Throw
 from games.engine.round import LABELS
 from games.engine.words import Text, phrase
 from potboy.panel.announcer import Announcer
-from potboy.panel.dialogs import choosing, entry, mending, rules, seats
+from potboy.panel.dialogs import choosing, mending, rules, seats
 from potboy.panel.dialogs.reckoning import Farewell
 from potboy.panel.dialogs.widgets import confirm
 from potboy.panel.ui import Dialog, Do, Key, Ui
 from potboy.play.commands import CloseNight, TakeBack
+from potboy.play.draft import Draft
 from potboy.play.referee import Referee
 from potboy.text import coaching
 from potboy.views.table import TableView
@@ -88,7 +89,7 @@ class Playing(Dialog):
         elif isinstance(question, Throw | Lay) and not referee.result_up:
             idle = Key(why=phrase("there is no call to make. {prompt}", prompt=self.prompt))
             swap = Key(phrase("Swap"), partial(mending.swap, ui)) if self._may_swap else idle
-            taps = [idle, swap, Key(phrase("By hand"), partial(entry.begin, ui, question, referee.start_draft)), menu]
+            taps = [idle, swap, Key(phrase("By hand"), lambda: referee.start_draft(Draft(question))), menu]
         else:
             change = Key(phrase("Other game"), partial(choosing.change_game, ui))
             taps = [self._go_on(), Key(phrase("Players"), partial(seats.show, ui)), change, menu]
