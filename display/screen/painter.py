@@ -123,7 +123,8 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
     beside = usual * line * 7 // 5 + 8 if page.preview and not canvas.narrow else 0
     festive = bool(scene and scene.winners) and not page.urgent
     width = area.width - beside - 24
-    news, coach = (_lines(canvas, text, width - (44 if festive else 0)) for text in (page.news, page.coach))
+    inset = 44 if festive else 20 if page.urgent else 0  # so that the words keep within their banner
+    news, coach = (_lines(canvas, text, width - inset) for text in (page.news, page.coach))
     prompt = _lines(canvas, page.prompt, width, usual)
     told = [(words, True) for words in news] + [(words, False) for words in coach]
     fixed = len(prompt) + (1 if page.waiting else 0)  # lines that never give way
@@ -152,7 +153,7 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
             canvas.art(tavern.ribbon(*ribbon.size), ribbon)
     size = line if canvas.roomy else EM
     for place, (words, is_news) in zip(places, told, strict=False):
-        canvas.text(words, place.inflate(-44 if festive else 0, 0), ink if is_news else COACH, "centerx")
+        canvas.text(words, place.inflate(-inset, 0), ink if is_news else COACH, "centerx")
     for place, words in zip(places[len(told) :], prompt, strict=True):
         canvas.text(
             words, place, INK if festive else GOLD, "centerx", size + 4 if len(prompt) == 1 and used < count else size

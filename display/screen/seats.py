@@ -101,10 +101,10 @@ def lines(area: Rect, count: int, tallest: int = 130) -> list[Rect]:
 def bench(
     canvas: Canvas, sides: Sequence[Rect], scene: Scene, active: str, order: Sequence[str] = ()
 ) -> list[tuple[Rect, str]]:
-    """Each one's place, down the `sides`. Those are halved if they would not hold everyone."""
+    """Each one's place, down the `sides`. Those are halved if that holds more, and leaves room for names."""
     sides = [side.inflate(0, 6) if side.height * len(sides) < ROW * len(scene.purses) else side for side in sides]
     room = max(1, sides[0].height // ROW)
-    if len(scene.purses) > room * len(sides):
+    if len(scene.purses) > room * len(sides) and sides[0].width >= 2 * NAMED:
         sides = [half.inflate(-2, 0) for side in sides for half in columns(side, 2)]
     names = shown(canvas, scene, room * len(sides), active, order)
     down = -(-len(names) // len(sides))

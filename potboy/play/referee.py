@@ -144,6 +144,8 @@ class Referee:
 
     def advance(self) -> None:
         """Counts or drops what waits, as far as that can be done without asking. `query` is then what to ask."""
+        if self.draft and not self.correcting:  # what is being entered may be the very piece that the camera now reads
+            self.waiting.doubt(ConfirmReason.CHANGED)
         while (question := self._session.question) and (first := self.waiting.next_for(question.player)):
             if isinstance(question, Throw | Lay):
                 if not (self.query and self.query.is_about(first, question, self.waiting)):

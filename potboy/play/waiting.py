@@ -161,7 +161,7 @@ class Waiting:
         return [one.reading for one in dropped]
 
     def doubt(self, reason: ConfirmReason) -> None:
-        self.items = [replace(one, reason=one.reason or reason) for one in self.items]
+        self.items = [one if one.reason else replace(one, reason=reason) for one in self.items]
 
     def called(self, call: Call) -> None:
         self.items = [one.after(call) for one in self.items]

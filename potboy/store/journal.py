@@ -191,17 +191,23 @@ class Journal(Log):
 
     def _opened(self) -> None:
         self._bases = {}
-        lost = [row.id for row in self.scan(LOST) if row.data is None]
+        known = self.note("lost", []) if self.newest(LOST) else []
+        lost = [row.id for row in self.scan(LOST) if row.data is None or row.id in known or self._is_in_play(row)]
         self._in_doubt = bool(lost)
-        if lost and lost != self.note("lost"):
+        if lost != known:
             self._cut(lost)
+
+    def _is_in_play(self, lost: Row) -> bool:
+        """Whether a row that was lost before format 4 lies in a round that was never finished."""
+        start = next((row.id for row in self.path_back(lost.data) if row.is_step and row.data["standing"]), 0)
+        return 0 < start < lost.id
 
     def _cut(self, lost: list[int]) -> None:
         first, latest = lost[0], self.newest()
         while first > 1 and self.row(first - 1).more:
             first -= 1
         playing = self.newest(before=first)
-        cuts = losses.cuts(self.rows_from(first), playing.night if playing else 0)
+        cuts = losses.cuts(self.rows_from(first), set(lost), playing.night if playing else 0)
         added: list[Row] = []
         for night in sorted(
             {*cuts, *([latest.night] if latest else [])}, key=lambda n: bool(latest and n == latest.night)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from games.engine.events import Event
-from potboy.store.rows import LOST, TRIALS, Row
+from potboy.store.rows import TRIALS, Row
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,10 @@ class Loss:
     known: tuple[Row, ...]  # the steps that led to the last known state, from one that holds the whole state
 
 
-def cuts(rows: Iterable[Row], night: int) -> dict[int, list[int]]:
+def cuts(rows: Iterable[Row], lost: set[int], night: int) -> dict[int, list[int]]:
     """For each night, the ids that are missing or not whole since its newest whole row.
 
-    `rows` go on from the first that was lost, or from the start of its transaction. `night` was in play just then.
+    `rows` go on from the first that was `lost`, or from the start of its transaction. `night` was in play just then.
     A missing row is taken to be of the night that builds on it, or else of the night that was being played.
     """
     broken: dict[int, int] = {}  # with each one's night
@@ -36,7 +36,7 @@ def cuts(rows: Iterable[Row], night: int) -> dict[int, list[int]]:
             together.append(row)
             for needed in broken.keys() & {row.after, row.was}:
                 broken[needed] = broken[row.id] = night
-        elif row.night == LOST and row.data is None:
+        elif row.id in lost:
             broken[row.id] = night
         if together and not row.more:
             if row.id in broken:

@@ -103,7 +103,8 @@ class Evening:
     def is_restarted_by_the_watchdog_when_frozen(self):
         machine = self.machine
         machine.touch("By hand")
-        machine.touch("Enter")
+        machine.touch("1–2")
+        machine.drag((0.125, 0.9))
         machine.see("Ann, throw the d13 for Bob")
         self.load_film("same-face-again")
         frozen = self.service("MainPID")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from support.helpers import ROOT
 
-DEBIAN_NAMES = {"opencv-python-headless": "opencv", "pillow": "pil", "pygame-ce": "pygame"}
+DEBIAN_NAMES = {"opencv-python-headless": "opencv", "pillow": "pil", "pygame-ce": "pygame", "python-bidi": "bidi"}
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are Linux's scripts")
 
 

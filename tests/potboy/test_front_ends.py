@@ -7,7 +7,7 @@ import shutil
 from dataclasses import dataclass
 
 import pytest
-from support.helpers import FIXTURES, SHARED, SPLIT, STICK, TWIST, Bench, needs_shared
+from support.helpers import FIXTURES, SHARED, SPLIT, STICK, Bench, needs_shared
 from support.phones import ServerThread, Tavern
 
 from games.engine.actions import Cards, Choose, Join, Open, Pay, Roll, Seat
@@ -81,8 +81,8 @@ EVENING = [
     Deed("3"),
     Deed("Mend, Swap, Yes", mend(0, "swap")),
     Deed("Undo", undo),
-    Deed("Mend, Earlier, Change, More, Enter, Yes", mend(1, "change&die0=2")),
-    Deed("Mend, Add before, Enter, Yes", mend(0, "insert&die0=1")),
+    Deed("Mend, Earlier, Change, Heh, Yes", mend(1, "change&die0=2")),
+    Deed("Mend, Add before, Nun, Yes", mend(0, "insert&die0=1")),
     Deed("Mend, Strike, Yes", mend(0, "strike")),
     Deed("Undo", undo),
     Deed("4"),
@@ -221,9 +221,9 @@ def test_the_phone_changes_the_stake_while_someone_watches(tavern):
 def half_a_hand(bench):
     bench.session.take(Begin(Open(("Ann", "Bob")), Choose("one-and-thirty")))
     bench.session.take(Pay((Payment("Ann", "Bob", 1),)))
-    bench.press(SPLIT, SPLIT, STICK)  # show, by hand, three cards
-    bench.press(STICK, STICK, TWIST)  # the ace of spades, and on to a two
-    return bench.page.body.items
+    bench.press(SPLIT, SPLIT)  # show, by hand
+    bench.enter("AS")
+    return bench.page.news
 
 
 @pytest.mark.parametrize(
@@ -238,11 +238,12 @@ def half_a_hand(bench):
 )
 def test_nothing_done_from_the_phone_wipes_a_half_entered_hand(tavern, meanwhile):
     def finish(bench):
-        assert bench.page.body.items[0] == "AS"
-        bench.press(STICK, TWIST, STICK, SPLIT)
+        assert bench.referee.draft.values == ["AS"]
+        bench.ui.clear_notice()
+        bench.enter("2H", "3D")
         return bench.night.last.action
 
-    assert tavern.do(half_a_hand) == ("AS", "2?")
+    assert tavern.do(half_a_hand) == "Ace of spades. Card 2 of 3."
     assert meanwhile(tavern.play().keeper()).status == 200
     hand = tavern.do(finish)
     assert isinstance(hand, Cards) and [card[-1] for card in hand.values] == list("SHD")
@@ -251,11 +252,12 @@ def test_nothing_done_from_the_phone_wipes_a_half_entered_hand(tavern, meanwhile
 def test_a_half_entered_throw_is_dropped_when_it_would_go_to_someone_else():
     with Bench(camera=False) as bench:
         bench.begin("gluckhaus").see(1, 2)
-        bench.press(SPLIT, TWIST, STICK)
+        bench.press(SPLIT)
+        bench.enter(2)
         assert bench.page.prompt == "What did Bob throw?"
         bench.session.take(Undo())
         bench.wait(0.1)
-        assert bench.page.prompt == "Ann, throw 2 dice." and not bench.referee.draft
+        assert bench.page.prompt == "Ann, throw 2 dice." and not bench.referee.draft.values
 
 
 def test_a_seat_given_elsewhere_closes_no_menu_and_a_payment_ends_a_farewell():
@@ -264,9 +266,9 @@ def test_a_seat_given_elsewhere_closes_no_menu_and_a_payment_ends_a_farewell():
         bench.key("Menu")
         bench.choose("Players")
         bench.key("By name")
-        bench.press(STICK)
+        bench.pick("A")
         bench.session.take(Seat("Bob", "gone"))
-        assert bench.page.body.entered == "A_"
+        assert bench.page.body.words == "A_"
         bench.ui.go_home()
         bench.wait(0.1)
         assert bench.page.title == "Farewell, Bob"

@@ -17,7 +17,7 @@ from potboy.camera.preview import preview
 from potboy.camera.simulated_camera import compose
 from potboy.config.settings import Settings
 from potboy.panel import qr_codes
-from potboy.panel.dialogs import rules, seats
+from potboy.panel.dialogs import code, rules, seats
 from potboy.panel.dialogs.phone_menu import Showing
 from potboy.panel.dialogs.rescue import Reviewing, offer_restore
 from potboy.play import guest_names
@@ -74,6 +74,7 @@ def lobby(settings):
         yield "sign", bench.page
         yield "sign-code", replace(bench.page, body=replace(bench.page.body, code=CODE))
         yield "code", replace(bench.page, body=Code(CODE, (bench.ui.words.say(Showing.invitation), "10.42.0.1")))
+        panel.press(TWIST)
         panel.press(STICK)
         for count in range(11):
             if count in (0, 2, 5, 10):
@@ -86,12 +87,15 @@ def lobby(settings):
             ("seat-menu", [SPLIT, STICK]),
             ("emblems", [SPLIT, STICK, TWIST, TWIST, STICK]),
             ("casting", [BURN, STICK, SPLIT, STICK, STICK]),
-            ("terms", [BURN, STICK, STICK]),
+            ("games", [BURN, STICK]),
         ):
             gathering = bench.ui.dialog
             for button in buttons:
                 panel.press(button)
             yield name, bench.page
+            if name == "games":
+                panel.press(STICK, held=True)
+                yield "terms", bench.page
             bench.ui.back_to(gathering)
         panel.menus.rules()
         for key in GAMES:
@@ -130,7 +134,7 @@ def evening(settings):
         yield "live-dice", replace(bench.page, hold=Hold(0, 0.6))
         bench.panel.press(SPLIT)
         yield "by-hand", bench.page
-        bench.panel.press(BURN)
+        bench.panel.press(SPLIT, held=True)
         bench.wait(0.1)
         bench.see(2, 6, sure=False, picture=bench.camera.frame)
         yield "asking", bench.page
@@ -153,7 +157,7 @@ def evening(settings):
 def money(settings):
     """Real coins, chips, and whose card it was."""
     with Bench(camera=False, settings=settings) as bench:
-        for button in (STICK, STICK, STICK, BURN):
+        for button in (STICK, STICK, BURN):
             bench.panel.press(button)
         yield "money", bench.page
         seated(bench, "beast", 4, money="coins")
@@ -196,8 +200,44 @@ def rescue(settings):
         yield "restore", bench.page
 
 
+def unattended(settings):
+    """The house, a knock-out, entry by hand, and a table that is left alone."""
+    with Bench(camera=False, settings=settings) as bench:
+        for button in (STICK, BURN):
+            bench.panel.press(button)
+        yield "alone", bench.page
+        bench.panel.press(STICK)
+        for text in "8, 2, 10, 9, stick, 10, 6".split(", "):
+            bench.session.take(answer(text))
+        yield "house-thinks", bench.page
+        bench.wait(2)
+        yield "house-calls", bench.page
+        bench.panel.press(SPLIT)
+        yield "d13-by-hand", bench.page
+        seated(bench, "maw", 10)
+        bench.wait(0.1)
+        bench.panel.press(TWIST)
+        yield "card-by-hand", bench.page
+        bench.panel.press(BURN, held=True)
+        seated(bench, "dreidel", 5)
+        bench.session.take(Choose("dreidel", knock_out=True))
+        bench.session.take(Roll((4,)))
+        yield "next-match", bench.page
+        for _ in range(3):
+            bench.session.take(Roll((4,)))
+        yield "knock-out-won", bench.page
+        for name, seconds in (("anyone", 190), ("carry-on", 25), ("exhibition", 55)):
+            for _ in range(seconds):
+                bench.now += 1
+                bench.loop.step()
+            yield name, bench.page
+        code.choose(bench.ui)
+        bench.panel.press(STICK)
+        yield "code-entry", bench.page
+
+
 def pages(settings):
-    for part in (lobby, rounds, rarities, evening, money, rescue):
+    for part in (lobby, rounds, rarities, evening, money, rescue, unattended):
         yield from part(settings)
 
 

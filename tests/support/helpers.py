@@ -186,7 +186,7 @@ class Bench:
 
     def spell(self, name):
         for letter in name.replace(" ", "_"):
-            if letter not in self.page.pad:
+            if letter == "_" or letter not in self.page.pad:
                 self.press(TWIST, hold=True)
             self.pick(letter)
         self.key("Done")

@@ -26,8 +26,8 @@ class CodeEntry(Dialog):
     def keys(self) -> list[Key]:
         return [Key(digit, partial(self._add, digit), phrase("Back"), self.ui.back) for digit in "1234"]
 
-    def body(self) -> page.Text:
-        return page.Text((page.Heading(" ".join(("•" * len(self._code)).ljust(LENGTH, "_"))),))
+    def body(self) -> page.Slip:
+        return page.Slip(" ".join(("•" * len(self._code)).ljust(LENGTH, "_")))
 
 
 def guard(ui: Ui, action: Do, needs_a_code: bool = False) -> None:

@@ -56,6 +56,7 @@ class InnSign(Listing, CameraDialog):
         super().__init__(ui, "Potboy", lambda: [*first, *menus.table_items()])
         self._menus, self._attendant, session = menus, attendant, ui.table.session
         self._show: Exhibition | None = None
+        self._shown_at = ui.now
         self._thrown: Text = ""
         self._last_key = Key(why=phrase("this is the first screen"))
         self.prompt = phrase("Dice and cards. Press a button to play.")
@@ -87,7 +88,7 @@ class InnSign(Listing, CameraDialog):
         self.ui.say([self._thrown], INVITATION)
 
     def tick(self, now: float) -> None:
-        number, into = divmod(self._attendant.quiet_for, SIGN_FOR + SHOW_FOR)
+        number, into = divmod(min(self._attendant.quiet_for, now - self._shown_at), SIGN_FOR + SHOW_FOR)
         if into < SIGN_FOR:
             self._show = None
             return

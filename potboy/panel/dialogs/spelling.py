@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from display.page import Slip
 from games.engine import standing
@@ -10,7 +11,7 @@ from games.engine.words import phrase
 from potboy.panel.dialogs.picker import Picker
 from potboy.panel.ui import Dialog, Key, Ui
 
-PLAIN, OTHERS = "abcdefghijklmnopqrstuvwxyz ", "'-áàâäåæçčðéèêëíîïłñóôöøřšßþúüýž0123456789"
+PLAIN, OTHERS = "abcdefghijklmnopqrstuvwxyz", " '-áàâäåæçčðéèêëíîïłñóôöøřšßþúüýž0123456789"
 
 
 class Spelling(Dialog):
@@ -42,7 +43,7 @@ class Spelling(Dialog):
         self._offer(PLAIN)
 
     def _holds(self) -> list[Key]:
-        others = Key("É ' 9" if self._plain else "A–Z", lambda: self._offer(OTHERS if self._plain else PLAIN))
+        others = Key("_ É 9" if self._plain else "A–Z", lambda: self._offer(OTHERS if self._plain else PLAIN))
         return [
             Key(phrase("Done"), self._finish),
             others,
@@ -55,7 +56,7 @@ class Spelling(Dialog):
         return [replace(tap, hold_label=hold.label, hold=hold.tap) for tap, hold in pairs]
 
     def pad(self) -> Sequence[Key]:
-        return self._picker.pad()
+        return [*self._picker.pad(), *([Key("_", partial(self._add, " "))] if self._plain else [])]
 
     def body(self) -> Slip:
         return Slip(self._name + "_")

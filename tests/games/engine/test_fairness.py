@@ -4,7 +4,7 @@ from math import exp, log
 from random import Random
 
 import pytest
-from support.helpers import NAMES, STICK, Bench
+from support.helpers import NAMES, Bench
 
 from games.engine import fairness
 from games.engine.actions import Roll
@@ -74,6 +74,6 @@ def test_the_journal_counts_final_values_test_throws_and_a_changed_die(potboy, t
         bench.key("New die")
         bench.key("Yes")
         bench.key("By hand")
-        bench.press(STICK)
+        bench.enter(1)
         bench.session.take(Mend(2, Roll((2, 4))))  # the throws replayed after it were still the old die's
         assert counts() == [1, 0, 0, 0, 0, 0]

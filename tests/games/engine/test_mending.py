@@ -3,7 +3,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from support.helpers import NAMES, SPLIT, STICK, TWIST, Bench, answer, played
+from support.helpers import NAMES, STICK, TWIST, Bench, answer, played
 
 from games.engine.actions import Choose, Close, Open, Refused, Roll, Seat, Void
 from games.engine.check import accounted_for
@@ -130,7 +130,8 @@ def test_the_panel_shows_each_purse_and_what_is_dropped_before_it_mends(tmp_path
         for face in (3, 1, 4):
             bench.see(face)
         bench.key("Mend")
-        bench.press(TWIST, STICK, SPLIT, STICK)  # Bob's nun was a gimel
+        bench.press(TWIST, STICK)
+        bench.enter(4)  # Bob's nun was a gimel
         assert bench.page.body.paragraphs == (
             "1 later input no longer fits, and will be dropped.",
             "Bob: -1 becomes 4.",

@@ -11,7 +11,6 @@ from games.engine import settle, standing
 from games.engine.actions import Choose, Close, Join, Open, Pay, Refused, Rename, Reorder, Seat, Void
 from games.engine.data import from_data, to_data
 from games.engine.events import Payment
-from games.engine.night import Night
 from games.engine.player import random_answer
 from games.rules.catalogue import GAMES
 from potboy.play import guest_names
@@ -214,17 +213,6 @@ def test_a_bad_seating_line_is_named(refused, tmp_path, line, cause):
     (script := tmp_path / "night.txt").write_text(f"roll 1\n{line}")
     error = refused("play", "dreidel", "--players", "Ann,Bob", "--script", script)
     assert "line 2" in error and cause in error
-
-
-@pytest.mark.parametrize(("lost", "purses"), [(1, {"Ann": -3, "Bob": 3}), (2, {"Ann": -4, "Bob": 2})])
-def test_a_void_keeps_the_round_before_even_if_the_step_that_ended_it_is_lost(lost, purses):
-    steps = played("dreidel", 2, "1, 1, 3, 2, 1, 1, 2, 4, 1, 1, 3").steps
-    end = next(place for place, step in enumerate(steps) if step.results)
-    assert steps[end].purses == {"Ann": -3, "Bob": 3}
-    night = Night(GAMES, [*steps[:end], *steps[end + lost :]])
-    assert night.question is None
-    night.apply(Void())
-    assert (night.purses, night.standing.rounds) == (purses, 1)
 
 
 def test_the_ledger_lists_what_was_handed_over():

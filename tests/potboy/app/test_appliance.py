@@ -142,7 +142,7 @@ def test_a_hung_camera_is_told_and_starves_the_watchdog_when_a_restart_would_hel
         run(worker.HUNG + 1)
         assert bench.page.camera == "No camera" and "stopped answering" in bench.page.news and fed
         bench.panel.press(SPLIT)
-        assert bench.page.title == "By hand"
+        assert bench.page.pad
         run(worker.LOST)
         run(3)
         assert fed == ([] if restarted else ["WATCHDOG=1"] * 3)
@@ -296,12 +296,12 @@ def test_the_doctor_checks_each_part_and_says_how_to_mend_it(potboy, monkeypatch
     found = {line.split()[1]: line for line in out.splitlines()}
     assert status == 1 and list(found) == [part.name.lower() for part in Component]
     assert all(found[part].startswith("ok") for part in ("settings", "camera", "light", "storage", "reader"))
-    assert "apt install espeak-ng" in found["sound"] and found["screen"].startswith("FAIL")
+    assert "none of aplay" in found["sound"] and found["screen"].startswith("FAIL")
 
 
 def test_the_doctor_fails_a_speaker_that_does_not_play(potboy, tmp_path, monkeypatch):
-    (tmp_path / "espeak-ng").write_text("#!/bin/sh\necho 'no such device' >&2; exit 1")
-    (tmp_path / "espeak-ng").chmod(0o755)
+    (tmp_path / "aplay").write_text("#!/bin/sh\necho 'no such device' >&2; exit 1")
+    (tmp_path / "aplay").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     [line] = [line for line in potboy("doctor", "--camera", "none")[1].splitlines() if " sound " in line]
     assert line.startswith("FAIL") and "no such device" in line
@@ -357,7 +357,7 @@ def test_a_slow_redraw_does_not_turn_a_tap_into_a_hold():
             pygame.event.post(pygame.event.Event(kind, key=pygame.K_3))
             bench.loop.step()
             bench.now += 2
-        assert bench.page.title == "By hand"
+        assert bench.page.pad
 
 
 @pytest.mark.slow
@@ -376,6 +376,7 @@ def test_a_night_is_set_up_and_played_by_touch_alone():
             bench.wait(0.1)
 
         for words in (
+            "Next",
             "New night",
             "By name",
             "Ann",
@@ -383,7 +384,7 @@ def test_a_night_is_set_up_and_played_by_touch_alone():
             "Bob",
             "Play",
             "On the slate",
-            "Dreidel",
+            "hold: Terms",
             "Stake",
             "3",
             "3",
@@ -401,6 +402,5 @@ def test_a_night_is_set_up_and_played_by_touch_alone():
         pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(500, 200)))
         pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONUP, button=1, pos=(500, 200)))
         bench.wait(0.1)
-        for words in ("נ", "ה", "ש", "Enter"):
-            touch(words)
+        touch("Gimel")
         assert bench.night.purses == {"Ann": 3, "Bob": -3}

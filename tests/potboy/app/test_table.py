@@ -9,9 +9,8 @@ from random import Random
 import pytest
 from support.helpers import FIXTURES, NAMES, SPLIT, STICK, TWIST, Bench, environment
 
-from display.audio.voice import CHIME
 from games.engine.actions import Call, Cards, Roll
-from games.engine.question import Lay, Throw
+from games.engine.events import CardsDone
 from games.engine.simulation import Players
 from games.rules.catalogue import GAMES
 from potboy.camera.orders import Observation
@@ -32,7 +31,7 @@ def test_the_guilds_game_from_pictures_and_pins_to_the_announcement():
         assert bench.voice.lines[-4:] == [
             "8.",
             "Janin has 22, bust.",
-            "Freatury wins 4 coins with 21 in 4 throws.",
+            "Freatury wins 4 coins.",
             "Another round?",
         ]
 
@@ -54,7 +53,7 @@ def test_each_card_game_from_pictures_and_pins_to_its_payout(key):
             taken = bench.night.last.action
             assert taken == action or sorted(taken.values) == sorted(action.values), bench.page
         assert max(bench.night.purses.values()) > 0 and " wins " in bench.screen()
-        assert CHIME in bench.voice.lines
+        assert CardsDone() in bench.voice.sounded
 
 
 def first_half_of_a_night(journal):
@@ -66,7 +65,10 @@ def first_half_of_a_night(journal):
         bench.spell(name)
     bench.key("Play")
     bench.key("On the slate")
-    bench.choose("Dreidel", "Stake")
+    while not bench.ui.dialog.labels()[bench.ui.dialog.cursor].startswith("Dreidel"):
+        bench.press(TWIST)
+    bench.key("Terms")
+    bench.choose("Stake")
     bench.press(TWIST, STICK)
     bench.choose("Play")
     bench.throw(1)
@@ -75,7 +77,7 @@ def first_half_of_a_night(journal):
     bench.key("Earlier")
     assert bench.page.body.picture and bench.page.prompt == "Ann: nun"
     bench.key("Change")
-    bench.press(TWIST, TWIST, STICK)
+    bench.enter(3)
     bench.agree()
     assert bench.night.purses == {"Ann": -6, "Bob": 6} and bench.voice.hushes == 1
     bench.key("Menu")
@@ -120,7 +122,8 @@ def test_a_night_of_three_games_with_a_correction_a_newcomer_a_kill_and_the_reck
         "reneges": [],
     }
     with Bench(journal) as bench:
-        bench.press(STICK, STICK)  # a returning party
+        bench.key("Play again")
+        bench.key("Same again")
         assert bench.page.title == "One and Thirty" and bench.night.purses == {"Ann": 0, "Bob": 0, "Cat": 0}
 
 
@@ -128,20 +131,15 @@ def test_a_night_of_three_games_with_a_correction_a_newcomer_a_kill_and_the_reck
 @pytest.mark.parametrize("key", GAMES)
 def test_every_game_plays_by_hand_with_no_camera(key):
     with Bench(camera=False) as bench:
-        panel, players = bench.begin(key, NAMES[: GAMES[key].seats[0]]).panel, Players(Random(1))
+        players, begun = Players(Random(1)), False
+        bench.begin(key, NAMES[: GAMES[key].seats[0]])
         while not bench.night.standing.rounds:
             question, action = bench.night.question, players.answer(bench.night)
-            panel.press(BUTTONS[action.name] if isinstance(action, Call) else SPLIT)
-            if isinstance(question, Lay) and question.sizes:
-                panel.press(STICK)
-            for value in getattr(action, "values", ())[len(getattr(question, "holding", ())) :]:
-                body = bench.page.body
-                while body.items[body.cursor] != (value if isinstance(question, Throw) else value[:-1] + "?"):
-                    panel.press(TWIST)
-                    body = bench.page.body
-                panel.press(STICK)
-                if isinstance(question, Lay):
-                    panel.press("SHDC".index(value[-1]))
+            if isinstance(action, Call):
+                bench.press(BUTTONS[action.name])
+            else:
+                begun = begun or bench.key("By hand") is None
+                bench.enter(*action.values[len(getattr(question, "holding", ())) :])
             assert bench.night.last.action == action
 
 
@@ -225,11 +223,10 @@ def test_a_card_seen_twice_is_shown_not_hidden_and_a_renege_draws_both_cards():
 
 
 @pytest.mark.slow
-def test_an_unpressed_twist_is_counted_with_one_press():
+def test_an_unpressed_twist_is_counted_with_no_press():
     with Bench() as bench:
         bench.begin("one-and-thirty").press(SPLIT)
         bench.lay("2S", "3S", "4S", "5S")
-        bench.key("Count it")
         assert bench.night.last.action == Cards(("2S", "3S", "4S", "5S"), recount=True)
 
 

@@ -129,7 +129,7 @@ def test_a_journal_of_format_1_is_upgraded_with_a_copy_kept_and_its_round_carrie
     audit = potboy("audit", "--die", "d4", "--journal", journal, "--json")[1]
     assert journal.read_bytes() == (sample / "journal.db").read_bytes() and json.loads(audit)["counts"] == [0, 1, 1, 2]
     with Bench(journal, camera=False) as bench:
-        assert not bench.page.news
+        assert not bench.page.urgent
         for opened in (journal, tmp_path / "journal.db.format-1"):
             assert (
                 potboy("ledger", "--journal", opened, "--json", "--detail")[1] == (sample / "ledger.json").read_text()

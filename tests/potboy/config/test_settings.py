@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from support.helpers import FIXTURES, STICK, TWIST, Bench
+from support.helpers import FIXTURES, Bench
 
 from games.rules.catalogue import GAMES
 from hardware import speakers
@@ -196,7 +196,6 @@ def test_a_coin_can_be_spelled_and_holds_even_when_it_cannot_be_saved(file):
         bench.choose("Settings", "Coin", "Another name")
         bench.spell("Ab")
         bench.choose("Spell it")
-        bench.press(TWIST, STICK)
-        bench.key("Done")
+        bench.spell("B")
         assert (bench.table.settings.coin, bench.table.settings.coins) == ("ab", "b")
         assert bench.page.title == "Settings" and "only until the table is switched off" in bench.page.news

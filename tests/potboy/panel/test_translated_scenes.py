@@ -16,7 +16,9 @@ from games.engine.actions import Call
 from games.engine.player import random_answer
 from games.rules.catalogue import GAMES
 from hardware import network, speakers
+from potboy.config.keeper_code import KeeperCode
 from potboy.config.settings import Settings
+from potboy.panel.attendant import Calling
 from potboy.panel.dialogs.asking import Attributing, PickingAHand
 from potboy.panel.dialogs.choosing import MoneyChoice
 from potboy.panel.dialogs.home import Failsafe
@@ -26,7 +28,7 @@ from potboy.panel.ui import CameraDialog, Dialog
 from potboy.text import languages
 
 SHAPES = gallery.SIZES["small"], gallery.SIZES["upright"]
-IN_THE_GALLERY = {Attributing, MoneyChoice, PickingAHand, Reviewing}  # random presses seldom come to these
+IN_THE_GALLERY = {Attributing, Calling, MoneyChoice, PickingAHand, Reviewing}  # random presses seldom come to these
 SPELL, MOST = 250, 50_000  # presses at each game in turn, and in all
 
 
@@ -94,7 +96,7 @@ def wander(bench):
         if bench.table.settings.language != settings.language:  # what was said in another is forgotten
             del bench.voice.lines[spoken:]
             bench.ui.go_home()
-        bench.table.settings, bench.devices.leaving = settings, None
+        bench.table.settings, bench.table.code, bench.devices.leaving = settings, KeeperCode(), None
 
 
 @pytest.fixture(autouse=True)

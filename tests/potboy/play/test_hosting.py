@@ -29,7 +29,6 @@ class Counting(Bench):
         return presses
 
     def seat_strangers(self, count):
-        self.choose("New night")
         for _ in range(count):
             self.key("Sit down")
         self.key("Play")
@@ -86,14 +85,14 @@ def calling(bench):
 @pytest.mark.slow
 @pytest.mark.parametrize("regulars", [False, True])
 def test_five_strangers_are_playing_within_12_presses(bench, regulars):
-    if regulars:  # whose game is then the first thing on the sign
+    if regulars:
         bench.begin("dreidel").menu("Close the night")
         bench.key("Yes")
         bench.key("Play again")
         bench.spent()
     bench.seat_strangers(5)
-    bench.press(STICK, STICK)
-    assert bench.spent() == 10 + regulars and bench.page.prompt == "Blue Bell, throw the d8."
+    bench.press(STICK)
+    assert bench.spent() == 8 and bench.page.prompt == "Blue Bell, throw the d8."
     assert len(set(bench.page.body.emblems.values())) == len(bench.night.standing.ready_made) == 5
 
 
@@ -282,13 +281,14 @@ def test_what_waits_is_asked_about_after_anything_else_and_counts_once(tmp_path,
     elif meanwhile == "by hand":
         bench.key("Twist")
         bench.key("By hand")
+        bench.press(STICK)
     bench.see(3)
     if meanwhile == "power cut":
         bench.__exit__()
         bench = Counting(tmp_path / "j.db", camera=False)
     with bench:
         steps = {"undo": ["Undo"], "mend": ["Mend", "Strike", "Yes"], "menu": ["Back", "Twist"], "power cut": ["Twist"]}
-        for label in steps.get(meanwhile, ["Enter", "Twist"]):
+        for label in steps.get(meanwhile, ["1", "Twist"]):
             bench.key(label)
         assert bench.page.title == "Does it count?" and 3 not in bench.thrown
         bench.key("Count it")
@@ -448,7 +448,7 @@ def test_the_list_describes_each_game_and_its_rules_open_with_the_aim(bench, key
 def test_an_evening_of_strangers_by_pins_and_film(tmp_path):
     with Counting(tmp_path / "j.db") as bench:
         bench.seat_strangers(3)
-        bench.choose("Dreidel", "Play")
+        bench.choose("Dreidel")
         bench.throw(3)
         bench.menu("Seat a newcomer")
         for face in (1, 1, 1, 4):

@@ -103,25 +103,25 @@ def test_a_new_party_chooses_its_money_in_one_press_and_the_screen_keeps_showing
         ("Just for fun", "chips", "Chips", 10),
     ):
         with Bench(camera=False) as bench:
-            bench.press(STICK, STICK, STICK)
+            bench.press(STICK, STICK)
             bench.key("Play")
             bench.key(label)
-            bench.choose("Dreidel", "Play")
+            bench.choose("Dreidel")
             assert (bench.night.standing.money, bench.night.standing.buy_in) == (money, buy_in)
             assert shown in bench.screen()
             bench.key("Menu")
             assert shown in bench.screen()
             bench.session.take(Close())
             bench.key("Play again")
-            bench.choose("Same again")
+            bench.key("Same again")
             assert bench.night.standing.money == money
 
 
 def test_nobody_is_asked_when_the_keeper_has_fixed_the_money():
     with Bench(camera=False, settings=Settings(money="chips")) as bench:
-        bench.press(STICK, STICK, STICK)
+        bench.press(STICK, STICK)
         bench.key("Play")
-        bench.choose("Dreidel")
+        bench.key("Terms")
         assert "Buy-in: 10 chips" in bench.ui.dialog.labels() and bench.page.prompt == "1 chip each to play."
 
 

@@ -120,7 +120,7 @@ def test_a_piece_that_will_not_read_can_be_entered_by_hand(game):
         bench.begin(game, NAMES[:4]).see(sure=False)
         assert [label.tap for label in bench.page.labels if label.live] == ["By hand", "Discard"] and bench.screen()
         bench.key("By hand")
-        bench.press(*[STICK] * (1 + (game == "alouette")))
+        bench.enter("AS" if game == "alouette" else 1)
         assert bench.night.last.action in (Roll((1,)), Cards(("AS",)))
 
 

@@ -78,7 +78,13 @@ def test_no_word_on_a_sheet_escapes_translation(monkeypatch):
 def test_the_contents_lead_to_each_sheet():
     reader = PdfReader(BytesIO(sheets.pdf([GAMES["ruff"], GAMES["dublets"]], Settings())))
     outline = [(entry.title, reader.get_destination_page_number(entry) + 1) for entry in reader.outline]
-    assert outline == [("Tavern games", 1), ("Ruff", 2), ("Dublets", 4), ("The Dublets board", 6)]
+    assert outline == [
+        ("Tavern games", 1),
+        ("Ruff", 2),
+        ("Dublets", 4),
+        ("The Dublets board", 6),
+        ("The four buttons", 7),
+    ]
     assert "Ruff2Dublets4TheDubletsboard6" in text_of(reader.pages[:1])
 
 

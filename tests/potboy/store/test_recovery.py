@@ -16,7 +16,7 @@ from games.engine.actions import Choose, Close, Open, Roll, Void
 from games.rules.catalogue import GAMES
 from potboy.app import keep_alive
 from potboy.play.session import Begin, Mend, Session, Undo
-from potboy.store import atomic, backups, files, recovery
+from potboy.store import atomic, backups, files, recovery, rows
 from potboy.store.journal import Journal, examine
 from potboy.store.reports import Recovered
 from potboy.store.rows import LOST
@@ -136,6 +136,17 @@ def test_when_both_copies_lose_a_row_the_keeper_accepts_the_last_purses_or_enter
         assert bench.ui.at_home and bench.night.purses == {"Ann": -3, "Bob": -3, "Cat": 6}
     (told,) = ledger(potboy, path)["corrections"]
     assert told.endswith("Then an entry that is missing. Then: Cat: gimel. Then: Ann: nun.")
+
+
+def test_a_night_that_format_3_left_with_a_gap_in_its_round_goes_back_to_the_gap(path):
+    before = write(None, ["3"]).purses
+    write(path, ["3", "4", "1"])
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("DELETE FROM log WHERE id = 4")
+        files.insert(db, [rows.Row(4, LOST, "", data=1)], {})
+    files.beside(path, files.MIRROR).unlink()
+    with started(path) as bench:
+        assert bench.night.purses == before and "Then: Cat: nun." in bench.page.body.paragraphs
 
 
 def test_a_loss_in_an_earlier_night_leaves_tonight_in_play(path, potboy):

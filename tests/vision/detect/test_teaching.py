@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import cv2
 import pytest
-from support.helpers import ROOT, SPLIT, STICK, TWIST, Bench, photo
+from support.helpers import ROOT, SPLIT, STICK, Bench, photo
 
 from potboy.camera.simulated_camera import compose
 from potboy.store.taught import TaughtStore
@@ -81,7 +81,7 @@ def test_a_correction_in_play_teaches_and_undoing_it_forgets(tmp_path):
         bench.begin("blackjack").throw(3)
         bench.key("Mend")
         bench.key("Change")
-        bench.press(TWIST, STICK)
+        bench.enter(4)
         bench.agree()
         assert [(s.kind, s.value, s.source) for s in samples.load(path)] == [("d8", 4, "play")]
         bench.key("Undo")
