@@ -37,7 +37,7 @@ def guard(ui: Ui, action: Do, needs_a_code: bool = False) -> None:
         ui.table.code.check(code, ui.now)
         ui.keeper_here = True
         action()
-        ui.keeper_here = not ui.at_home
+        ui.keeper_here &= not ui.at_home
 
     if ui.table.code.is_set and not ui.keeper_here:
         ui.open(CodeEntry(ui, phrase("This is for the keeper. Press the code."), check))
@@ -59,7 +59,7 @@ def choose(ui: Ui, then: Do = lambda: None) -> None:
         ui.keeper_here = True
         ui.warn(phrase("The keeper's code is set."))
         then()
-        ui.keeper_here = not ui.at_home
+        ui.keeper_here &= not ui.at_home
 
     def again(first: str) -> None:
         ui.open(CodeEntry(ui, phrase("Now press the same five again."), partial(confirm, first)))

@@ -77,7 +77,7 @@ def test_a_new_party_meets_no_debt_and_the_old_night_keeps_its_own():
         idle(bench, 215)
         assert bench.page.news == "Best today: Ann, 2 coins up."
         version = bench.session.version
-        idle(bench, 60)
+        idle(bench, 30)
         assert bench.page.title.startswith("Just for show") and bench.session.version == version
         bench.press(STICK, STICK, BURN, STICK, STICK)
         assert set(bench.night.purses.values()) == {0} and len(Ledger.of(bench.journal, 1).payments) == 2
@@ -112,7 +112,7 @@ def test_the_coach_comes_back_for_a_newcomer():
 def test_the_code_guards_what_is_the_keepers(path):
     with Bench(camera=False) as bench:
         phones = bench.loop.connect_phones()
-        phones.switch = lambda on: None
+        phones.address, phones.tend = ("127.0.0.1", 8021), lambda: None  # so no server is started
         bench.table.code.set("12341")
         bench.choose(*path)
         assert bench.page.title == "The keeper's code"
@@ -123,6 +123,21 @@ def test_the_code_guards_what_is_the_keepers(path):
         assert bench.page.title != "The keeper's code" and not bench.ui.at_home
         bench.ui.go_home()
         bench.choose(*path)
+        assert bench.page.title == "The keeper's code"
+
+
+def test_the_keepers_link_needs_a_code_and_showing_the_guests_leaves_no_door_open():
+    with Bench(camera=False) as bench:
+        phones = bench.loop.connect_phones()
+        phones.address, phones.tend = ("127.0.0.1", 8021), lambda: None
+        bench.choose("Phones")
+        bench.key("Options")
+        bench.choose("Show the keeper's link")
+        bench.press(*[TWIST] * 10)
+        assert bench.page.title == "The keeper's link"
+        bench.key("Done")
+        bench.choose("Phones")
+        bench.key("Options")
         assert bench.page.title == "The keeper's code"
 
 
