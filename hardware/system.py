@@ -43,6 +43,11 @@ def open_console() -> str:
     return _systemctl("--no-block", "start", "potboy-console.service")
 
 
+def set_clock(seconds: int) -> str:
+    """To so many seconds since 1970. Returns why not, if it could not."""
+    return _systemctl("start", f"potboy-clock@{seconds}.service")
+
+
 def _systemctl(*request: str) -> str:
     if not is_service():
         return "only the installed service may do that"

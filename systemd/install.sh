@@ -55,6 +55,12 @@ if [ -f "$cmdline" ] && ! grep -qw consoleblank=0 "$cmdline"; then
     sed -i '1s/[[:space:]]*$/ consoleblank=0/' "$cmdline"
     touch "$changes/consoleblank"
 fi
+# The usual Wi-Fi firmware takes about 7 phones on a hotspot, and the minimal one about 19.
+minimal=$(update-alternatives --list cyfmac43455-sdio.bin 2>/dev/null | grep -m 1 minimal || true)
+if [ -n "$minimal" ] && ! update-alternatives --query cyfmac43455-sdio.bin | grep -q '^Value:.*minimal'; then
+    update-alternatives --set cyfmac43455-sdio.bin "$minimal"
+    touch "$changes/firmware"
+fi
 # Potboy draws straight to the screen, which a desktop would own.
 if [ "$(systemctl get-default)" = graphical.target ] && [ -L /etc/systemd/system/display-manager.service ]; then
     systemctl set-default multi-user.target

@@ -13,10 +13,11 @@ fi
 if [ -e /etc/systemd/system/media-POTBOY.mount ]; then systemctl disable media-POTBOY.mount; fi
 if command -v nmcli >/dev/null; then nmcli connection delete id potboy-hotspot >/dev/null 2>&1 || true; fi
 if [ -e "$changes/consoleblank" ]; then sed -i '1s/ consoleblank=0//' /boot/firmware/cmdline.txt; fi
+if [ -e "$changes/firmware" ]; then update-alternatives --auto cyfmac43455-sdio.bin; fi
 if [ -e "$changes/desktop" ]; then systemctl set-default graphical.target; fi
 rm -rf /opt/potboy "$changes" /usr/local/bin/potboy /etc/systemd/system/potboy.service \
     /etc/systemd/system/potboy-console.service /etc/systemd/system/potboy-hotspot@.service \
-    /etc/systemd/system/media-POTBOY.mount /etc/polkit-1/rules.d/50-potboy.rules
+    /etc/systemd/system/potboy-clock@.service /etc/systemd/system/media-POTBOY.mount /etc/polkit-1/rules.d/50-potboy.rules
 if [ -d /run/systemd/system ]; then systemctl daemon-reload; fi
 
 if [ "$*" = --purge ]; then

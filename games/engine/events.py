@@ -149,6 +149,8 @@ class Mended(Event):
     purses: tuple[PurseChange, ...]
     dropped: tuple[Event, ...]  # later inputs that no longer fit
     voided: int  # rounds that it leaves with no ending
+    was: tuple[Event, ...]  # the input that it changes or strikes out, or the two that change places
+    now: tuple[Event, ...]  # the input that takes its place, or is added
 
 
 class MendUndone(Event):

@@ -42,7 +42,8 @@ def plan(
             mending.arrange(*run[0])
     before, after = later[-1].purses, mending.night.purses
     purses = tuple(PurseChange(name, coins, after.get(name, 0)) for name, coins in before.items())
-    return Plan(tuple(mending.steps), Mended(purses, tuple(mending.dropped), mending.voided))
+    was, now = () if insert else (later[0].deed,), (mending.steps[0][1].deed,) if answer else ()
+    return Plan(tuple(mending.steps), Mended(purses, tuple(mending.dropped), mending.voided, was, now))
 
 
 def swap(games: Mapping[str, Game], earlier: Sequence[Step], later: Sequence[Step], second: int) -> Plan:
@@ -50,7 +51,8 @@ def swap(games: Mapping[str, Game], earlier: Sequence[Step], later: Sequence[Ste
     answer = later[second].action
     assert isinstance(answer, Answer)
     swapped = [*later[:second], replace(later[second], action=later[0].action), *later[second + 1 :]]
-    return plan(games, earlier, swapped, answer, insert=False)
+    made = plan(games, earlier, swapped, answer, insert=False)
+    return replace(made, outcome=replace(made.outcome, was=(later[0].deed, later[second].deed)))
 
 
 def _runs(later: Sequence[Step]) -> Iterator[list[Placed]]:

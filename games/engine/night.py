@@ -35,6 +35,8 @@ from games.engine.round import GameFault, LocalRun, Moment, Running, Terms
 from games.engine.standing import Pots, Standing
 from games.engine.words import Text, phrase
 
+RESETTLES = events.Seated | events.Paid | events.RoundVoided  # after these, a leaver may have other dues
+
 
 class Step(Record):
     """An action that was taken, and where it left the money. One that ends between rounds has a `standing`.
@@ -74,6 +76,8 @@ class Night:
     A generator cannot be wound back. So every moment of the round in play is kept, undo drops the last, and the
     rules are run again only when they are next needed: from a bookmark if they left one, or else from the start.
     """
+
+    standing: Standing
 
     def __init__(self, games: Mapping[str, Game], steps: Sequence[Step]) -> None:
         self.games, self._steps = games, list(steps)
@@ -187,6 +191,9 @@ class Night:
             step, board = self._during_round(action), None
         else:
             step, board = self._arrange(action), None
+        if (now := step.standing or step.seating) and any(isinstance(one, RESETTLES) for one in step.events):
+            now = self.standing = replace(now, told=standings.all_dues(now, step.purses))
+            step = replace(step, standing=now) if step.standing else replace(step, seating=now)
         self._steps.append(step)
         self._finished = None
         if step.standing:
@@ -211,7 +218,7 @@ class Night:
         self._start = 0
 
     def _begin(self, standing: Standing) -> None:
-        self.standing: Standing = standing
+        self.standing = standing
         self.waiting, self.terms, self._run, self._moments, self._finished = "", None, None, [], None
         try:
             if standing.closed or not standing.game:

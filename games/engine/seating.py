@@ -116,6 +116,8 @@ def _under(standing: Standing, was: str, name: str) -> Standing:
         formerly=rekeyed(standing.formerly, was, name),
         broke=rekeyed(standing.broke, was, name),
         paused={game: [name if one == was else one for one in staked] for game, staked in standing.paused.items()},
+        told=[[name if one == was else one for one in due] for due in standing.told],
+        handed=[[name if one == was else one for one in due] for due in standing.handed],
         match=rekeyed(standing.match, was, name),
         house=[name if one == was else one for one in standing.house],
         champions=[name if one == was else one for one in standing.champions],
@@ -168,4 +170,10 @@ def paid(standing: Standing, action: Pay) -> Changed:
         payments.append(events.Payment(payer, payee, coins))
     if not payments:
         raise Refused(phrase("there is nothing to pay"))
-    return replace(standing, paid=handed), (events.Paid(tuple(payments)),)
+    told, made = standing.told, [[one.payer, one.payee, one.coins] for one in payments]
+    for one in payments:
+        between, coins = [one.payer, one.payee], one.coins
+        place = next((n for n, due in enumerate(told) if due[1:3] == between and due[3] >= coins), None)
+        told = [[*due[:3], due[3] - coins] if n == place else due for n, due in enumerate(told)]
+    after = replace(standing, paid=handed, told=[due for due in told if due[3]], handed=standing.handed + made)
+    return after, (events.Paid(tuple(payments)),)

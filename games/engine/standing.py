@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import field, replace
+from typing import Any
 
 from games.engine import settle
 from games.engine.actions import CHIPS, MONEY, SLATE, USUAL_CHIPS, Join, Open, Refused, Seat
@@ -46,6 +47,8 @@ class Standing(Record):
     broke: dict[str, int] = field(default_factory=dict)  # who ran out of chips, and in which round
     champions: list[str] = field(default_factory=list)  # once for each title
     paused: dict[str, list[str]] = field(default_factory=dict)  # games left in mid-round, and who had staked in each
+    told: list[list[Any]] = field(default_factory=list)  # unpaid dues, as [the leaver, payer, payee, coins]
+    handed: list[list[Any]] = field(default_factory=list)  # the payments in `paid`, as [payer, payee, coins]
     house: list[str] = field(default_factory=list)  # the seats that the table plays, or has played, itself
     size: int = 0  # how many were willing when the game was chosen. The house makes room for any more
     knock_out: str = ""  # "on", or "won" when only the champion is left
@@ -185,24 +188,49 @@ def balances(standing: Standing, purses: dict[str, int]) -> dict[str, int]:
     return {name: coins - standing.buy_in + standing.paid.get(name, 0) for name, coins in purses.items()}
 
 
-def dues(standing: Standing, purses: dict[str, int], leaver: str) -> tuple[Payment, ...]:
-    """How a leaver settles with those still seated, the largest opposite balance first.
-
-    Coins in a pot, or owed by other leavers, may leave too little on the other side. The first then carries the rest.
-    """
+def _left_over(standing: Standing, purses: dict[str, int], told: list[list[Any]]) -> dict[str, int]:
+    """The balances, once these dues are paid."""
     balance = balances(standing, purses)
-    sign, left = (1 if balance[leaver] > 0 else -1), abs(balance[leaver])
-    shares = {}
-    for name in sorted((name for name in standing.present if name != leaver), key=lambda name: sign * balance[name]):
-        shares[name] = min(left, max(0, -sign * balance[name]))
-        left -= shares[name]
-    if shares:
-        shares[next(iter(shares))] += left
-    return tuple(
-        Payment(name, leaver, coins) if sign > 0 else Payment(leaver, name, coins)
-        for name, coins in shares.items()
-        if coins
-    )
+    for _, payer, payee, coins in told:
+        balance[payer], balance[payee] = balance[payer] + coins, balance[payee] - coins
+    return balance
+
+
+def all_dues(standing: Standing, purses: dict[str, int]) -> list[list[Any]]:
+    """How each leaver settles. What they were told stands, unless their own balance has changed or they are back.
+
+    A leaver settles with those still seated, the largest opposite balance first. Coins in a pot, or owed by other
+    leavers, may leave too little on the other side. The first then carries the rest.
+    """
+    gone = [name for name, state in standing.seats.items() if state == "gone"]
+    told, stands = standing.told, set(gone)
+    while True:
+        told = [due for due in told if due[0] in stands]
+        balance = _left_over(standing, purses, told)
+        stands = {name for name in stands if not balance[name]}
+        if all(due[0] in stands for due in told):
+            break
+    present = standing.present
+    for leaver in (name for name in gone if balance[name]):
+        sign, left, shares = (1 if balance[leaver] > 0 else -1), abs(balance[leaver]), {}
+        for name in sorted(present, key=lambda name: sign * balance[name]):  # noqa: B023
+            shares[name] = min(left, max(0, -sign * balance[name]))
+            left -= shares[name]
+        for place, (name, share) in enumerate(shares.items()):
+            if coins := share + (0 if place else left):
+                told.append([leaver, *((name, leaver) if sign > 0 else (leaver, name)), coins])
+                balance[name] += sign * coins
+    return told
+
+
+def dues(standing: Standing, purses: dict[str, int], leaver: str) -> tuple[Payment, ...]:
+    return tuple(Payment(*due) for name, *due in all_dues(standing, purses) if name == leaver)
+
+
+def settling(standing: Standing, purses: dict[str, int]) -> list[tuple[str, str, int]]:
+    """Who pays whom, when the pots are empty: first the dues that leavers were told of, and then the rest."""
+    told = [(payer, payee, coins) for _, payer, payee, coins in standing.told]
+    return told + settle.payments(_left_over(standing, purses, standing.told))
 
 
 def total(pots: Pots) -> int:

@@ -72,6 +72,8 @@ class Loop:
     def connect_phones(self, file: Path | None = None) -> Phones:
         """They are off. Their links are kept in `file`."""
         errands = Errands(self.table, self.camera, self._taught_file)
+        if self.table.session.journal.path == paths.journal().resolve():
+            errands.restart = partial(setattr, self.devices, "leaving", Leaving.RESTART)
         self.phones = self.devices.phones = Phones(self.table, self.inbox, errands, file)
         return self.phones
 

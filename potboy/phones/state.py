@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 from games.engine.events import Event
 from games.engine.game import Game
 from games.engine.player import Player
 from games.engine.round import Asking, Round
 from potboy.config.settings import Settings
-from potboy.play.seat_requests import RequestState, SeatRequest
+from potboy.play.seat_requests import GuestPhone, RequestState, called_now
+from potboy.play.table import Table
 from potboy.text.wording import Wording
 from potboy.views.table import TableView
 
@@ -20,7 +22,28 @@ class State:
     number: int | None  # the night's, in the journal
     night: TableView | None
     told: tuple[tuple[Event, ...], ...]  # the last few changes, newest first
-    requests: Mapping[str, SeatRequest]  # by the mark of the phone that asked, oldest first
+    requests: Mapping[str, GuestPhone]  # by each phone's mark, oldest first
+    arranged: int  # the table's
+    result_up: bool
+
+    @classmethod
+    def of(cls, table: Table, told: tuple[tuple[Event, ...], ...]) -> "State":
+        session = table.session
+        night = TableView.of(session.night, table.cleared) if session.has_night else None
+        phones = table.requests.by_phone
+        return cls(
+            table.settings, session.version, session.number, night, told, phones, table.arranged, table.result_up
+        )
+
+    @cached_property
+    def owned(self) -> dict[str, str]:
+        """Each phone's player, by its mark."""
+        now = self.night.standing if self.night else None
+        return {mark: name for mark, phone in self.requests.items() if (name := called_now(now, phone.seat))}
+
+    @property
+    def claims(self) -> list[str]:
+        return [phone.name for phone in self.requests.values() if phone.state is RequestState.CLAIMING]
 
     @property
     def tonight(self) -> TableView | None:
@@ -33,7 +56,7 @@ class State:
 
     @property
     def asking(self) -> list[str]:
-        return [request.name for request in self.requests.values() if request.state is RequestState.ASKING]
+        return [request.name for request in self.requests.values() if request.waiting]
 
 
 def _unplayed(table: Round) -> Asking[None]:

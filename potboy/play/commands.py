@@ -13,6 +13,7 @@ from games.engine.actions import (
     CHIPS,
     SLATE,
     Answer,
+    Call,
     Choose,
     Close,
     Join,
@@ -31,7 +32,7 @@ from games.engine.words import Coins, Language, Text, phrase
 from potboy.config import settings
 from potboy.errors import UserError
 from potboy.play import guest_names
-from potboy.play.session import Begin, Input, Mend, Undo
+from potboy.play.session import MENDABLE, Begin, Input, Mend, Undo
 from potboy.play.table import Table
 from potboy.text import coaching, wording
 from potboy.text.wording import Wording
@@ -86,7 +87,7 @@ class SitDown(SeatCommand):
 
 
 class GrantSeat(Command):
-    """To a guest who has asked from a phone."""
+    """To a guest who has asked from a phone: a new seat, or for a claim the one that they have."""
 
     name: str
 
@@ -94,6 +95,31 @@ class GrantSeat(Command):
         if self.name not in table.requests.names:
             raise Refused(phrase("{name} is no longer asking", name=self.name))
         return SitDown(self.name).as_input(table)
+
+    def check(self, table: Table) -> tuple[Event, ...]:
+        return () if self.name in table.requests.claims else super().check(table)
+
+    def act(self, table: Table, version: int | None = None) -> tuple[Event, ...]:
+        if self.name not in table.requests.claims:
+            return super().act(table, version)
+        table.requests.grant(self.name)
+        return ()
+
+
+class FreeSeat(Command):
+    """From the phone that owns it, so that another can claim it."""
+
+    player: str
+
+    def check(self, table: Table) -> tuple[Event, ...]:
+        if self.player not in table.requests.owned:
+            raise Refused(phrase("no phone has {player}'s seat", player=self.player))
+        return ()
+
+    def act(self, table: Table, version: int | None = None) -> tuple[Event, ...]:
+        self.check(table)
+        table.requests.free(self.player)
+        return ()
 
 
 class GetUp(SeatCommand):
@@ -166,7 +192,7 @@ class ChooseGame(Command):
     knock_out: bool | None = None
 
     def choice(self, table: Table) -> Choose:
-        now = standing.opened(self.opening) if self.opening else between_rounds(table)
+        now = standing.opened(guest_names.emblazoned(self.opening)) if self.opening else between_rounds(table)
         game = table.session.games.get(self.game)
         same, usual = self.game == now.game, table.settings.stake if self.opening else now.stake
         knock_out = (same and now.knock_out == "on") if self.knock_out is None else self.knock_out
@@ -188,7 +214,7 @@ class ChooseGame(Command):
         return "" if self.game == playing else table.settings.doubts.get(self.game, "")
 
     def as_input(self, table: Table) -> Input:
-        return Begin(self.opening, self.choice(table)) if self.opening else self.choice(table)
+        return Begin(guest_names.emblazoned(self.opening), self.choice(table)) if self.opening else self.choice(table)
 
     def preview(self, table: Table, words: Wording) -> list[Text]:
         self.check(table)
@@ -214,15 +240,12 @@ class MendInput(Command):
     def preview(self, table: Table, words: Wording) -> list[Text]:
         (outcome,) = self.check(table)
         assert isinstance(outcome, Mended)
-        return [*self._swapped(table, words), *words.mend_preview(outcome)]
-
-    def _swapped(self, table: Table, words: Wording) -> list[Text]:
-        back = table.session.inputs_ago(self.origin)
-        if not (self.swap and (first := table.session.swappable(back))):
-            return []
-        rows = table.session.recent(first)
-        one, other = rows[-1].step.deed, rows[back - 1].step.deed
-        return [phrase("{one} changes places with {other}.", one=words.deed(one), other=words.deed(other))]
+        closed = [phrase("The night is closed, and people may have settled up already.")]
+        return [
+            words.mended(outcome),
+            *(closed if table.session.night.standing.closed else ()),
+            *words.mend_preview(outcome),
+        ]
 
 
 class TakeBack(Command):
@@ -231,6 +254,9 @@ class TakeBack(Command):
 
     def preview(self, table: Table, words: Wording) -> list[Text]:
         (undone,) = self.check(table)
+        for step in (row.step for row in table.session.recent(MENDABLE) if isinstance(undone, TakenBack)):
+            if not (isinstance(step.action, Call) and step.player in table.session.night.standing.house):
+                return [words.deed(step.deed)]
         return [words.deed(undone.what) if isinstance(undone, TakenBack) else phrase("The last mend")]
 
 
@@ -270,12 +296,13 @@ class ChangeSettings(Command):
         return ()
 
     def act(self, table: Table, version: int | None = None) -> tuple[Event, ...]:
-        table.settings = settings.changed(table.settings, self.changes)
+        table.settings, table.unsaved = settings.changed(table.settings, self.changes), ""
         for listener in table.settings_listeners:
             listener(self.changes.keys())
         try:
             if table.settings_file and self.changes:
                 settings.save(table.settings_file, self.changes)
         except UserError as error:
-            table.tell(phrase("That holds only until the table is switched off. {why}.", why=wording.cause(error)))
+            table.unsaved = phrase("That holds only until the table is switched off. {why}.", why=wording.cause(error))
+            table.tell(table.unsaved)
         return ()

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import count, filterfalse, islice
 
 from display.art.emblems import CHARGES, COLOURS, Emblem, lent
-from games.engine.actions import Join, Refused
+from games.engine.actions import Join, Open, Refused
 from games.engine.standing import Standing, folded
 from games.engine.words import Language, phrase, term
 
@@ -98,6 +99,12 @@ def emblems(standing: Standing, names: Iterable[str] | None = None) -> dict[str,
     return (
         here if names is None else {name: here.get(name) or _own(standing, name) or Emblem.of(name) for name in names}
     )
+
+
+def emblazoned(opening: Open) -> Open:
+    """With an emblem of their own for everyone, since one that is only lent changes as others come and go."""
+    own = lent({name: parsed(opening.emblems[name]) if name in opening.emblems else None for name in opening.players})
+    return replace(opening, emblems={name: f"{emblem.colour} {emblem.charge}" for name, emblem in own.items()})
 
 
 def worn(standing: Standing) -> list[Emblem]:

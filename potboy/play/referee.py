@@ -72,7 +72,6 @@ class Referee:
         self.waiting, self.order = Waiting(table.session), Order()
         self.sides, self._aim = Sides(), 0
         self.query: Query | None = None
-        self.result_up = False  # nothing counts while it is
         self.leavers: list[str] = []  # who have yet to be told whom to pay
         self.dropped: list[Reading] = []  # that were waiting, until the last change left them nothing to count for
         self._draft: Draft | None = None
@@ -292,8 +291,12 @@ class Referee:
 
     # Between rounds
 
+    @property
+    def result_up(self) -> bool:
+        return self._table.result_up
+
     def start_round(self) -> None:
-        self.result_up = False
+        self._table.result_up, self._table.cleared = False, True
 
     def see_off(self, leaver: str) -> None:
         self.leavers = [name for name in self.leavers if name != leaver]
@@ -302,7 +305,7 @@ class Referee:
         night = self._session.night
         new_match = any(isinstance(event, MatchCalled) for event in night.last.events)
         runs_on = night.game is not None and night.game.runs_on and not new_match
-        self.result_up = hold and self.has_players and not (night.in_round or runs_on)
+        self._table.result_up = hold and self.has_players and not (night.in_round or runs_on)
 
     def _note_leavers(self, events: Sequence[Event]) -> None:
         now, purses = self._session.night.standing, self._session.night.purses

@@ -1,6 +1,7 @@
 """The night in play: an input in, events out. It knows no screen, button or camera."""
 
 import random
+import secrets
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from itertools import islice
 from games.engine import coins, mending
 from games.engine.actions import COINS, Action, Answer, Call, Cards, Choose, Open, Pay, Refused, Roll
 from games.engine.data import Record
-from games.engine.events import Event, MendUndone, Remark, TakenBack, Transfer
+from games.engine.events import Crowned, Event, MendUndone, Remark, Seated, TakenBack
 from games.engine.game import Game
 from games.engine.night import Night, Step, may_undo
 from games.engine.question import Choice, Question
@@ -68,7 +69,8 @@ class Session:
 
     def __init__(self, games: Mapping[str, Game], journal: Journal) -> None:
         self.games, self.journal = games, journal
-        self.version = 0  # goes up with every change, so that an input can name the state that it answers
+        # It goes up with every change, so that an input can name the state that it answers. No two runs share one.
+        self.version = secrets.randbelow(10**11)
         self.listeners: list[Callable[[Change], object]] = []
         self.number: int | None = None  # of the night in the journal
         self._night: Night | None = None
@@ -298,6 +300,10 @@ class Session:
         steps = [(step, 0 if place is None else later[place].origin) for place, step in plan.steps]
         origin = 0 if given.insert else later[0].origin
         self.journal.write(self._open_night, steps, rows.party(night.standing), mend=(later[0].after, origin))
-        self._night = night
-        retold = (event for step, _ in steps[-1:] for event in step.events if not isinstance(event, Transfer))
-        return Change(given, (plan.outcome, *retold), origin)
+        stood, self._night = self.night.last.events, night
+        news = (
+            one
+            for one in night.last.events
+            if one not in stood and (one in night.last.results or isinstance(one, Seated | Crowned))
+        )
+        return Change(given, (plan.outcome, *(news if steps else ())), origin)

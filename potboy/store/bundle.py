@@ -26,13 +26,17 @@ def pack(journal: Path, others: Mapping[str, Path], target: Path) -> None:
                 bundle.write(path, name)
 
 
-def stage(source: Path, folder: Path) -> None:
+def stage(source: Path, folder: Path, with_games: bool = True) -> None:
     """Unpacks and checks a backup, ready for `finish`. If it raises UserError, nothing has changed."""
     partial = folder / f"{STAGED}.partial"
     shutil.rmtree(partial, ignore_errors=True)
     try:
         with zipfile.ZipFile(source) as bundle:
-            members = [member for member in bundle.infolist() if _OURS.fullmatch(member.filename)]
+            members = [
+                member
+                for member in bundle.infolist()
+                if _OURS.fullmatch(member.filename) and (with_games or "/" not in member.filename)
+            ]
             if JOURNAL not in bundle.namelist():
                 raise UserError(phrase("that is not a Potboy backup: it holds no journal"))
             if sum(member.file_size for member in members) > LARGEST * 10**6:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from games.engine import settle, standing
+from games.engine import standing
 from games.engine.actions import CHIPS, EarlyRoll, Pay, Void
 from games.engine.events import Event, MendUndone, Paid, Payment, TakenBack
 from games.engine.night import Step, standing_of
@@ -40,6 +40,13 @@ class Corrected:
 
 
 @dataclass(frozen=True)
+class Added:
+    """By a mend."""
+
+    what: Event
+
+
+@dataclass(frozen=True)
 class Voided:
     result: Result
 
@@ -58,7 +65,7 @@ class Early:
     what: Event
 
 
-Correction = Early | Corrected | Voided | TakenBack | MendUndone | Lost | Loss
+Correction = Added | Early | Corrected | Voided | TakenBack | MendUndone | Lost | Loss
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,8 @@ class Ledger:
                 struck[row.origin] = row
                 continue
             kind = row.data["action"]["is"]  # most rows need never be unpacked
+            if row.more and row.origin == row.id and row.data["player"]:  # only a mend writes an answer along with more
+                corrections.append(Added(row.deed))
             if kind == EarlyRoll.__name__:
                 corrections.append(Early(row.step.deed))
             if kind == Pay.__name__ and isinstance(paid := row.step.deed, Paid):
@@ -111,4 +120,4 @@ class Ledger:
     def payments(self) -> list[tuple[str, str, int]]:
         """Were the night closed now, with any pots shared out. What has been handed over is left out."""
         purses = standing.shared_out(self.state.remaining or self.state.present, self.last.purses, self.last.pots)
-        return settle.payments(standing.balances(self.state, purses))
+        return standing.settling(self.state, purses)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from games.engine import cards, events, settle, standing
+from games.engine import cards, events, standing
 from games.engine.actions import CALLS, CHIPS, COINS, SLATE, face, kind_name
 from games.engine.coins import Direction
 from games.engine.events import Event, Mended, PotStays, Said, Why, WhyNot, Won
@@ -203,7 +203,7 @@ def crowned(players: Sequence[str]) -> Phrase:
 
 def closing(closed: Standing) -> list[Phrase]:
     """The reckoning, as it is spoken."""
-    best, payments = max(closed.purses.values()), settle.payments(standing.balances(closed, closed.purses))
+    best, payments = max(closed.purses.values()), standing.settling(closed, closed.purses)
     leaders = [name for name, coins in closed.purses.items() if coins == best and best > closed.buy_in]
     lines = [
         phrase("{player} does best, and is {coins} up.", player=name, coins=Coins(best - closed.buy_in))
@@ -296,7 +296,7 @@ class Wording(Language):
             case events.Paid(payments):
                 return " ".join(self.say(paid(payment)) for payment in payments)
             case Mended():
-                return " ".join([self.say(phrase("Put right.")), *self._mend_costs(event)])
+                return " ".join([self.say(phrase("Put right.")), self.mended(event), *self._mend_costs(event)])
         return self.say(_sentence(event) or "")
 
     def events(self, happened: Iterable[Event]) -> list[str]:
@@ -326,6 +326,18 @@ class Wording(Language):
         left = (one.player for one in night.last.events if isinstance(one, events.Seated))
         dues = (one for name in left if now.seats[name] == "gone" for one in standing.dues(now, night.purses, name))
         return [self.say(due(one.payer, one.payee, one.coins)) for one in dues]
+
+    def mended(self, mend: Mended) -> str:
+        """What is changed, and how."""
+        match list(map(self.deed, mend.was)), list(map(self.deed, mend.now)):
+            case [one, other], _:
+                return self.say(phrase("{one} changes places with {other}.", one=one, other=other))
+            case [was], [now]:
+                return self.say(phrase("“{was}” becomes “{now}”.", was=was, now=now))
+            case [was], _:
+                return self.say(phrase("“{was}” is struck out.", was=was))
+            case _, now:
+                return self.say(phrase("“{now}” is added.", now=tuple(now)))
 
     def _mend_costs(self, mend: Mended) -> list[str]:
         costs = [
@@ -378,6 +390,8 @@ class Wording(Language):
         match correction:
             case ledger.Corrected(was, now):
                 line = phrase("{was} was corrected to {now}.", was=self.deed(was), now=self.deed(now))
+            case ledger.Added(what):
+                line = phrase("{what} was added afterwards.", what=self.deed(what))
             case ledger.Early(what):
                 line = phrase("{what} was thrown before the call.", what=self.deed(what))
             case ledger.Voided(result):

@@ -36,8 +36,7 @@ def guests(now: Standing, purses: Mapping[str, int], names: Iterable[str], words
 
 def unsettled(now: Standing, purses: dict[str, int]) -> list[str]:
     """Leavers who still have something to pay or collect."""
-    owed = standing.balances(now, purses)
-    return [name for name, state in now.seats.items() if state == "gone" and owed[name]]
+    return list(dict.fromkeys(leaver for leaver, *_ in standing.all_dues(now, purses)))
 
 
 def reckoning(now: Standing, last: Step, words: Language, leaver: str = "") -> Ranking:

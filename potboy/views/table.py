@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from display import timeline
 from display.page import Podium, Scene
-from games.engine.actions import Roll
+from games.engine.actions import Roll, Void
 from games.engine.board import Board
 from games.engine.events import Crowned, Event, Seated
 from games.engine.night import Night, Step
@@ -30,7 +30,11 @@ class TableView:
     throw: Step  # the round's latest
 
     @classmethod
-    def of(cls, night: Night) -> "TableView":
+    def of(cls, night: Night, cleared: bool = False) -> "TableView":
+        """With `cleared`, the last round's result has been put away."""
+        if cleared and night.last.results:
+            last = replace(night.last, results=(), events=(), action=Void(), die="")
+            return replace(cls.of(night), last=last, board=night.asking_board, throw=last)
         throws = (step for step in reversed(night.steps) if step.die and (step is night.last or not step.standing))
         title = night.game.name if night.game else night.standing.game
         throw = next(throws, night.last)

@@ -86,10 +86,8 @@ class Menus:
     def _audit(self, die: str) -> None:
         self._ui.open(Auditing(self._ui, die))
 
-    def guest_code(self) -> qr_codes.Modules:
-        """For a corner of the inn sign. It is empty while phones are off."""
-        phones = self._devices.phones
-        return qr_codes.of_link(phones.url(hosts[0])) if phones and phones.on and (hosts := phones.hosts()) else ()
+    def guest_code(self) -> tuple[qr_codes.Modules, Text]:
+        return phone_menu.for_the_sign(self._devices.phones, self._ui.now)
 
     def _dice(self) -> None:
         ui = self._ui

@@ -10,6 +10,8 @@ from potboy.panel.dialogs import code
 from potboy.panel.dialogs.widgets import Confirm, Item, Listing
 from potboy.panel.ui import Dialog, Do, Key, Ui
 
+TURN = 8.0  # seconds for which the sign shows each of two codes
+MOBILE_DATA = phrase("If the page will not open, turn mobile data off.")
 KEEPER_SHOWN = 45.0  # seconds for which the keeper's code stays on the screen
 
 
@@ -36,7 +38,7 @@ class Showing(Dialog):
     def _link(self, host: str) -> page.Code:
         hotspot, where = self._phones.hotspot, phrase("Be on the same network as {address}.", address=host)
         if hotspot and host == hotspot.address:
-            where = phrase("Be on the network {name}.", name=hotspot.name)
+            where = phrase("Be on the network {name}. {advice}", name=hotspot.name, advice=MOBILE_DATA)
         return self._code(qr_codes.of_link(self._phones.url(host, self.keeper)), self.invitation, where)
 
     def _codes(self) -> list[page.Code]:
@@ -92,8 +94,8 @@ def _options(ui: Ui, phones: PhoneSwitch) -> None:
         ui.open(ShowingKeeper(ui, phones, KEEPER_SHOWN))
 
     def hotspot() -> None:
-        switch = partial(_show, ui, phones, partial(phones.switch_hotspot, not phones.hotspot))
-        if phones.hotspot:
+        switch = partial(_show, ui, phones, partial(phones.switch_hotspot, not phones.wants_hotspot))
+        if phones.wants_hotspot:
             switch()
             return
         text = phrase("The table makes a Wi-Fi network of its own, and leaves any that it is on.")
@@ -110,7 +112,14 @@ def _options(ui: Ui, phones: PhoneSwitch) -> None:
     def items() -> list[Item]:
         return [
             (phrase("Show the keeper's link"), partial(code.guard, ui, keeper, needs_a_code=True)),
-            (phrase("Hotspot: on") if phones.hotspot else phrase("Hotspot: off"), hotspot),
+            (
+                phrase("Hotspot: on")
+                if phones.hotspot
+                else phrase("Hotspot: starting")
+                if phones.wants_hotspot
+                else phrase("Hotspot: off"),
+                hotspot,
+            ),
             (phrase("Make new links"), renew),
             (phrase("Switch phones off"), switch_off),
         ]
@@ -123,3 +132,16 @@ def _options(ui: Ui, phones: PhoneSwitch) -> None:
 def item(ui: Ui, phones: PhoneSwitch) -> Item:
     show = partial(_show, ui, phones)
     return (phrase("Phones: on"), show) if phones.on else (phrase("Phones: off"), code.guarded(ui, show))
+
+
+def for_the_sign(phones: PhoneSwitch | None, now: float) -> tuple[qr_codes.Modules, Text]:
+    """A code for a corner of the sign, and what to say of it. On the hotspot, it takes turns with the Wi-Fi's."""
+    if not (phones and phones.on and (hosts := phones.hosts())):
+        return (), ""
+    if hotspot := phones.hotspot:
+        if now // TURN % 2 == 0:
+            return qr_codes.of_wifi(hotspot.name, hotspot.password), phrase(
+                "First scan this, to join the table's Wi-Fi."
+            )
+        return qr_codes.of_link(phones.url(hosts[0])), phrase("Then scan this. {advice}", advice=MOBILE_DATA)
+    return qr_codes.of_link(phones.url(hosts[0])), ""

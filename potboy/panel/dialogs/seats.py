@@ -14,7 +14,7 @@ from potboy.panel.dialogs.spelling import Spelling
 from potboy.panel.dialogs.widgets import NEXT, PREVIOUS, Item, Listing, Turning, choose_from
 from potboy.panel.ui import Dialog, Key, Ui
 from potboy.play import guest_names, regulars
-from potboy.play.commands import GetUp, GrantSeat, MoveSeat, RenameSeat, SeatCommand, SitDown
+from potboy.play.commands import FreeSeat, GetUp, GrantSeat, MoveSeat, RenameSeat, SeatCommand, SitDown
 from potboy.views.seats import guests
 
 RECENT_LEAVERS = 10  # who are offered their purse back by name
@@ -109,6 +109,8 @@ class Bench(Dialog):
             (phrase("Another emblem"), partial(self._emblem, name)),
             *self.leaving_items(name),
         ]
+        if name in ui.table.requests.owned and not isinstance(self, Gathering):
+            items.append((phrase("Free it from its phone"), partial(ui.do, FreeSeat(name))))
         choose_from(ui, name, items)
 
     def _tavern_name(self, name: str) -> None:
@@ -249,6 +251,8 @@ def requests(ui: Ui) -> list[Item]:
 
         returns = guest_names.returns(ui.table.session.night.standing, name)
         grant = phrase("Give back the purse of that name") if returns else phrase("Give a seat")
+        if name in asking.claims:
+            grant = phrase("Yes, that phone is {player}'s", player=name)
         choose_from(ui, name, [(grant, partial(ui.do, GrantSeat(name))), (phrase("Turn away"), decline)])
 
     if not (names := asking.names):

@@ -106,10 +106,12 @@ class InnSign(Listing, CameraDialog):
         if self._show:
             return self._show.scene
         motto = self.ui.words.say(phrase("All comers welcome"))
-        return Sign(self.labels(), self.cursor, motto=motto, code=self._menus.guest_code())
+        return Sign(self.labels(), self.cursor, motto=motto, code=self._menus.guest_code()[0])
 
     def page(self, labels: tuple[Label, ...]) -> Page:
         page, say = super().page(labels), self.ui.words.say
         if self._show:
             return replace(page, title=say(self._show.title), news=self._show.news, prompt=say(INVITATION))
-        return replace(page, news=say(self._thrown), prompt=say(INVITATION)) if self._thrown else page
+        if self._thrown:
+            return replace(page, news=say(self._thrown), prompt=say(INVITATION))
+        return replace(page, coach=say(self._menus.guest_code()[1]))

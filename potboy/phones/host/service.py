@@ -31,10 +31,10 @@ from potboy.phones.state import Shelf, State
 from potboy.play.session import Begin, Change
 from potboy.play.table import Table
 from potboy.text import wording
-from potboy.views.table import TableView
 
 Address = tuple[str, int]
 EVERYWHERE: Address = ("0.0.0.0", 8021)  # where the menu switches them on
+HOTSPOT_RETRY = 20.0  # seconds between tries at bringing back a hotspot that was left on
 SOONEST, LATEST = 1.0, 60.0  # seconds before a server that has ended is started again, doubling while it fails
 LOOK = 2.0  # seconds between looks at the machine's addresses
 TOLD = 6  # changes that a page lists
@@ -52,6 +52,7 @@ class Phones:
         self.switching_hotspot = False
         self.server: ServerProcess | None = None
         self._kept = Kept()
+        self._hotspot_tried, self._hotspot_fault = -inf, ""
         self._listener: socket.socket | None = None
         self._stamp: object = None
         self._started, self._pause = 0.0, SOONEST
@@ -65,6 +66,11 @@ class Phones:
     @property
     def on(self) -> bool:
         return self._listener is not None
+
+    @property
+    def wants_hotspot(self) -> bool:
+        """It was left on. Until it is up, it is tried again and again, since the radio may be slow to wake."""
+        return self._kept.hotspot
 
     def listen(self, address: Address) -> None:
         """For `--phones`, before `resume`. Nothing is served until then."""
@@ -86,23 +92,22 @@ class Phones:
             host = next(iter(self.hosts()), "127.0.0.1")
             with suppress(OSError):
                 print(f"Guests: {self.url(host)}\nKeeper: {self.url(host, keeper=True)}", file=sys.stderr)
-        if self.on and self._kept.hotspot:
-            self.switch_hotspot(True)
 
     def switch(self, on: bool) -> None:
         if on:
             self._open()
         else:
-            if self.hotspot or self.switching_hotspot:
+            if (self.hotspot or self.wants_hotspot) and not self.switching_hotspot:
                 self.switch_hotspot(False)
+            self._keep(hotspot=False)
             self._shut()
-            self._table.requests.by_phone = {}
+            self._table.requests.forget_all()
         self._keep(on=on)
 
     def renew(self) -> None:
         """The old links stop working at once, and their live pages with them."""
         self._keep(secrets=Secrets())
-        self._table.requests.by_phone = {}
+        self._table.requests.forget_all()
         if self.server:
             self.server.publish(self._kept.secrets)
 
@@ -129,14 +134,17 @@ class Phones:
 
         def switched(hotspot: Hotspot | None, why_not: Text = "") -> None:
             self.hotspot, self.switching_hotspot, self._looked = hotspot, False, -LOOK
-            if why_not:
+            self._hotspot_tried, told, self._hotspot_fault = time.monotonic(), self._hotspot_fault, str(why_not)
+            if why_not and not (retrying and told):
                 self._tell(Refused(why_not))
-            else:
-                self._keep(hotspot=on)
+            if not (on and why_not):
+                self._keep(hotspot=on and self.on)
+            if hotspot and on and not self.on:  # phones were switched off meanwhile
+                self.switch_hotspot(False)
 
         if self.switching_hotspot:
             raise Refused(phrase("the hotspot is being switched: wait a moment"))
-        self.switching_hotspot = True
+        self.switching_hotspot, retrying = True, on and self.wants_hotspot
         threading.Thread(target=switch, name="hotspot", daemon=True).start()
 
     def tend(self) -> None:
@@ -144,14 +152,19 @@ class Phones:
         try:
             if self.on:
                 self._keep_serving()
-            session, settings, requests = self._table.session, self._table.settings, self._table.requests.by_phone
-            if self.server and self._stamp != (stamp := (session.version, settings, requests)):
-                self._stamp, night = stamp, TableView.of(session.night) if session.has_night else None
-                self.server.publish(
-                    State(settings, session.version, session.number, night, tuple(self._told), requests)
-                )
+                if self.wants_hotspot and not (self.hotspot or self.switching_hotspot):
+                    self._retry_hotspot()
+            table, session = self._table, self._table.session
+            stamp = session.version, table.settings, table.requests.by_phone, table.result_up, table.cleared
+            if self.server and self._stamp != stamp:
+                self._stamp = stamp
+                self.server.publish(State.of(table, tuple(self._told)))
         except Exception:
             log.exception("the phones could not be told of a change")
+
+    def _retry_hotspot(self) -> None:
+        if time.monotonic() - self._hotspot_tried >= HOTSPOT_RETRY:
+            self.switch_hotspot(True)
 
     def _hear(self, change: Change) -> None:
         if isinstance(change.input, Begin):

@@ -1,17 +1,18 @@
 """The keeper's files. They are made here, from the journal on disk, so the table does not wait for them."""
 
 import asyncio
+import shutil
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
-from aiohttp import web
+from aiohttp import BodyPartReader, web
 
 from games.engine.actions import Refused
 from games.engine.words import phrase
 from potboy.config.settings import PAPERS
-from potboy.errors import EXPECTED
+from potboy.errors import EXPECTED, UserError
 from potboy.phones.host.errands import Errands
 from potboy.phones.server.table_link import Busy
 from potboy.phones.server.visit import UNCLEAR, Routes, Visit
@@ -64,11 +65,13 @@ async def _from_journal(visit: Visit, name: str, tell: Callable[[Journal], str])
 
 
 async def _ledger(visit: Visit) -> web.StreamResponse:
-    night = visit.table.state.number
+    night = visit.number("night") if "night" in visit.fields else visit.table.state.number
 
     def tell(journal: Journal) -> str:
         if night is None:
             raise Refused(phrase("no night is open"))
+        if night < 1 or not journal.tail(night):
+            raise Refused(phrase("there is no night {number}", number=night))
         book = Ledger.of(journal, night)
         if visit.path.endswith(".csv"):
             return spreadsheets.of_ledger(book)
@@ -114,6 +117,32 @@ async def _backup(visit: Visit) -> web.StreamResponse:
         return await _send(visit, folder / "potboy-backup.zip", lambda file: _pack(source, others, file))
 
 
+async def _restore(visit: Visit) -> web.Response:
+    """House games are programs, so they are never taken from the network."""
+    folder = await visit.table.ask(Errands.data_folder, visit.number("arranged"))
+    if visit.request.content_type != "multipart/form-data" or not visit.request.content_length:
+        raise Refused(UNCLEAR)
+    async with _workshop(visit) as workshop:
+        try:
+            with (sent := workshop / "sent.zip").open("wb") as file:
+                part = await (await visit.request.multipart()).next()
+                while isinstance(part, BodyPartReader) and (piece := await part.read_chunk(PIECE)):
+                    visit.still_going()
+                    file.write(piece)
+            visit.still_going(MAKING)
+            await asyncio.to_thread(bundle.stage, sent, folder, with_games=False)
+        except (ValueError, AssertionError):  # aiohttp's, for a form that is not as it says
+            raise Refused(UNCLEAR) from None
+        except (UserError, OSError) as error:
+            raise Refused(wording.cause(error)) from None
+    try:
+        await visit.table.ask(Errands.take_up_backup)
+    except Refused:
+        shutil.rmtree(folder / bundle.STAGED, ignore_errors=True)
+        raise
+    return visit.page("restored")
+
+
 async def _page(visit: Visit) -> web.Response:
     return visit.page("downloads", games=visit.table.shelf.games, papers=PAPERS)
 
@@ -125,4 +154,5 @@ ROUTES: Routes = {
     ("GET", "league.csv"): _league,
     ("GET", "sheets.pdf"): _sheets,
     ("GET", "backup.zip"): _backup,
+    ("POST", "restore"): _restore,
 }

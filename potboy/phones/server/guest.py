@@ -2,18 +2,24 @@
 
 import secrets
 from functools import lru_cache
+from hashlib import sha256
 
 from aiohttp import web
 
 from games.engine.words import Text
 from potboy.phones.host.errands import Errands
 from potboy.phones.links import Role
-from potboy.phones.server import assets, board
+from potboy.phones.server import assets, board, own_seat
 from potboy.phones.server.visit import Routes, Visit, form, render
 from potboy.phones.state import State
+from potboy.play.seat_requests import GuestPhone
 from potboy.views.rules import RulesView
 
-MARK = "phone"  # the cookie that tells one guest's phone from another's
+COOKIE = "phone"  # it tells one guest's phone from another's
+
+
+def _mark(cookie: str) -> str:
+    return sha256(cookie.encode(errors="replace")).hexdigest()[:24]
 
 
 @lru_cache(maxsize=8)
@@ -27,8 +33,13 @@ def parts(visit: Visit) -> dict[str, str]:
     state = visit.table.state
     if visit.role is Role.KEEPER:
         return {"board": _board(state, visit.language), "asking": str(len(state.asking) or "")}
-    own = board.own_seat(state, visit.request.cookies.get(MARK, ""))
-    return {"board": _board(state, visit.language), "own": render("own", visit.words, own=own)}
+    mark = _mark(visit.request.cookies.get(COOKIE, ""))
+    own, phone = own_seat.of(state, mark, visit.words), state.requests.get(mark, GuestPhone())
+    return {
+        "board": _board(state, visit.language),
+        "own": render("own", visit.words, own=own, version=state.version),
+        "ask": render("ask", visit.words, own=own, phone=phone, typed=visit.fields.get("name", "")),
+    }
 
 
 async def front_page(visit: Visit) -> web.Response:
@@ -37,19 +48,24 @@ async def front_page(visit: Visit) -> web.Response:
 
 async def _table(visit: Visit, problem: Text) -> web.Response:
     response = visit.page("table", problem=problem, parts=parts(visit))
-    if MARK not in visit.request.cookies:
-        visit.remember(response, MARK, secrets.token_urlsafe(16))
+    if not visit.request.cookies.get(COOKIE):
+        visit.remember(response, COOKIE, secrets.token_urlsafe(16))
     return response
 
 
 async def _ask(visit: Visit) -> web.StreamResponse:
-    mark = visit.request.cookies.get(MARK, "")[:32] or secrets.token_urlsafe(16)
-    if "withdraw" in visit.fields:
-        await visit.table.ask(Errands.stop_asking, mark)
+    cookie = visit.request.cookies.get(COOKIE) or secrets.token_urlsafe(16)
+    if "call" in visit.fields:
+        await visit.table.ask(Errands.call, _mark(cookie), visit.text("call"), visit.number("question"))
+    elif "withdraw" in visit.fields:
+        await visit.table.ask(Errands.stop_asking, _mark(cookie))
     else:
-        await visit.table.ask(Errands.ask_for_seat, mark, visit.name("name"))
+        claim = "claim" in visit.fields
+        await visit.table.ask(
+            Errands.ask_for_seat, _mark(cookie), visit.text("claim") if claim else visit.name("name"), claim
+        )
     response = visit.go_to("")
-    visit.remember(response, MARK, mark)
+    visit.remember(response, COOKIE, cookie)
     return response
 
 

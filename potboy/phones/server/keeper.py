@@ -1,12 +1,14 @@
 """The keeper's camera and settings."""
 
+import asyncio
 import time
 from typing import Any
 
 from aiohttp import web
 
 from games.engine.actions import Refused
-from games.engine.words import Text
+from games.engine.words import Text, phrase
+from hardware import system
 from potboy.config.settings import DEEPEST
 from potboy.phones import limits
 from potboy.phones.host.errands import Errands
@@ -16,6 +18,7 @@ from potboy.play.commands import ChangeSettings
 from potboy.views import settings
 from potboy.views.settings import Option
 
+EARLIEST = 1_750_000_000  # seconds since 1970, before which no clock is right
 EDGES = ("left", "top", "right", "bottom")
 
 
@@ -54,8 +57,18 @@ def _options(visit: Visit) -> list[Option]:
 
 
 async def _settings(visit: Visit, problem: Text) -> web.Response:
+    games = visit.table.shelf.games
+    offered = [game.key for game in visit.table.state.settings.on_offer(games)]
     saved = "saved" in visit.fields and not problem
-    return visit.page("settings", problem=problem, options=_options(visit), saved=saved)
+    return visit.page(
+        "settings",
+        problem=problem,
+        options=_options(visit),
+        saved=saved,
+        games=games,
+        offered=offered,
+        clock=time.strftime("%Y-%m-%d %H:%M"),
+    )
 
 
 def _value(option: Option, given: str) -> object:
@@ -67,11 +80,30 @@ def _value(option: Option, given: str) -> object:
 
 async def _change(visit: Visit) -> web.Response:
     """Only what the keeper altered, so a page left open undoes nothing that was set at the table since."""
-    changes: dict[str, Any] = {}
+    changes, unclear = [], []
     for option in _options(visit):
         if (given := visit.fields.get(f"new-{option.key}")) not in (None, visit.fields.get(f"old-{option.key}")):
-            changes |= option.changes(_value(option, given))
-    await visit.table.ask(Errands.act, ChangeSettings(changes))
+            try:
+                changes.append(option.changes(_value(option, given)))
+            except Refused as refusal:
+                unclear.append(refusal.reason)
+    if "old-games" in visit.fields and " ".join(ticked := _ticked_games(visit)) != visit.text("old-games"):
+        changes.append({"games": () if len(ticked) == len(visit.table.shelf.games) else ticked})
+    if faults := [*unclear, *await visit.table.ask(Errands.change_settings, changes)]:
+        raise Refused(" ".join(map(visit.words.sentence, faults)))
+    return visit.go_to("settings", saved="")
+
+
+def _ticked_games(visit: Visit) -> tuple[str, ...]:
+    return tuple(key for key in visit.table.shelf.games if f"game-{key}" in visit.fields)
+
+
+async def _set_clock(visit: Visit) -> web.Response:
+    """The page sends the phone's own time."""
+    if not EARLIEST <= (seconds := visit.number("now")) < 2 * EARLIEST:
+        raise Refused(UNCLEAR)
+    if why_not := await asyncio.to_thread(system.set_clock, seconds):
+        raise Refused(phrase("the clock could not be set: {why}", why=why_not))
     return visit.go_to("settings", saved="")
 
 
@@ -79,4 +111,5 @@ ROUTES: Routes = {
     **form("camera", _camera, _aim),
     ("GET", "picture"): _picture,
     **form("settings", _settings, _change),
+    ("POST", "clock"): _set_clock,
 }

@@ -11,14 +11,14 @@ from multiprocessing.connection import Connection
 from aiohttp import web
 
 from potboy.phones import limits
-from potboy.phones.server import downloads, guest, keeper, live, mending, seating, visit
+from potboy.phones.server import downloads, guest, keeper, live, mending, nights, seating, visit
 from potboy.phones.server.connections import Connections
 from potboy.phones.server.middleware import Guard, add_headers
 from potboy.phones.server.site import Site
 from potboy.phones.server.table_link import TableLink
 
 GUESTS = guest.ROUTES | live.ROUTES
-KEEPERS = keeper.ROUTES | seating.ROUTES | mending.ROUTES | downloads.ROUTES
+KEEPERS = keeper.ROUTES | seating.ROUTES | mending.ROUTES | nights.ROUTES | downloads.ROUTES
 LAST_WORDS = 0.1  # seconds for the last change to reach the phones
 
 

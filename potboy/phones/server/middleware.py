@@ -63,6 +63,8 @@ class Guard:
             return web.Response(status=400)  # which nobody is there to read
         except web.HTTPException as error:
             status, why = error.status, REFUSALS.get(error.status, NO_SUCH_PAGE)
+            if status == 413 and parts_of(request)[1] == "restore":
+                why = phrase("That file is over the limit of {most} MB.", most=limits.BACKUP)
         except Exception:
             log.exception("the page %r failed", parts_of(request)[1])
             status, why = 500, FAULT
@@ -88,8 +90,9 @@ class Guard:
             raise web.HTTPForbidden
         if len(request.headers) > limits.HEADERS:
             raise web.HTTPRequestHeaderFieldsTooLarge
-        if (size := request.content_length or 0) > limits.BODY:
-            raise web.HTTPRequestEntityTooLarge(limits.BODY, size)
+        most = limits.BACKUP * 10**6 if parts_of(request)[1] == "restore" else limits.BODY
+        if (size := request.content_length or 0) > most:
+            raise web.HTTPRequestEntityTooLarge(most, size)
         if request.method == "POST":
             self._count(
                 request, "forms", limits.KEEPER_FORMS if self._role(request) is Role.KEEPER else limits.GUEST_FORMS

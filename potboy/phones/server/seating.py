@@ -13,7 +13,17 @@ from games.engine.words import Text
 from potboy.phones.host.errands import Errands
 from potboy.phones.server.visit import UNCLEAR, Routes, Visit, form
 from potboy.play import guest_names
-from potboy.play.commands import ChooseGame, Command, GetUp, GrantSeat, MoveSeat, RecordPayment, RenameSeat, SitDown
+from potboy.play.commands import (
+    ChooseGame,
+    Command,
+    FreeSeat,
+    GetUp,
+    GrantSeat,
+    MoveSeat,
+    RecordPayment,
+    RenameSeat,
+    SitDown,
+)
 from potboy.text import money_wording
 from potboy.views import seats
 
@@ -28,7 +38,9 @@ def _now(visit: Visit) -> tuple[Standing, dict[str, int]]:
 
 def _dues(visit: Visit) -> dict[str, tuple[Payment, ...]]:
     now, purses = _now(visit)
-    return {name: standing.dues(now, purses, name) for name in seats.unsettled(now, purses)[::-1][:OWING]}
+    told = standing.all_dues(now, purses)
+    leavers = list(dict.fromkeys(due[0] for due in reversed(told)))[:OWING]
+    return {name: tuple(Payment(*due) for leaver, *due in told if leaver == name) for name in leavers}
 
 
 def _seal(dues: tuple[Payment, ...]) -> str:
@@ -110,6 +122,8 @@ def _command(visit: Visit) -> Command:
             return SitDown()
         case "grant":
             return GrantSeat(player)
+        case "free":
+            return FreeSeat(player)
         case "rename":
             return RenameSeat(player, visit.name("name"))
         case "out" | "gone" as state:
@@ -130,8 +144,8 @@ async def _act(visit: Visit) -> web.Response:
         await visit.table.ask(Errands.decline, visit.text("player"))
     elif do == "add" and not state.tonight:
         await visit.table.ask(Errands.list_name, secrets.token_urlsafe(16), visit.name("name"))
-    else:  # the version keeps a new night from replacing one that the table has only just begun
-        await visit.table.ask(Errands.act, _command(visit), None if state.tonight else state.version)
+    else:
+        await visit.table.ask(Errands.arrange, _command(visit), visit.number("arranged"))
     return visit.go_to("seats")
 
 

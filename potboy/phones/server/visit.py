@@ -88,6 +88,7 @@ class Visit:
             template,
             self.words,
             state=self.table.state,
+            typed=self.fields if problem else {},
             root=f"/{self.secret}/",
             here=self.path,
             keeper=self.role is Role.KEEPER,
@@ -113,7 +114,7 @@ class Visit:
 
 async def serve(site: Site, handler: Handler, request: web.Request) -> web.StreamResponse:
     visit = Visit(request, site)
-    if request.method == "POST":
+    if request.method == "POST" and request.content_type != "multipart/form-data":
         visit.fields |= parse_qsl((await request.read()).decode(errors="replace"), keep_blank_values=True)
     try:
         return await handler(visit)

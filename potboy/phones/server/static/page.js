@@ -2,14 +2,20 @@
 "use strict";
 
 const SILENCE = 12000; // ms without a sign of life, after which the line is taken for dead
+const WAKING = 1500; // the same, for a page that has just been opened or woken
 const RETRY = 2000;
+const DOUBLE_TAP = 700, FINGER = 40; // ms and pixels within which a tap is the second of a double
 let source, timer, fetching, stale;
 
 // A part that has not changed is left alone, with whatever is being typed or tapped in it.
 function show(id, html) {
   const part = document.getElementById(id);
   const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
-  if (part && part.innerHTML !== fresh.innerHTML) part.replaceChildren(fresh.content);
+  if (!part || part.innerHTML === fresh.innerHTML) return;
+  const typed = [...part.querySelectorAll("input[id]")].filter((input) => input.value), focused = document.activeElement.id;
+  part.replaceChildren(fresh.content);
+  for (const { id, value } of typed) Object.assign(document.getElementById(id) ?? {}, { value });
+  if (focused) document.getElementById(focused)?.focus();
 }
 
 // The keeper's lists are fetched afresh, but never from under a finger.
@@ -68,7 +74,7 @@ function connect() {
   };
   source.addEventListener("alive", alive);
   source.onerror = lost;
-  wait(SILENCE, lost);
+  wait(WAKING, () => (state("lost"), wait(SILENCE, lost)));
 }
 
 async function watchCamera(picture) {
@@ -96,13 +102,28 @@ function outline(form) {
   for (const [name, value] of Object.entries(sides)) document.getElementById("outline").setAttribute(name, value);
 }
 
-if ("live" in document.body.dataset) {
-  document.addEventListener("visibilitychange", connect);
-  window.addEventListener("online", connect);
-  window.addEventListener("pageshow", connect);
-  window.addEventListener("pagehide", () => source && source.close());
-}
-const picture = document.getElementById("picture");
-if (picture) watchCamera(picture);
-const area = document.getElementById("area");
-if (area) area.addEventListener("input", () => outline(area));
+// The second tap of a double may land on the next page, or on the next question's buttons. It sends no form.
+// This script runs before the page is drawn, so that no tap gets in first.
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("a, button");
+  if (!control || !event.detail) return;
+  const [when, x, y] = JSON.parse(sessionStorage.tap ?? "[0, 0, 0]");
+  const doubled = Date.now() - when < DOUBLE_TAP && Math.hypot(event.clientX - x, event.clientY - y) < FINGER;
+  if (doubled && control.matches("button")) event.preventDefault();
+  else sessionStorage.tap = JSON.stringify([Date.now(), event.clientX, event.clientY]);
+});
+
+document.addEventListener("DOMContentLoaded", () => {
+  if ("live" in document.body.dataset) {
+    document.addEventListener("visibilitychange", connect);
+    window.addEventListener("online", connect);
+    window.addEventListener("pageshow", connect);
+    window.addEventListener("pagehide", () => source && source.close());
+    let ticked = Date.now(); // some phones sleep with no event, but their clocks then jump
+    setInterval(() => (Date.now() - ticked > RETRY && connect(), (ticked = Date.now())), 250);
+  }
+  const [picture, area, clock] = ["picture", "area", "clock"].map((id) => document.getElementById(id));
+  if (picture) watchCamera(picture);
+  area?.addEventListener("input", () => outline(area));
+  clock?.addEventListener("submit", () => (clock.elements.now.value = Math.round(Date.now() / 1000)));
+});
