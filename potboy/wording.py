@@ -32,6 +32,7 @@ _DICE = {
     Doubt.SAME_AGAIN: phrase("This may be the last throw, moved."),
     Doubt.TOO_FEW: phrase("Only {seen} of the {count} dice came to rest in view."),
     Doubt.TOO_MANY: phrase("{seen} dice were thrown, not {count}."),
+    Doubt.TOO_SMALL: phrase("It is too small in the picture: lower the camera."),
 }
 _CARDS = _DICE | {
     Doubt.UNCLEAR: phrase("A card is hard to read."),

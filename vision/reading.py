@@ -25,6 +25,7 @@ class Doubt(Enum):
     SAME_AGAIN = auto()  # the last throw's faces, which may have been moved rather than thrown
     TOO_FEW = auto()
     TOO_MANY = auto()
+    TOO_SMALL = auto()  # too few pixels across to be read surely
 
 
 class WatchState(Enum):
@@ -60,6 +61,7 @@ class Detection:
     presence: float = 1.0  # the chance that it is a die or a card at all
     mark: int | None = None  # which of MARKS a die shows, whatever kind was asked for
     face: tuple[float, float, float] | None = None  # the middle and length of an index's card, if that was found
+    bearing: int | None = None  # towards whoever laid a card, in degrees clockwise from the picture's top
 
 
 @dataclass(frozen=True)

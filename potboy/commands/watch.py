@@ -53,4 +53,8 @@ def _line(reading: Reading, t: float, as_json: bool) -> str:
     if not as_json:
         return f"{t:.2f} s: {shown(reading)}"
     note = {} if reading.sure else {"note": str(wording.doubt(reading))}
-    return json.dumps({"t": round(t, 2), "values": reading.values, "sure": reading.sure, **note})
+    event = {"t": round(t, 2), "values": reading.values, "sure": reading.sure, **note}
+    if reading.request.kind == "cards":
+        bearings = (one.bearing for one in reading.detections if one.value in reading.values)
+        event["from"] = next((bearing for bearing in bearings if bearing is not None), None)
+    return json.dumps(event)
