@@ -1,13 +1,13 @@
 """Turns what the networks say into chances, by logistic regressions that training.calibrate fits."""
 
 import json
+import math
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from vision.detect import nets
-from vision.detect.outputs import sigmoid
 from vision.labels import Array
 
 FILE = nets.WEIGHTS / "calibration.json"
@@ -36,7 +36,12 @@ def log_odds(question: str, clues: Clues) -> Any:
 
 
 def chance(question: str, clues: Clues) -> float:
-    return float(sigmoid(log_odds(question, clues)))
+    """As `log_odds` gives it, but several times as quickly for single numbers."""
+    model = _models()[question]
+    odds = model["bias"] + sum(
+        float(clues[name]) * both[int(clues[name] >= 0)] for name, both in model["clues"].items()
+    )
+    return 0.5 + 0.5 * math.tanh(odds / 2)
 
 
 def oddness(size: float, sizes: Array, weights: Array) -> float:
