@@ -13,7 +13,7 @@ import numpy as np
 
 from training import photos, shards, sights
 from training.photos import Photo
-from training.render.scenes import DECOY, FACE, INDEX, Scene, encode
+from training.render.scenes import DECOY, FACE, INDEX, Specimen, encode
 from vision import crops
 from vision.detect import cards, dice, indices, lettering, marks, pointing
 from vision.detect.finder import Spot
@@ -22,10 +22,10 @@ from vision.detect.pointing import Sighting
 from vision.detect.pose import CameraPose
 from vision.labels import CARDS, DIE_CROP, DIE_SPAN, MARKS, MEANINGS, SHAPES, SIGNS, SUITS, Array
 
-Harvest = dict[str, list[Scene]]
+Harvest = dict[str, list[Specimen]]
 
 
-def _close_up(photo: Photo, sighting: Sighting, value: int | None) -> Scene | None:
+def _close_up(photo: Photo, sighting: Sighting, value: int | None) -> Specimen | None:
     """The die with the marks that bear its value. When it is one of several, the value is what was read."""
     order = np.arange(min(3, len(sighting.marks)))
     shares = sighting.pointed[order]
@@ -42,10 +42,10 @@ def _close_up(photo: Photo, sighting: Sighting, value: int | None) -> Scene | No
     ]
     shape = SHAPES.index("tetra" if photo.expect == "d4" else photo.expect)
     tilt = float(np.arcsin(min(1, np.hypot(*sighting.normals[bearers[0] if bearers else 0]))))
-    return Scene(encode(sighting.crop), marks=np.array(rows, np.float32).reshape(-1, 8), shape=shape, tilt=tilt)
+    return Specimen(encode(sighting.crop), marks=np.array(rows, np.float32).reshape(-1, 8), shape=shape, tilt=tilt)
 
 
-def _tables(rng: np.random.Generator, image: Array, spots: list[Spot]) -> list[Scene]:
+def _tables(rng: np.random.Generator, image: Array, spots: list[Spot]) -> list[Specimen]:
     scenes = []
     for span in (16, 24, 36, 52, rng.uniform(115, 200)):
         zoom = span / spots[0].size if spots else rng.uniform(150, 600) / max(image.shape)
@@ -56,7 +56,7 @@ def _tables(rng: np.random.Generator, image: Array, spots: list[Spot]) -> list[S
             (0, (s.x + 0.5) * zoom - 0.5 + pad[0], (s.y + 0.5) * zoom - 0.5 + pad[1], s.size * zoom, 0, 0, 1)
             for s in spots
         ]
-        scenes.append(Scene(encode(small), np.array(rows, np.float32).reshape(-1, 7)))
+        scenes.append(Specimen(encode(small), np.array(rows, np.float32).reshape(-1, 7)))
     return scenes
 
 
@@ -83,7 +83,9 @@ def harvest_dice(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
             out["realdie"].append(scene)
     decoys = [s for s in spots if all(s.distance(p) > 0.7 * p.size or s.size < 0.45 * p.size for p in places)]
     decoys = decoys[:2] if not count else decoys[:1] if rng.random() < 0.5 else []
-    out["realdie"] += [Scene(encode(crops.cut(image, s.x, s.y, DIE_SPAN / s.size, (DIE_CROP,) * 2)[0])) for s in decoys]
+    out["realdie"] += [
+        Specimen(encode(crops.cut(image, s.x, s.y, DIE_SPAN / s.size, (DIE_CROP,) * 2)[0])) for s in decoys
+    ]
     false = [spot for spot in sights.mistaken(faint, places, 0.45) if not count or spot.heat < 0.5]
     passed = sights.mistaken(pointing.centre(image, false[:8]), places, 0.45)
     out["realsights-dice"] += sights.close_ups(rng, image, "die", places * (1 + 3 * photo.pips), True, 24)
@@ -101,7 +103,7 @@ def harvest_dice(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
         )
         bare = max(sides, key=lambda side: side.size)
         if min(bare.shape[:2]) > 80:
-            out["baredice"].append(Scene(encode(crops.shrink(bare, min(1, 640 / max(bare.shape))))))
+            out["baredice"].append(Specimen(encode(crops.shrink(bare, min(1, 640 / max(bare.shape))))))
 
 
 def _sign(index: Index, rank: str) -> str:
@@ -139,7 +141,7 @@ def harvest_cards(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
             if MEANINGS.get(sign, "J") in "JQK" and face.size > 150:
                 wide = int(2 * 200 * (abs(cards.offset(face, pair[0])[0]) - 0.3 * pair[0].size) / face.size)
                 art = crops.cut(image, x, y, 200 / face.size, (max(wide, 40), 156), pair[0].turn)[0]
-                out["art"].append(Scene(encode(cv2.convertScaleAbs(art * (250 / np.percentile(art, 92, (0, 1)))))))
+                out["art"].append(Specimen(encode(cv2.convertScaleAbs(art * (250 / np.percentile(art, 92, (0, 1)))))))
         elif face.heat > 0.25:
             rows.append((FACE, face.x, face.y, face.size, face.turn, 0, 0.6))
     rows += [
@@ -152,7 +154,7 @@ def harvest_cards(rng: np.random.Generator, photo: Photo, out: Harvest) -> None:
         if (zoom := span / size) < 1.3 and (good or rows):
             things = np.array(rows, np.float32).reshape(-1, 7)
             things[:, 1:3], things[:, 3] = (things[:, 1:3] + 0.5) * zoom - 0.5, things[:, 3] * zoom
-            out["realcards"].append(Scene(encode(crops.shrink(image, zoom)), things))
+            out["realcards"].append(Specimen(encode(crops.shrink(image, zoom)), things))
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from torch.nn import functional
 from training.render import textures
 from training.render.camera import candlelit
 from training.render.dice_scenes import MIDDLE, MIX
-from training.render.scenes import DECOY, FACE, INDEX, Scene, encode
+from training.render.scenes import DECOY, FACE, INDEX, Specimen, encode
 from vision import crops
 from vision.detect import likeness, outputs
 from vision.labels import (
@@ -87,12 +87,12 @@ def _fit_loss(out: Tensor, target: Tensor, beta: float = 0.2) -> Tensor:
     return functional.smooth_l1_loss(out[known], target[known], reduction="sum", beta=beta) / (known.sum() + 1)
 
 
-def _pointer_examples(rng: Generator, scene: Scene) -> Examples:
+def _pointer_examples(rng: Generator, scene: Specimen) -> Examples:
     for _ in range(2 if SHAPES[scene.shape] == "prism" else 1):  # its marks are the closest, and the hardest to place
         yield from _pointer_example(rng, scene)
 
 
-def _pointer_example(rng: Generator, scene: Scene) -> Examples:
+def _pointer_example(rng: Generator, scene: Specimen) -> Examples:
     shape, rough = SHAPES[scene.shape], 1.0 if rng.random() < 0.6 else 0.4
     scale, (dx, dy) = np.exp(rng.normal(0, 0.11 * rough)), rng.normal(0, 5.5 * rough, 2)
     if shape == "dreidel" and rng.random() < 0.3:  # the finder often takes the body and leaves the handle
@@ -141,15 +141,15 @@ def _spoilt(rng: Generator, patch: Array, least: float) -> Array:
         patch = cv2.resize(crops.shrink(patch, rng.uniform(least, 0.8)), patch.shape[1::-1])
     if rng.random() < 0.06 and (burnt := cv2.convertScaleAbs(patch, alpha=rng.uniform(1.3, 2.4))).std() > 20:
         patch = burnt
-    return Scene(encode(patch, int(rng.integers(10, 40)))).image() if rng.random() < 0.05 else patch
+    return Specimen(encode(patch, int(rng.integers(10, 40)))).image() if rng.random() < 0.05 else patch
 
 
-def _inspector_examples(rng: Generator, scene: Scene) -> Examples:
+def _inspector_examples(rng: Generator, scene: Specimen) -> Examples:
     for _ in range(2 if scene.things[0, 5] else 1):  # there are over twice as many close-ups of other things
         yield from _inspector_example(rng, scene)
 
 
-def _inspector_example(rng: Generator, scene: Scene) -> Examples:
+def _inspector_example(rng: Generator, scene: Specimen) -> Examples:
     kind, x, y, size, _, truth, _ = scene.things[0]
     what, image = list(INSPECTED)[int(kind)], scene.image()
     if rng.random() < 0.06:  # at the edge of the picture, or filling it
@@ -182,7 +182,7 @@ def _glinting(rng: Generator, image: Array, x: float, y: float, extent: float) -
     return cv2.add(image, cv2.multiply(255 - image, share, scale=1 / 255))
 
 
-def _mark_examples(rng: Generator, scene: Scene) -> Examples:
+def _mark_examples(rng: Generator, scene: Specimen) -> Examples:
     aside = {"prism": 0.35, "ball": 0.3, "dreidel": 0.5, "tetra": 0.05}.get(SHAPES[scene.shape], 0.15)
     chosen = [
         m
@@ -232,7 +232,7 @@ def _covered(rng: Generator, patch: Array) -> tuple[Array, Array]:
     return np.clip(patch * shadow * (1 - share) + colour * share, 0, 255).astype(np.uint8), lost
 
 
-def _index_examples(rng: Generator, scene: Scene) -> Examples:
+def _index_examples(rng: Generator, scene: Specimen) -> Examples:
     image, things = scene.image(), scene.things
     indices = things[things[:, 0] == INDEX]
     for _, x, y, size, turn, label, visible in indices:
@@ -288,11 +288,11 @@ def _index_loss(out: Tensor, target: Tensor) -> Tensor:
     return classes + 0.7 * _fit_loss(got["fit"], want["fit"])
 
 
-def _finder_examples(classes: int, side: int, least: float, most: float) -> Callable[[Generator, Scene], Examples]:
+def _finder_examples(classes: int, side: int, least: float, most: float) -> Callable[[Generator, Specimen], Examples]:
     """Things from `least` to `most` pixels are sought; others, and half-hidden ones, count neither way."""
     cells = outputs.finder_cells(side)
 
-    def examples(rng: Generator, scene: Scene) -> Examples:
+    def examples(rng: Generator, scene: Specimen) -> Examples:
         image = scene.image()
         for _ in range(classes):
             middle = rng.uniform(side * 0.4, np.maximum(np.array(image.shape[1::-1]) - side * 0.4, side * 0.41))
@@ -342,7 +342,7 @@ def _finder_loss(out: Tensor, target: Tensor) -> Tensor:
 class Objective:
     shards: str
     batch: int
-    examples: Callable[[Generator, Scene], Examples]
+    examples: Callable[[Generator, Specimen], Examples]
     pack: Callable[[list[Array]], Array]
     loss: Callable[[Tensor, Tensor], Tensor]
 

@@ -12,20 +12,20 @@ from training import photos, sights
 from training.render.card_scenes import CardStudio
 from training.render.dice_scenes import DiceStudio
 from training.render.lookalikes import CrowdStudio
-from training.render.scenes import DECOY, INDEX, Scene, encode
+from training.render.scenes import DECOY, INDEX, Specimen, encode
 from vision import crops
 from vision.detect import finder, nets
 from vision.labels import DIE_CROP, DIE_SPAN, Array
 
 
-def save(work: Path, name: str, scenes: list[Scene]) -> None:
+def save(work: Path, name: str, scenes: list[Specimen]) -> None:
     work.mkdir(parents=True, exist_ok=True)
     partial = work / f"partial-{name}"
     partial.write_bytes(pickle.dumps(scenes))
     partial.replace(work / f"{name}.shard")
 
 
-def load(work: Path, prefix: str) -> list[Scene]:
+def load(work: Path, prefix: str) -> list[Specimen]:
     return [scene for path in sorted(work.glob(f"{prefix}-*.shard")) for scene in pickle.loads(path.read_bytes())]
 
 
@@ -40,7 +40,7 @@ def _backdrops(folder: Path | None, work: Path, sought: str) -> list[Array]:
     return images + [scene.image() for scene in load(work, f"bare{sought}")]
 
 
-def _decoys(table: Scene) -> list[Scene]:
+def _decoys(table: Specimen) -> list[Specimen]:
     """Close-ups of whatever the present finder wrongly takes for a die on a large table."""
     image, dice = table.image(), table.things
     spots = [
@@ -50,10 +50,10 @@ def _decoys(table: Scene) -> list[Scene]:
             (np.hypot(dice[:, 1] - s.x, dice[:, 2] - s.y) < 0.4 * dice[:, 3]) & (abs(np.log(dice[:, 3] / s.size)) < 0.6)
         ).any()
     ]
-    return [Scene(encode(crops.cut(image, s.x, s.y, DIE_SPAN / s.size, (DIE_CROP, DIE_CROP))[0])) for s in spots[:6]]
+    return [Specimen(encode(crops.cut(image, s.x, s.y, DIE_SPAN / s.size, (DIE_CROP, DIE_CROP))[0])) for s in spots[:6]]
 
 
-def _with_decoys(scene: Scene, coarse: int) -> Scene:
+def _with_decoys(scene: Specimen, coarse: int) -> Specimen:
     """Lists the places that the present finder, if there is one, wrongly takes for an index."""
     if nets.file("card_finder").exists():
         scene.things = scene.things[scene.things[:, 0] != DECOY]
@@ -112,7 +112,7 @@ def main() -> None:
         studio, close_ups, tables = DiceStudio(rng, backdrops, art), [], []
         if args.what == "decoys":
             large = [studio.table(288, rng.uniform(45, 100), most=3) for _ in range(800)]
-            large += [Scene(encode(np.rot90(photo, turn))) for photo in backdrops for turn in (0, 1)]
+            large += [Specimen(encode(np.rot90(photo, turn))) for photo in backdrops for turn in (0, 1)]
             save(args.work, f"die-decoys{seed}", [decoy for table in large for decoy in _decoys(table)])
             continue
         for _ in range(1000):

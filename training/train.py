@@ -19,7 +19,7 @@ from training import shards
 from training.export import export
 from training.networks import Inspector, build
 from training.objectives import OBJECTIVES, Objective
-from training.render.scenes import Scene
+from training.render.scenes import Specimen
 from training.restore import restore
 from vision.detect import nets
 from vision.labels import Array
@@ -47,7 +47,7 @@ class Muon:
 
 
 def batches(
-    objective: Objective, renders: list[Scene], real: list[Scene], share: float, seed: int
+    objective: Objective, renders: list[Specimen], real: list[Specimen], share: float, seed: int
 ) -> Iterator[tuple[Tensor, Tensor]]:
     rng = np.random.default_rng([len(renders), seed])
     waiting: list[tuple[Array, Array]] = []

@@ -16,7 +16,7 @@ from training.render.dice import Die
 from training.render.dice_scenes import LABELS_A_SHAPE
 from training.render.lookalikes import CrowdStudio
 from training.render.rigs import Rig, value_of
-from training.render.scenes import DECOY, FACE, INDEX, Scene, encode
+from training.render.scenes import DECOY, FACE, INDEX, Specimen, encode
 from vision import crops
 from vision.detect import cards, dice, indices, likeness, marks, pointing
 from vision.detect.calibration import Clues
@@ -49,13 +49,13 @@ def _at(things: Array, spot: Spot, reach: float) -> Array | None:
     return things[away.argmin()] if len(things) and away.min() < reach else None
 
 
-def _mirrored(scene: Scene) -> Scene:
+def _mirrored(scene: Specimen) -> Specimen:
     image, things = scene.image()[:, ::-1], scene.things.copy()
     things[:, 1], things[:, 4] = image.shape[1] - 1 - things[:, 1], -things[:, 4]
-    return Scene(encode(image), things)
+    return Specimen(encode(image), things)
 
 
-def _with_a_logo(rng: Generator, scene: Scene) -> Scene:
+def _with_a_logo(rng: Generator, scene: Specimen) -> Specimen:
     """A box or a mat may bear a perfect index, which only its size tells from a card's."""
     plain = scene.things[(scene.things[:, 0] == INDEX) & (scene.things[:, 6] == 1) & (scene.things[:, 3] > LEGIBLE)]
     if len(plain) < 3:
@@ -64,10 +64,10 @@ def _with_a_logo(rng: Generator, scene: Scene) -> Scene:
     logo = crops.cut(image, x, y, zoom, (int(size * zoom * 0.8), int(size * zoom * 1.3)), turn)[0]
     wide = cv2.copyMakeBorder(image, 0, 0, 0, logo.shape[1] + 40, cv2.BORDER_CONSTANT, value=cv2.mean(image))
     wide[20 : 20 + len(logo), -20 - logo.shape[1] : -20] = logo[: len(wide) - 20]
-    return Scene(encode(wide), scene.things)
+    return Specimen(encode(wide), scene.things)
 
 
-def _card_tables(rng: Generator) -> list[Scene]:
+def _card_tables(rng: Generator) -> list[Specimen]:
     studio = CardStudio(rng, [], held_out=True)
     scenes = [studio.table(448, rng.uniform(125, 300)) for _ in range(260)]
     scenes[::12] = map(_mirrored, scenes[::12])
@@ -85,7 +85,7 @@ def _name(index: Array) -> str:
     return (MEANINGS | {"V": "J"}).get(SIGNS[sign], "?") + SUITS[suit]
 
 
-def _rendered_cards(scene: Scene) -> Iterator[Trial]:
+def _rendered_cards(scene: Specimen) -> Iterator[Trial]:
     corners, faces = _corners(scene.image())
     for corner in corners:
         true = _at(scene.things[scene.things[:, 0] == INDEX], corner.index.spot, 0.35)
@@ -131,10 +131,10 @@ def _real_cards(image: Array, photo: Photo) -> Iterator[Trial]:
         yield from (("is an unread card", c, False) for _, c in cards.unread_faces(image, faces, detections))
 
 
-def _dice_tables(rng: Generator) -> list[Scene]:
+def _dice_tables(rng: Generator) -> list[Specimen]:
     studio, scenes = CrowdStudio(rng, [], held_out=True), []
 
-    def table() -> Scene:
+    def table() -> Specimen:
         return studio.table(352, rng.uniform(40, 115), most=4)
 
     for number in range(420):
@@ -145,12 +145,12 @@ def _dice_tables(rng: Generator) -> list[Scene]:
     return scenes
 
 
-def _presence(die: dice.Die, truth: bool) -> Iterator[Trial]:
+def _presence(die: dice.DieReading, truth: bool) -> Iterator[Trial]:
     yield "looks like a die", _only(die.clues, SIGHT_CLUES), truth
     yield "is a die", _only(die.clues, (*SIGHT_CLUES, "marked")), truth
 
 
-def _rendered_dice(scene: Scene) -> Iterator[Trial]:
+def _rendered_dice(scene: Specimen) -> Iterator[Trial]:
     image, pose = scene.image(), CameraPose()
     found = dice.sight_dice(image)
     for number, sighting in enumerate(found):

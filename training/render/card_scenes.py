@@ -6,13 +6,13 @@ from numpy.random import Generator
 
 from training.render import clutter, lookalikes
 from training.render.cards import TALL, Card, Deck, Style
-from training.render.scenes import FACE, INDEX, NO_FACE, Scene, Studio
+from training.render.scenes import FACE, INDEX, NO_FACE, Specimen, Studio
 from vision import crops
 from vision.labels import CARDS, SIGNS, SUITS, Array
 
 
 class CardStudio(Studio):
-    def table(self, side: int = 320, tall: float = 0) -> Scene:
+    def table(self, side: int = 320, tall: float = 0) -> Specimen:
         """Cards apart, heaped or fanned, seen through a tilted camera."""
         rng = self.rng
         # Some are too small or too large to be sought at this scale, and must not be mistaken for an index.
@@ -67,7 +67,7 @@ class CardStudio(Studio):
         things += [
             row for number, (card, place) in enumerate(laid, 1) for row in _card_rows(card, place, owner, number)
         ]
-        return Scene(
+        return Specimen(
             self._finish(scene, min(1.8, tall / (40 if style.giant else 95))),
             np.array(things, np.float32).reshape(-1, 7),
         )

@@ -10,7 +10,7 @@ import numpy as np
 from training.render import clutter, textures
 from training.render.cards import TALL, Deck
 from training.render.dice import Die, Sprite
-from training.render.scenes import Scene, Studio
+from training.render.scenes import Specimen, Studio
 from vision import crops
 from vision.labels import CARDS, DIE_CROP, DIE_SPAN, SHAPES, Array
 
@@ -34,7 +34,7 @@ LABELS_A_SHAPE = 1000  # a die's label on a table is its shape times this, and i
 
 
 @dataclass
-class Laid:
+class PlacedDie:
     sprite: Sprite
     at: Array
     span: float
@@ -53,7 +53,7 @@ class Laid:
         """The direction of one of its sides, if it is square."""
         return float(np.radians(cv2.minAreaRect(self.outline)[2]))
 
-    def overlap(self, other: "Laid") -> float:
+    def overlap(self, other: "PlacedDie") -> float:
         if np.hypot(*(self.at - other.at)) > (self.span + other.span) / 2:
             return 0
         return cv2.intersectConvexConvex(self.outline, other.outline)[0] / min(self.span, other.span) ** 2
@@ -107,10 +107,13 @@ class DiceStudio(Studio):
     def _one(self, sprites: list[Sprite]) -> Sprite:
         return sprites[self.rng.integers(len(sprites))]
 
-    def _beside(self, laid: list[Laid], anchor: Laid, sprite: Sprite, span: float) -> Laid | None:
+    def _beside(self, laid: list[PlacedDie], anchor: PlacedDie, sprite: Sprite, span: float) -> PlacedDie | None:
         """A die that touches `anchor`, or nearly, or stands a little behind it: now and then squarely, side to side."""
         rng = self.rng
-        new, bearing = Laid(sprite, anchor.at, span, rng.uniform(0, 7) if sprite.tilt < 0.35 else 0), rng.uniform(0, 7)
+        new, bearing = (
+            PlacedDie(sprite, anchor.at, span, rng.uniform(0, 7) if sprite.tilt < 0.35 else 0),
+            rng.uniform(0, 7),
+        )
         if sprite.tilt < 0.35 and rng.random() < 0.35:
             new.turn += anchor.edge - new.edge + rng.normal(0, 0.06)
             bearing = anchor.edge + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.25)
@@ -122,7 +125,7 @@ class DiceStudio(Studio):
         new.at = new.at + way * span * rng.uniform(0, 0.3) * (rng.random() < 0.3)
         return new if all(new.overlap(other) < 0.05 for other in laid) else None
 
-    def _huddle(self, sprites: list[Sprite], first: Laid, more: int) -> list[Laid]:
+    def _huddle(self, sprites: list[Sprite], first: PlacedDie, more: int) -> list[PlacedDie]:
         laid = [first]
         for _ in range(more):
             sprite = self._one(sprites if self.rng.random() < 0.75 else self._any_set())
@@ -131,7 +134,7 @@ class DiceStudio(Studio):
                 laid.append(new)
         return laid
 
-    def _lay(self, scene: Array, laid: list[Laid]) -> None:
+    def _lay(self, scene: Array, laid: list[PlacedDie]) -> None:
         for one in laid:
             clutter.lay(scene, one.sprite.pixels, one.place)
 
@@ -166,18 +169,18 @@ class DiceStudio(Studio):
         if self.rng.random() < 0.035:
             clutter.grille(self.rng, scene, span * self.rng.uniform(0.15, 0.8) + 2, self.rng.uniform(0.04, 0.13))
 
-    def close_up(self) -> Scene:
+    def close_up(self) -> Specimen:
         """A die in the middle of its crop, or now and then something that might be taken for one."""
         rng = self.rng
         if rng.random() < 0.17:
             scene = self._table(DIE_CROP, 0.3, DIE_SPAN)
             self._decoy(scene)
-            return Scene(self._finish(scene, 2.0))
+            return Specimen(self._finish(scene, 2.0))
         if not self._unseen:
             self._sets.append(self._new_set())
             self._unseen.extend(self._sets[-1])
         sprite = self._unseen.pop()
-        scene, die = self._ground(DIE_CROP, 0.3, DIE_SPAN, sprite), Laid(sprite, np.full(2, MIDDLE), DIE_SPAN)
+        scene, die = self._ground(DIE_CROP, 0.3, DIE_SPAN, sprite), PlacedDie(sprite, np.full(2, MIDDLE), DIE_SPAN)
         clutter.scatter(rng, scene, rng.poisson(0.3), 80)
         crowd = rng.choice(5, p=[0.5, 0.2, 0.13, 0.1, 0.07] if sprite.shape == "d6" else [0.78, 0.13, 0.05, 0.03, 0.01])
         laid = self._huddle(self._sets[-1], die, crowd)
@@ -191,7 +194,7 @@ class DiceStudio(Studio):
         marks, place = sprite.marks.copy(), die.place
         marks[:, :2], marks[:, 2] = marks[:, :2] @ place[:, :2].T + place[:, 2], marks[:, 2] * DIE_SPAN / sprite.span
         softest = 2.7 if sprite.shape in ("d6", "arch") else 1.3 if sprite.shape in ("d20", "prism", "tetra") else 1.8
-        result = Scene(self._finish(scene, softest), marks=marks, shape=SHAPES.index(sprite.shape), tilt=sprite.tilt)
+        result = Specimen(self._finish(scene, softest), marks=marks, shape=SHAPES.index(sprite.shape), tilt=sprite.tilt)
         deciding = marks[marks[:, 5].argmax()]
         # A die that nobody could see would teach the networks to find dice in noise.
         return result if _contrast(result.image(), deciding[0], deciding[1], deciding[2] * 0.6) > 6 else self.close_up()
@@ -210,25 +213,25 @@ class DiceStudio(Studio):
         elif pick < 0.6:
             self._lay_a_card(scene, np.exp(rng.uniform(4.6, 6.5)))
         elif pick < 0.7:  # one pip or numeral, far too close
-            self._lay(scene, [Laid(self._one(self._any_set()), rng.normal(MIDDLE, 45, 2), rng.uniform(260, 500))])
+            self._lay(scene, [PlacedDie(self._one(self._any_set()), rng.normal(MIDDLE, 45, 2), rng.uniform(260, 500))])
         elif pick < 0.78:  # a whole tray, whose dice are not its pips
             clutter.tray(rng, scene, whole=True)
             span, places = rng.uniform(8, 34), rng.normal(MIDDLE, rng.choice([4, 20]), (rng.choice([1, 1, 2, 4]), 2))
-            self._lay(scene, [Laid(self._one(self._any_set()), at, span) for at in places])
+            self._lay(scene, [PlacedDie(self._one(self._any_set()), at, span) for at in places])
         elif pick < 0.9:  # a huddle of dice, or the gap between two
             sprites = self._any_set()
             laid = self._huddle(
-                sprites, Laid(self._one(sprites), middle, rng.uniform(35, 90)), rng.choice([1, 1, 2, 5])
+                sprites, PlacedDie(self._one(sprites), middle, rng.uniform(35, 90)), rng.choice([1, 1, 2, 5])
             )
             centre = np.mean([one.at for one in laid], 0)
             if len(laid) > 1 and (
                 laid[0].span < 45 or min(np.hypot(*(one.at - centre)) for one in laid) > 0.3 * laid[0].span
             ):
-                self._lay(scene, [Laid(one.sprite, one.at - centre + middle, one.span, one.turn) for one in laid])
+                self._lay(scene, [PlacedDie(one.sprite, one.at - centre + middle, one.span, one.turn) for one in laid])
         else:
             clutter.scatter(rng, scene, int(rng.integers(1, 6)), 60)
 
-    def table(self, side: int = 192, span: float = 0, most: int = 10) -> Scene:
+    def table(self, side: int = 192, span: float = 0, most: int = 10) -> Specimen:
         """Dice among clutter: 13 to 60 pixels wide, unless `span` says otherwise."""
         rng, sprites = self.rng, self._any_set()
         span = span or np.exp(rng.uniform(np.log(13.5), np.log(58)))
@@ -240,17 +243,17 @@ class DiceStudio(Studio):
         for _ in range(rng.integers(1, 5) * (rng.random() < 0.2)):
             self._lay_dominoes(scene, rng.uniform(0, side, 2), span * rng.uniform(1, 2.4))
         if span < 60 and side < 200 and rng.random() < 0.15:  # the marks of a die too large for this scale are not dice
-            self._lay(scene, [Laid(self._one(self._any_set()), rng.uniform(0, side, 2), rng.uniform(110, 260))])
+            self._lay(scene, [PlacedDie(self._one(self._any_set()), rng.uniform(0, side, 2), rng.uniform(110, 260))])
         return self._with_dice(scene, sprites, span, most)
 
-    def _with_dice(self, scene: Array, sprites: list[Sprite], span: float, most: int) -> Scene:
+    def _with_dice(self, scene: Array, sprites: list[Sprite], span: float, most: int) -> Specimen:
         """Throws up to `most` dice onto a table, mostly of one make, and photographs it."""
         rng, side = self.rng, len(scene)
-        laid: list[Laid] = []
+        laid: list[PlacedDie] = []
         for _ in range(rng.integers(0, most + 1)):
             sprites = sprites if rng.random() < 0.65 else self._any_set()
             sprite, size = self._one(sprites), span * rng.uniform(0.88, 1.12)
-            new: Laid | None = Laid(
+            new: PlacedDie | None = PlacedDie(
                 sprite, rng.uniform(0.04, 0.96, 2) * side, size, rng.choice([0, rng.uniform(0, 7)]) * (side < 200)
             )
             if laid and rng.random() < 0.55:
@@ -259,7 +262,7 @@ class DiceStudio(Studio):
                 laid.append(new)
         self._lay(scene, laid)
         self._behind_bars(scene, span)
-        result = Scene(self._finish(scene, min(1.5, span / 25)))
+        result = Specimen(self._finish(scene, min(1.5, span / 25)))
         image = result.image()
         rows = [
             (

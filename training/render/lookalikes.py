@@ -12,8 +12,8 @@ from numpy.random import Generator
 
 from training.render import clutter, textures
 from training.render.dice import Die, Sprite
-from training.render.dice_scenes import DiceStudio, Laid
-from training.render.scenes import DECOY, Scene
+from training.render.dice_scenes import DiceStudio, PlacedDie
+from training.render.scenes import DECOY, Specimen
 from vision.labels import Array
 
 CLIP_ART = Path("/usr/share/openclipart/png")
@@ -117,9 +117,9 @@ class CrowdStudio(DiceStudio):
     def _lay_a_game(self, scene: Array, span: float, stray: float = 0.3) -> list[Array]:
         """Dominoes end to end or side by side, the first within `stray` of the middle. Gives places on them."""
         rng, tiles = self.rng, self._domino_set()
-        laid = [Laid(self._one(tiles), rng.uniform(0.5 - stray, 0.5 + stray, 2) * len(scene), span * 1.55)]
+        laid = [PlacedDie(self._one(tiles), rng.uniform(0.5 - stray, 0.5 + stray, 2) * len(scene), span * 1.55)]
         for _ in range(rng.choice([0, 0, 1, 3, 6])):
-            new = Laid(self._one(tiles), laid[-1].at, span * 1.55)
+            new = PlacedDie(self._one(tiles), laid[-1].at, span * 1.55)
             bearing = laid[-1].edge + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.04)
             step = np.array([np.cos(bearing), np.sin(bearing)]) * span * 0.06
             while any(new.overlap(other) > 0.004 for other in laid):
@@ -133,7 +133,7 @@ class CrowdStudio(DiceStudio):
             places += [one.at + length * share for share in (-0.25, 0, 0.25)]
         return places
 
-    def crowd(self, side: int = 256) -> Scene:
+    def crowd(self, side: int = 256) -> Specimen:
         """A table whose `things` are its dice, and as decoys the places where something else has a die's size."""
         rng, span, decoys = self.rng, self.rng.uniform(42, 60), []
         if rng.random() < 0.4:
@@ -175,7 +175,7 @@ class CrowdStudio(DiceStudio):
         ]
         return [_shadowless(sprite) for sprite in sprites] if flat else sprites
 
-    def likes(self, side: int = 208) -> Scene:
+    def likes(self, side: int = 208) -> Specimen:
         """Like with like, and little else: pip dice in a huddle, or dominoes, or coins that might be a die's pips."""
         rng, span, pick = self.rng, self.rng.uniform(44, 62), self.rng.random()
         cubes = self._cubes() if pick < 0.55 else self._any_set()
@@ -184,7 +184,7 @@ class CrowdStudio(DiceStudio):
         if pick < 0.55:
             self._sets.append(cubes)
             clutter.scatter(rng, scene, rng.poisson(1.5), span)
-            laid = self._huddle(cubes, Laid(cubes[0], middle, span), rng.choice([0, 1, 1, 2, 3, 5]))
+            laid = self._huddle(cubes, PlacedDie(cubes[0], middle, span), rng.choice([0, 1, 1, 2, 3, 5]))
             self._lay(scene, sorted(laid, key=lambda one: one.at[1]))
             decoys = [one.at + rng.normal(0, 0.6 * span, 2) for one in laid[:2]]  # its shadow, its side or a gap
         elif pick < 0.87:
@@ -196,4 +196,4 @@ class CrowdStudio(DiceStudio):
                 coin = clutter.struck_thing(rng) if rng.random() < 0.7 else clutter.round_thing(rng)
                 clutter.lay(scene, coin, clutter.placing((60, 60), at, size / 96, rng.uniform(0, 7)))
         rows = [(0, *one.at, one.span, 0, 0, 1) for one in laid] + [(DECOY, *at, span, 0, 0, 1) for at in decoys]
-        return Scene(self._finish(scene, 1.1), np.array(rows, np.float32))
+        return Specimen(self._finish(scene, 1.1), np.array(rows, np.float32))

@@ -14,7 +14,7 @@ INDEX, FACE, DECOY, NO_FACE = 0, 1, 2, 3
 
 
 @dataclass
-class Scene:
+class Specimen:
     """A picture and what is in it.
 
     `things` is rows of (class, x, y, size, turn, label, visible). The class is 0 for a die or a card's

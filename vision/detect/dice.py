@@ -41,7 +41,7 @@ ALIKE_ALL_ROUND = ("ball", "prism")  # nothing in their looks tells the top face
 
 
 @dataclass(frozen=True)
-class Die:
+class DieReading:
     """A sighting as read for one kind of die."""
 
     sighting: Sighting
@@ -128,7 +128,7 @@ def read_die(
     *,
     others: list[Sighting] | None = None,
     brisk: bool = False,
-) -> Die:
+) -> DieReading:
     """Reads one die that was sighted, among `others`, in a picture of shape `frame`."""
     throw = throw_of(sighting, frame)
     shares = pose.top(throw, narrow=sighting.shape == "prism") if throw else sighting.pointed
@@ -158,10 +158,12 @@ def read_die(
     }
     two_faces = throw is not None and len(shares) > 1 and shares[1] > 0.25 and each[:2].max(1).min() > 0.5
     top, mark = order[shares.argmax()], int((shares @ read).argmax())
-    return Die(sighting, throw, top, on_top, two_faces, chances, mark, float(shares @ seen.mirrored), known, clues)
+    return DieReading(
+        sighting, throw, top, on_top, two_faces, chances, mark, float(shares @ seen.mirrored), known, clues
+    )
 
 
-def detection(die: Die, frame: tuple[int, ...]) -> Detection:
+def detection(die: DieReading, frame: tuple[int, ...]) -> Detection:
     """A doubt names the weakest link: whether it is a die, of that kind, and showing that value."""
     sighting, spot = die.sighting, die.sighting.spot
     x, y = (sighting.marks[die.top] - pointing.MIDDLE) * spot.size / DIE_SPAN + (spot.x, spot.y)
@@ -253,13 +255,13 @@ def sight_dice(image: Array) -> list[Sighting]:
     return found
 
 
-def read_all(image: Array, kind: str, pose: CameraPose, taught: Taught | None = None) -> list[Die]:
+def read_all(image: Array, kind: str, pose: CameraPose, taught: Taught | None = None) -> list[DieReading]:
     found = sight_dice(image)
     likely = [one for one in found if likelihood(one, []) > HOPELESS]
     return [read_die(one, kind, image.shape, pose, taught, others=found) for one in likely]
 
 
-def _hard_to_dismiss(die: Die, alone: bool) -> bool:
+def _hard_to_dismiss(die: DieReading, alone: bool) -> bool:
     """A blurred die has no mark to show, and one in a cup hardly an outline. Either clue keeps a still unsure."""
     blurred = die.sighting.spot.heat > BLAZING and max(die.presence, die.clues["odd size"]) < 0.5
     return blurred or (alone and die.wanted > RULED_OUT and die.marked)
