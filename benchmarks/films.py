@@ -3,12 +3,15 @@
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
 import cv2
 import numpy as np
 
-from benchmarks.watching import PACES, judge, show, watch
+from benchmarks.watching import PACES, judge, replay, show, watch
 from hardware.source import Frame
+from training import kept_films
+from training.kept_films import ObservedFilm
 from training.render.filming import Conditions
 from training.render.films import CardFilm, DiceFilm, Film, Frames
 from vision.reading import Request
@@ -39,6 +42,15 @@ def dice_acts(film: DiceFilm, kind: str, count: int) -> Acts:
     yield fault, film.throw(fault)
 
 
+def meddling_acts(film: DiceFilm) -> Acts:
+    """What is hardest to tell from a throw, and the throws that are hardest to tell from that."""
+    for _ in range(THROWS_A_FILM):
+        way, again = str(film.rng.choice(["toss", "cup"], p=(0.8, 0.2))), film.rng.random() < 0.7
+        yield way, film.toss(again) if way == "toss" else film.throw(again=again, cup=True, rest=0.4)
+        name = str(film.rng.choice(["drag", "slide", "tip"], p=(0.65, 0.25, 0.1)))
+        yield name, getattr(film, name)()
+
+
 def card_acts(film: CardFilm) -> Acts:
     yield "card", film.lay(trump=True)
     for _ in range(TRICKS_A_FILM):
@@ -57,7 +69,7 @@ def staged(what: str, seed: int) -> tuple[Film, Request, Acts]:
         return cards, Request("cards"), card_acts(cards)
     kind, count = TABLES[seed % len(TABLES)]
     dice = DiceFilm(rng, kind, count, conditions=conditions)
-    return dice, Request(kind, count), dice_acts(dice, kind, count)
+    return dice, Request(kind, count), dice_acts(dice, kind, count) if what == "dice" else meddling_acts(dice)
 
 
 def filmed(film: Film, acts: Acts, starts: dict[float, str]) -> Iterator[Frame]:
@@ -68,34 +80,46 @@ def filmed(film: Film, acts: Acts, starts: dict[float, str]) -> Iterator[Frame]:
         yield from (Frame(image, film.t) for image in frames)
 
 
+def observed(what: str, seed: int, pace: str, yardstick: float, kept: Path | None) -> ObservedFilm:
+    """A film is rendered and watched, unless its evidence is in the folder `kept`."""
+    path = kept and kept / f"{what}-{seed}-{pace}.pickle"
+    if path and path.exists():
+        return kept_films.load(path)
+    film, request, acts = staged(what, seed)
+    starts: dict[float, str] = {}
+    watched = watch(filmed(film, acts, starts), request, pace, yardstick)
+    result = ObservedFilm(request, watched.evidence, film.truth, starts, watched.seconds, watched.yardsticks)
+    if path:
+        kept_films.save(result, path)
+    return result
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["dice", "cards"])
+    parser.add_argument("what", choices=["dice", "cards", "meddling"])
     parser.add_argument("yardstick", type=float, help="milliseconds for one MobileNetV2 pass on this machine")
     parser.add_argument("--films", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0, help="of the first film")
     parser.add_argument("--pace", choices=PACES, default="all")
+    parser.add_argument(
+        "--keep", type=Path, help="a folder of evidence; empty it when anything but vision/track changes"
+    )
     args = parser.parse_args()
     cv2.setNumThreads(1)
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     delays, costs = [], []
     for seed in range(args.seed, args.seed + args.films):
-        film, request, acts = staged(args.what, seed)
-        starts: dict[float, str] = {}
-        watched = watch(filmed(film, acts, starts), request, args.pace, args.yardstick)
-        costs.append(watched.yardsticks / watched.seconds)
-        for outcome, event, report in judge(film.truth, watched.reports):
+        film = observed(args.what, seed, args.pace, args.yardstick, args.keep)
+        costs.append(film.yardsticks / film.seconds)
+        for outcome, event, report in judge(film.events, replay(film)):
             tallies[event.fault if event and event.fault else args.what][outcome] += 1
             if event and report and outcome == "right":
                 delays.append(report.t - event.t)
             elif not (event and event.fault and outcome == "asked"):
                 when = event.t if event else report.t if report else 0
-                act = starts[max(start for start in starts if start < when)]
+                act = film.act_at(when)
                 said = report and (report.values, report.doubt)
-                print(
-                    f"film {seed} ({request.kind}) {when:.2f} s, {act}: {outcome} {event and event.values} as {said}",
-                    flush=True,
-                )
+                print(f"film {seed}, {when:.2f} s, {act}: {outcome} {event and event.values} as {said}", flush=True)
     show(tallies)
     print("Seconds from rest to report: median {:.2f}, 99 in 100 {:.2f}".format(*np.percentile(delays, (50, 99))))
     print(f"Later than 0.25 s: {sum(delay > 0.25 for delay in delays)} of {len(delays)}")

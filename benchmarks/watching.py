@@ -7,10 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from hardware.source import Frame
-from training.render.films import Event
+from training.kept_films import ObservedFilm
+from training.render.films import FilmEvent
 from vision.detect.reader import Reader
 from vision.reading import Doubt, Reading, Request, Value
+from vision.track.evidence import Evidence
 from vision.watch import Watcher
+from vision.watch.watcher import tracker_for
 
 PI_YARDSTICK = 0.058  # seconds
 PACES = {"all": "every frame", "ten": "ten frames a second", "pi": "frames dropped as on a Pi 4"}
@@ -30,6 +33,8 @@ class Watched:
     reports: list[Report] = field(default_factory=list)
     seconds: float = 0.0  # of film
     yardsticks: float = 0.0  # spent on it, after the first frame
+    evidence: list[Evidence | None] = field(default_factory=list)
+    bearings: dict[Value, int | None] = field(default_factory=dict)  # of the cards that were reported
 
 
 def _reports(readings: list[Reading], t: float) -> Iterator[Report]:
@@ -40,7 +45,8 @@ def _reports(readings: list[Reading], t: float) -> Iterator[Report]:
 
 def watch(frames: Iterable[Frame], request: Request, pace: str, yardstick: float) -> Watched:
     """`yardstick` is in milliseconds. On a Pi, no frame is taken until the work on the last is done."""
-    watcher, watched, free = Watcher(request, Reader()), Watched(), -math.inf
+    watched, free = Watched(), -math.inf
+    watcher = Watcher(request, Reader(), watched.evidence)
     for frame in frames:
         if frame.t < free:
             continue
@@ -51,14 +57,26 @@ def watch(frames: Iterable[Frame], request: Request, pace: str, yardstick: float
         tenth = (math.floor(frame.t * 10 + 1e-3) + 0.999) / 10
         free = {"all": frame.t, "ten": tenth, "pi": frame.t + cost * PI_YARDSTICK}[pace]
         watched.reports += _reports(readings, frame.t)
+        watched.bearings |= {one.value: one.bearing for reading in readings for one in reading.detections}
     watched.reports += _reports(watcher.finish(), watched.seconds)
     return watched
 
 
-def judge(events: list[Event], reports: list[Report]) -> Iterator[tuple[str, Event | None, Report | None]]:
+def replay(film: ObservedFilm) -> list[Report]:
+    """What today's tracker makes of evidence that was kept."""
+    tracker, reports = tracker_for(film.request), list[Report]()
+    for evidence in film.evidence:
+        if evidence is None:
+            tracker = tracker_for(film.request)
+        else:
+            reports += _reports(tracker.feed(evidence), min(evidence.t, film.seconds))
+    return reports
+
+
+def judge(events: list[FilmEvent], reports: list[Report]) -> Iterator[tuple[str, FilmEvent | None, Report | None]]:
     """One of OUTCOMES for each event, and for each report that no event accounts for."""
     left = list(reports)
-    for event, later in zip(events, [*events[1:], Event(math.inf, [])], strict=False):
+    for event, later in zip(events, [*events[1:], FilmEvent(math.inf, [])], strict=False):
         end = later.t
         timely = [report for report in left if event.t - event.early <= report.t < min(end, event.t + LATE)]
         same = [report for report in timely if Counter(report.values) == Counter(event.values)]

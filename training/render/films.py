@@ -29,7 +29,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Event:
+class FilmEvent:
     """What a watcher should report, and when the last piece stopped. `fault` is "" for a good throw."""
 
     t: float
@@ -75,7 +75,7 @@ class Film:
 
     def __init__(self, rng: Generator, size: tuple[int, int], span: float, conditions: Conditions | None) -> None:
         self.rng, self.size, self.span, self.conditions = rng, np.array(size), span, conditions or Conditions()
-        self.truth: list[Event] = []
+        self.truth: list[FilmEvent] = []
         self.count, self.camera = 0, Camera(rng, size, self.conditions)
         self._table = cv2.convertScaleAbs(textures.table_top(rng, size[::-1]), alpha=190, beta=20)
         self._hand, self._idle_hand = clutter.hand(rng), clutter.hand(rng)
@@ -114,7 +114,7 @@ class Film:
             yield self.frame()
             if shown == 1:
                 stopped = self.t
-        self.truth.append(Event(stopped, values, fault, stopped - came + 1.0))
+        self.truth.append(FilmEvent(stopped, values, fault, stopped - came + 1.0))
 
     def _shadows(self, pieces: list[Piece]) -> list[Piece]:
         """A low lamp throws a shadow beside each die or cup. A card is too thin for one."""
@@ -309,8 +309,7 @@ class DiceFilm(Film):
             self.lying.append(self._piece(die, face, at, 0.5 * (fault == "cocked" and not place)))
         ends, self.lying = self.lying, []
         yield from self._cup(ends) if cup else self._tumble(die, ends)
-        values = sorted(LETTERS.get(n) or int(n.removeprefix("pips")) for n in map(die.value, faces))
-        yield from self.stopped(ends, values, 1.8 if fault else rest, fault)
+        yield from self.stopped(ends, self._values(die, faces), 1.8 if fault else rest, fault)
 
     def _cup(self, ends: list[Piece]) -> Frames:
         """A cup is set down over the dice, left a while, and lifted."""
@@ -326,9 +325,11 @@ class DiceFilm(Film):
         self.lying = ends
         yield from self.reach(middle, back=True, carrying=cup)
 
-    def _tumble(self, die: Die, ends: list[Piece]) -> Frames:
+    def _tumble(self, die: Die, ends: list[Piece], start: Array | None = None, away: Array | None = None) -> Frames:
+        """From the bottom edge, or else from a hand at `start`, which draws `away` meanwhile."""
         rng = self.rng
-        start = np.array([rng.uniform(0, self.size[0]), self.size[1] + self.span])
+        if start is None:
+            start = np.array([rng.uniform(0, self.size[0]), self.size[1] + self.span])
         lengths, tumbling = rng.integers(5, 17, len(ends)), [self._piece(die, face, start) for face in range(3)]
         for step in range(lengths.max()):
             self.lying = [end for end, length in zip(ends, lengths, strict=True) if step >= length]
@@ -339,9 +340,63 @@ class DiceFilm(Film):
                     )
                     for end, length in zip(ends, lengths, strict=True)
                     if step < length
-                ]
+                ],
+                None if away is None else start + (away - start) * (step + 1) / lengths.max(),
             )
         self.lying = ends
+
+    def drag(self, tip: bool = False) -> Frames:
+        """A hand covers a die, and leaves it elsewhere and twisted. With `tip` it shows another face, close by."""
+        if not self.lying:
+            return
+        piece, far = self.lying[-1], self.rng.uniform(0.1, 1.2 if tip else 4) * self.span
+        end = self.spot(self.span * 1.5)
+        end = piece.at + (end - piece.at) * min(1, far / np.hypot(*(end - piece.at)))
+        if any(np.hypot(*(end - other.at)) < self.span * 1.1 for other in self.fixed + self.lying[:-1]):
+            return
+        palm = np.array([0, -self.span * self.rng.uniform(0.3, 2)])
+        yield from self.reach(piece.at + palm)
+        for _ in range(int(self.rng.exponential(0.5) * RATE)):
+            yield self.frame(hand=piece.at + palm)
+        moved = replace(piece, turn=piece.turn + self.rng.normal(0, 0.5))
+        if tip:
+            self._faces[-1] = (self._faces[-1] + 1) % len(self._die.names)
+            moved = self._piece(self._die, self._faces[-1], end)
+        for share in np.linspace(0, 1, int(self.rng.integers(3, 12))):
+            self.lying[-1] = replace(moved, at=piece.at + (end - piece.at) * share)
+            yield self.frame(hand=self.lying[-1].at + palm)
+        yield from self.reach(end + palm, back=True)
+        if tip:
+            yield from self.stopped(self.lying[-1:], self._values(self._die, self._faces[-1:]), 1.8, "tipped")
+        yield from self.rest(0.6)
+
+    def toss(self, again: bool = False) -> Frames:
+        """A hand takes up the dice and throws them at once, without leaving the picture."""
+        rng, start = self.rng, self.spot(self.span * 1.5)
+        over = np.mean([piece.at for piece in self.lying] or [start], axis=0) - (0, self.span)
+        yield from self.reach(over)
+        self.lying = []
+        for share in np.linspace(0, 1, int(rng.integers(2, 8))):
+            yield self.frame(hand=over + (start - over) * share)
+        if not again:
+            self._faces = rng.integers(len(self._die.names), size=self._count).tolist()
+        for face in self._faces:
+            self.lying.append(self._piece(self._die, face, self.spot(self.span * 1.4)))
+        ends = self.lying
+        away = np.array([start[0], max(start[1], max(end.at[1] for end in ends) + rng.uniform(1, 3) * self.span)])
+        yield from self._tumble(self._die, ends, start, away)
+        self.truth.append(FilmEvent(self.t, self._values(self._die, self._faces), early=1.0))
+        for _ in range(int(rng.uniform(0, 0.6) * RATE)):
+            yield self.frame(hand=away)
+        yield from self.reach(away, back=True)
+        yield from self.rest(0.3)
+
+    def tip(self) -> Frames:
+        return self.drag(tip=True)
+
+    @staticmethod
+    def _values(die: Die, faces: list[int]) -> list[int]:
+        return sorted(LETTERS.get(name) or int(name.removeprefix("pips")) for name in map(die.value, faces))
 
     def held(self) -> Frames:
         """A die is picked up, shown in the fingertips, and taken away."""

@@ -1,5 +1,6 @@
 """Reads the cards in a picture from their indices, and decides whether the reading is sure."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -152,10 +153,12 @@ def bare_faces(faces: list[Spot], detections: list[Detection]) -> list[tuple[Spo
     ]
 
 
-def unread_faces(image: Array, faces: list[Spot], detections: list[Detection]) -> list[tuple[Spot, Clues]]:
+def unread_faces(
+    image: Array, faces: list[Spot], detections: list[Detection], wanted: Callable[[Spot], bool] = lambda face: True
+) -> list[tuple[Spot, Clues]]:
     """The bare faces, with the inspector's word on each."""
     bare = bare_faces(faces, detections)
-    return [(face, clues | {"inspected": inspector.odds(image, face, "face")}) for face, clues in bare]
+    return [(face, clues | {"inspected": inspector.odds(image, face, "face")}) for face, clues in bare if wanted(face)]
 
 
 def _place(face: Spot) -> tuple[float, float, float]:
@@ -203,8 +206,15 @@ def _beside_its_face(image: Array, index: Index, faces: list[Spot]) -> Index:
     return index
 
 
-def judge(image: Array, read: list[Index], faces: list[Spot], v: str | None, taught: Taught | None) -> list[Detection]:
-    """Every index, so perhaps several for a card, and each face that will not read, however unlikely.
+def judge(
+    image: Array,
+    read: list[Index],
+    faces: list[Spot],
+    v: str | None,
+    taught: Taught | None,
+    wanted: Callable[[Spot], bool] = lambda face: True,
+) -> list[Detection]:
+    """Every index, so perhaps several for a card, and each `wanted` face that will not read, however unlikely.
 
     An index that was given speaks for its card and its face, but is not reported again.
     """
@@ -220,7 +230,7 @@ def judge(image: Array, read: list[Index], faces: list[Spot], v: str | None, tau
             )
             sure.append(detections[-1])
             faces = [other for other in faces if other.distance(face) > face.size / 4]
-    for face, clues in unread_faces(image, faces, given + detections):
+    for face, clues in unread_faces(image, faces, given + detections, wanted):
         presence = calibration.chance("is an unread card", clues)
         doubt = Doubt.UNREAD if presence > 0.5 else Doubt.MAYBE_PIECE
         size, crop = face.size / INDICES_A_FACE, face_patch(image, face)

@@ -29,14 +29,16 @@ def find(network: str, image: Array, zoom: float, least_heat: float) -> list[lis
     return find_at(network, image, [zoom], least_heat)
 
 
-def find_at(network: str, image: Array, zooms: list[float], least_heat: float) -> list[list[Spot]]:
-    """The same at several zooms, from the largest down."""
+def find_at(
+    network: str, image: Array, zooms: list[float], least_heat: float, bordered: bool = False
+) -> list[list[Spot]]:
+    """The same at several zooms, from the largest down. A `bordered` picture has table all round what is sought."""
     found: dict[int, list[Spot]] = {}
     small = image
     for zoom in zooms:
         small = crops.shrink(small, min(zoom, LONGEST / max(image.shape)) * max(image.shape[:2]) / max(small.shape[:2]))
         h, w = small.shape[:2]
-        margin = 16 if max(h, w) < 200 else 0  # a thing that fills the picture needs some table around it
+        margin = 16 if max(h, w) < 200 and not bordered else 0  # a thing that fills the picture needs table around it
         padded = cv2.copyMakeBorder(small, margin, margin + -h % 16, margin, margin + -w % 16, cv2.BORDER_REPLICATE)
         output = nets.run(network, crops.pack_scenes([padded]))[0]
         kx, ky = image.shape[1] / w, image.shape[0] / h

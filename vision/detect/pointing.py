@@ -51,7 +51,7 @@ def first_zoom(image: Array) -> float:
     return min((480 * 360 / (image.shape[0] * image.shape[1])) ** 0.5, 0.75)
 
 
-def search(image: Array, span: float | None = None, least_heat: float = 0.15) -> list[Spot]:
+def search(image: Array, span: float | None = None, least_heat: float = 0.15, bordered: bool = False) -> list[Spot]:
     """Likely dice. With no `span`, any from a fortieth of the picture to all of it."""
     if span:
         zooms = [FOUND_SPAN / span]
@@ -60,7 +60,7 @@ def search(image: Array, span: float | None = None, least_heat: float = 0.15) ->
         # The small scales cost next to nothing, so they lie closer together.
         steps = int(np.ceil(np.log(first / 2.3 / least) / np.log(1.7))) + 1
         zooms = [first, *np.geomspace(first / 2.3, least, steps)] if steps > 1 else [first, min(least, 2)]
-    spots = finder.find_at("dice_finder", image, sorted(zooms, reverse=True), least_heat)[0]
+    spots = finder.find_at("dice_finder", image, sorted(zooms, reverse=True), least_heat, bordered)[0]
     return finder.distinct(spots[: 10 * MOST_DICE])
 
 
@@ -109,7 +109,7 @@ def _pooled(crop: Array, views: tuple[View, ...]) -> tuple[Array, Array, float]:
 def sight(image: Array, spots: list[Spot], brisk: bool = False) -> list[Sighting]:
     """Centred spots, each seen in several views whose answers are averaged.
 
-    `brisk` takes one view fewer, and spares the inspector where the pointer has no doubt.
+    `brisk` takes one view fewer, and spares the inspector where the pointer has no doubt, or doubts a faint spot.
     """
     sightings = []
     for spot in spots:
@@ -118,7 +118,8 @@ def sight(image: Array, spots: list[Spot], brisk: bool = False) -> list[Sighting
         if SHAPES[shapes.mean(0).argmax()] == "prism":
             _, votes, extent = _pooled(crop, PRISM_VIEWS)
         marks, odds = _marks(votes, extent), float(logit(1 - shapes[:, 0]).mean())
-        inspected = odds if brisk and abs(odds) > inspector.PLAIN else inspector.odds(image, spot, "die")
+        settled = odds > inspector.PLAIN or odds < (-inspector.PLAIN if spot.heat > HOT else 0)
+        inspected = odds if brisk and settled else inspector.odds(image, spot, "die")
         cut_off = min(spot.x, spot.y, image.shape[1] - spot.x, len(image) - spot.y) < 0.3 * spot.size
         if spot.heat > HOT and cut_off:
             odds, inspected = np.maximum((odds, inspected), logit(spot.heat))  # half a die does not belie the finder

@@ -1,6 +1,6 @@
 """The reader as a table uses it: in steps, so that a watcher pays only for what it needs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from vision.detect import cards, dice, indices, lettering, pointing
@@ -12,6 +12,7 @@ from vision.labels import Array
 from vision.reading import Detection, Doubt
 
 PASSING = 0.3  # what is less likely to be a piece is left for a later frame to show better
+Wanted = Callable[[Spot, bool], bool]  # of a spot, and of whether it is a face and no index
 
 
 class Reader:
@@ -24,9 +25,9 @@ class Reader:
         self.taught, self.pose, self.v_means = taught, pose or CameraPose(), v_means
         self._v_in_deck: str | None = None
 
-    def find_dice(self, image: Array, span: float | None) -> list[Spot]:
-        """Likely dice in any part of a frame, by the finder alone."""
-        return pointing.search(image, span)[: pointing.MOST_DICE + 1]
+    def find_dice(self, image: Array, span: float | None, bordered: bool = False) -> list[Spot]:
+        """Likely dice in any part of a frame, by the finder alone. One that is `bordered` has table all round them."""
+        return pointing.search(image, span, bordered=bordered)[: pointing.MOST_DICE + 1]
 
     def read_die(self, frame: Array, spot: Spot, kind: str) -> Detection | None:
         """One brisk look at a spot in a whole frame, for a caller that will look again. None if it is no die."""
@@ -50,13 +51,24 @@ class Reader:
             self.pose.learn(throw)
         return len(plain)
 
-    def read_cards(self, image: Array, span: float | None, known: Sequence[Detection] = ()) -> list[Detection]:
+    def read_cards(
+        self,
+        image: Array,
+        span: float | None,
+        known: Sequence[Detection] = (),
+        wanted: Wanted = lambda spot, is_face: True,
+    ) -> list[Detection]:
         """Every index in any part of a frame, so perhaps several for a card, and each face that will not read.
 
         `known` indices, placed as in `image`, are neither read nor reported, and their faces are not unread.
+        Only the indices and faces that are `wanted` get a closer look.
         """
         spots, faces = indices.search(image, span)
+        spots, sought = [spot for spot in spots if wanted(spot, False)], [face for face in faces if wanted(face, True)]
+        if not (spots or sought):
+            return []
         read = indices.read(image, spots, known)
         self._v_in_deck = lettering.settle_v(read, self._v_in_deck)
         v = self.v_means or self._v_in_deck or (self.taught.v_means() if self.taught else None)
-        return [one for one in cards.judge(image, read, faces, v, self.taught) if one.presence > PASSING]
+        judged = cards.judge(image, read, faces, v, self.taught, sought.__contains__)
+        return [one for one in judged if one.presence > PASSING]

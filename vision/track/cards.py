@@ -1,196 +1,148 @@
-"""Decides which of the tracked indices are newly laid cards, and reports each card once, in the order they came."""
+"""Decides which of the traced indices are newly laid cards, and reports each card once, in the order they came."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 from vision.reading import Detection, Doubt, Reading, Request
-from vision.track.tracker import SAME_PLACE, SHIVER, Track, Tracker
-
-CARD = 5.0  # a card's length in index heights, when its face was not found
-INDEX_SHIVER = 0.3  # index heights that a resting card may move from one frame to the next
-REST = 0.06  # seconds that a clear card must lie still,
-PAUSE = 0.2  # that an unclear one must have lain if it is taken away,
-DOUBTING = 0.5  # and that it is given to come clear
-COMPLETE, SHORT = 0.7, 2.5  # seconds of stillness before a hand is taken, and before a short one is queried
-SLIDING = 0.8  # seconds for which a card that has left its place may be out of sight, and yet only have been pushed
-HIDDEN = 3.0  # the same for one whose place is hidden, with no card near that it could lie under
+from vision.track.evidence import Evidence, Trace, widths
+from vision.track.tracker import Track, Tracker, TrackEvent, TrackState, move
+from vision.track.tuning import TUNING
 
 
-def _length(*tracks: Track) -> float:
-    faces = [look.face[2] for track in tracks for look in track.looks if look.face]
-    return max(faces or [CARD * track.size for track in tracks])
+def length(*found: Detection) -> float:
+    """Of the card that bears these indices."""
+    return max([one.face[2] for one in found if one.face] or [TUNING.card_length * one.size for one in found])
 
 
-def _middle(track: Track) -> tuple[float, float] | None:
-    """Of its card, moved as the index has been since it was read."""
-    look = next((look for look in reversed(track.looks) if look.face), None)
-    return (look.face[0] + track.x - look.x, look.face[1] + track.y - look.y) if look and look.face else None
+def _near(one: Detection, other: Detection, lengths: float) -> bool:
+    return math.hypot(one.x - other.x, one.y - other.y) < lengths * length(one, other)
 
 
-def _near(a: Track, b: Track, lengths: float) -> bool:
-    return math.hypot(a.x - b.x, a.y - b.y) < lengths * _length(a, b)
-
-
-def _one_card(a: Track, b: Track) -> bool:
-    """Whether two tracks, of which one at least is unclear, are parts or views of a single card."""
-    one, other = a.detection, b.detection
-    if a.widths_from(b) < SAME_PLACE or (one.value and one.value == other.value and _near(a, b, 1.3)):
+def _one_card(one: Detection, other: Detection) -> bool:
+    """Whether two detections, of which one at least is unclear, are parts or views of a single card."""
+    if widths(one, other) < TUNING.same_place or (one.value and one.value == other.value and _near(one, other, 1.3)):
         return True
     if abs(math.sin(one.turn - other.turn)) > 0.3:
         return False
-    middles = _middle(a), _middle(b)
-    if middles[0] and middles[1]:
-        return math.dist(middles[0], middles[1]) < 0.15 * _length(a)
-    index, part = (a, b) if one.value else (b, a)
-    turn, dx, dy = index.detection.turn, part.x - index.x, part.y - index.y
+    if one.face and other.face:
+        return math.dist(one.face[:2], other.face[:2]) < 0.15 * length(one)
+    index, part = (one, other) if one.value else (other, one)
+    turn, dx, dy = index.turn, part.x - index.x, part.y - index.y
     across, down = dx * math.cos(turn) + dy * math.sin(turn), dy * math.cos(turn) - dx * math.sin(turn)
-    facing = not part.detection.value or math.cos(one.turn - other.turn) < 0
-    return facing and abs(across) < 1.3 * down and _near(a, b, 1.1 if part.detection.value else 0.6)
+    facing = not part.value or math.cos(one.turn - other.turn) < 0
+    return facing and abs(across) < 1.3 * down and _near(one, other, 1.1 if part.value else 0.6)
 
 
-def _over(old: Track, new: Track) -> bool:
+def _over(old: Trace, new: Trace) -> bool:
     """Whether an index lies just where another did that has not left, and looks much like it."""
-    return old.bare_since is None and old.widths_from(new) < SHIVER and old.number in new.arrival.resembles
+    alike = new.entrance.likeness.get(old.number, 0) > TUNING.alike
+    return alike and old.bare_since is None and widths(old.detection, new.detection) < TUNING.same_place / 2
+
+
+def _since(card: list[Track]) -> float:
+    return min(track.trace.entrance.since for track in card)
 
 
 def _best_first(track: Track) -> tuple[bool, bool, float]:
-    found = track.detection
+    found = track.trace.detection
     return bool(found.doubt), not found.value, -found.confidence
 
 
-class LaidCards:
-    cluttered = False
+def _by_card(tracks: list[Track]) -> list[list[Track]]:
+    """In the order in which the cards came. The first track of each is its best."""
+    cards: list[list[Track]] = []
+    for track in sorted(dict.fromkeys(tracks), key=_best_first):
+        found = track.trace.detection
+        for card in cards:
+            others = [one.trace.detection for one in card]
+            if any(_one_card(one, found) for one in others) if found.doubt else others[0].value == found.value:
+                card.append(track)
+                break
+        else:
+            cards.append([track])
+    return sorted(cards, key=_since)
 
-    def __init__(self, tracker: Tracker, request: Request) -> None:
-        self._tracker, self._request = tracker, request
+
+class LaidCards(Tracker):
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
         self._kept: dict[Track, float] = {}  # when each hidden index last had a card near it
-        self._asked: set[Track] = set()
         self._shown: tuple[object, ...] = ()  # the hand as it was last reported
-
-    def short(self, t: float) -> bool:
-        """Whether a hand has only just been laid, and lacks some cards."""
-        cards = self._cards([track for track in self._fresh() if track.in_sight])
-        lacking = 0 < len(cards) < self._request.count - len(self._request.holding)
-        return lacking and t - max(track.found for card in cards for track in card) < COMPLETE
 
     def expect(self, request: Request) -> None:
         """A hand that was laid down just before its owner pressed Show still counts."""
-        if self._request.count > 1 or (self._request.count == 0 and request.count < 2):
-            for track in self._tracker.tracks:
-                track.counted = True
-        self._request, self._shown = request, ()
-        if request.gone is not None:  # cards from before a shuffle will come again
-            self._tracker.forget(
-                track
-                for track in self._tracker.tracks
-                if track.counted and not track.in_sight and not self._in_play(track, request.gone)
+        if self.request.count > 1 or (self.request.count == 0 and request.count < 2):
+            move(self.tracks, TrackEvent.COUNT)
+        self.request, self._shown = request, ()
+        if (gone := request.gone) is not None:  # cards from before a shuffle will come again
+            lost = (one for one in self.having(TrackState.COUNTED) if not one.trace.in_sight)
+            move(
+                (one for one in lost if not (one.trace.detection.value in gone or one.asked and gone)), TrackEvent.PASS
             )
 
-    def _in_play(self, track: Track, gone: tuple[str, ...]) -> bool:
-        return track.detection.value in gone or (track in self._asked and bool(gone))
-
-    def decide(self, t: float, rolling: Callable[[], bool] = bool) -> list[Reading]:
-        self._recognise(t)
-        fresh = self._fresh()
-        if self._request.count == 1:
-            return self._one_by_one(fresh, t)
-        return self._hand(fresh, t) if self._request.count else []
-
-    def _fresh(self) -> list[Track]:
-        return [track for track in self._tracker.tracks if not (track.counted or track.excused)]
-
-    def _on_table(self, old: Track, new: Track) -> bool:
-        """Whether the old card was still there, as far as can be told, when the new one came."""
-        if old.bare_since is not None:
-            return new.arrival.since - old.seen < SLIDING
-        return new.arrival.since - self._kept.get(old, old.seen) < HIDDEN
-
-    def _recognise(self, t: float) -> None:
-        """Takes a new track as counted if it is a counted card: its other end, or the same index moved or spoilt."""
-        tracks = self._tracker.tracks
-        lying = [track for track in tracks if track.in_sight]
-        self._asked &= set(tracks)
+    def _decide(self, evidence: Evidence) -> list[Reading]:
+        lying = [trace.detection for trace in evidence.traces if trace.in_sight]
         self._kept = {
-            old: t if any(_near(old, one, 1.0) for one in lying) else self._kept.get(old, old.seen)
-            for old in tracks
-            if not old.in_sight and old.bare_since is None
+            old: self.t if any(_near(old.trace.detection, one, 1) for one in lying) else self._kept.get(old, -math.inf)
+            for old in self.tracks
+            if not old.trace.in_sight and old.trace.bare_since is None
         }
-        for new in self._fresh():
-            passing = not new.in_sight and t - new.seen > PAUSE and new.rest < (PAUSE if new.detection.doubt else REST)
-            if new.phantom or passing:
-                self._tracker.forget([new])
-            elif old := next((old for old in tracks if old.counted and self._explains(old, new)), None):
-                if new.detection.doubt and old not in self._asked:
-                    new.excused = True
-                else:
-                    new.counted = True
-                    self._asked.update([new] * (old in self._asked))
-        self._tracker.forget(old for old in tracks if old.bare_since is not None and t - old.seen > HIDDEN)
+        for new in self.having(TrackState.ARRIVING):
+            trace, (old, _) = new.trace, self.match(new)
+            fleeting = trace.rest < (TUNING.card_pause if trace.detection.doubt else TUNING.card_rest)
+            if fleeting and not trace.in_sight and self.t - trace.seen > TUNING.card_pause:
+                move([new], TrackEvent.PASS)
+            elif old:  # its other end, or the same index moved or spoilt
+                move([new], TrackEvent.PASS if trace.detection.doubt and not old.asked else TrackEvent.COUNT)
+                new.asked = old.asked
+        fresh = self.having(TrackState.ARRIVING)
+        if self.request.count == 1:
+            return self._one_by_one(fresh)
+        return self._hand(fresh) if self.request.count else []
 
-    def _came_with_another(self, new: Track, old: Track) -> bool:
-        names = {new.detection.value, old.detection.value}
-        lately = (one for one in self._tracker.tracks if abs(one.arrival.since - new.arrival.since) < DOUBTING)
-        return any(one.clear and one.detection.value not in names for one in lately)
+    def _cost(self, old: Track, new: Track) -> float:
+        """A deck has each card once, so a new index is an old card's or it is not."""
+        return -math.inf if old.state is TrackState.COUNTED and self._explains(old, new.trace) else math.inf
+
+    def _explains(self, old: Track, new: Trace) -> bool:
+        trace, was, now = old.trace, old.trace.detection, new.detection
+        unseen = new.entrance.since - max(trace.seen, self._kept.get(old, -math.inf))
+        if unseen >= (TUNING.hidden if trace.bare_since is None else TUNING.sliding):
+            return False  # it had left the table
+        if now.doubt:
+            return _one_card(was, now)
+        if not was.doubt:
+            return was.value == now.value
+        beside = new.entrance.since - trace.entrance.found < TUNING.card_doubt and widths(was, now) > TUNING.same_place
+        if not old.asked and (beside or not trace.entrance.old):
+            return False  # a scrap of some other card
+        if not trace.in_sight and was.value != now.value:
+            return now.value in (self.request.gone or ()) and _near(was, now, 1)  # as the players named it
+        return _one_card(was, now)
 
     def _judged(self, card: list[Track]) -> Detection:
         """A card known only by an index that looks like the old one under it may be that one, half covered."""
-        counted = [old for old in self._tracker.tracks if old.counted]
-        suspect = all(any(_over(old, new) for old in counted) for new in card)
-        found = card[0].detection
-        return replace(found, doubt=found.doubt or Doubt.UNCLEAR) if suspect else found
+        found, counted = card[0].trace.detection, self.having(TrackState.COUNTED)
+        bearing = next((one.trace.detection.bearing for one in card if one.trace.detection.bearing is not None), None)
+        if length(*(one.trace.detection for one in card)) < TUNING.least_card:
+            return replace(found, doubt=Doubt.TOO_SMALL, bearing=bearing)
+        suspect = all(any(_over(old.trace, new.trace) for old in counted) for new in card)
+        return replace(found, doubt=found.doubt or (Doubt.UNCLEAR if suspect else None), bearing=bearing)
 
-    def _explains(self, old: Track, new: Track) -> bool:
-        was, now = old.detection, new.detection
-        if not self._on_table(old, new):
-            return False
-        if not was.doubt and not now.doubt:
-            return was.value == now.value or (_over(old, new) and self._came_with_another(new, old))
-        if not now.value and not now.face and _near(old, new, 0.7):
-            return True  # a pip or a court's finery
-        together = abs(old.found - new.arrival.since) < DOUBTING and old.widths_from(new) > SAME_PLACE
-        if not now.doubt and old not in self._asked and (together or not old.arrival.old):
-            return False  # a scrap of some other card
-        pushed = not old.in_sight and old.number in new.arrival.resembles and new.arrival.since - old.seen < SLIDING
-        if not now.doubt and not old.in_sight and not pushed and was.value != now.value:
-            return now.value in (self._request.gone or ()) and _near(old, new, 1.0)  # as the players named it
-        return pushed or _one_card(old, new)
-
-    def _cards(self, tracks: list[Track]) -> list[list[Track]]:
-        """Tracks grouped by card, in the order they came. The first of each group is its best."""
-        groups: list[list[Track]] = []
-        for track in sorted(tracks, key=_best_first):
-            found = track.detection
-            for group in groups:
-                if (
-                    any(_one_card(one, track) for one in group)
-                    if found.doubt
-                    else group[0].detection.value == found.value
-                ):
-                    group.append(track)
-                    break
-            else:
-                groups.append([track])
-        return sorted(groups, key=lambda group: min(track.arrival.since for track in group))
-
-    def _one_by_one(self, fresh: list[Track], t: float) -> list[Reading]:
+    def _one_by_one(self, fresh: list[Track]) -> list[Reading]:
         """An unclear card is asked about before any that came after it is reported."""
-        cards = self._cards([track for track in fresh if track.rest >= REST])
-        clear = [card for card in cards if not card[0].detection.doubt]
+        cards = _by_card([track for track in fresh if track.trace.rest >= TUNING.card_rest])
+        last_clear = max((_since(card) for card in cards if card[0].trace.clear), default=-math.inf)
         readings: list[Reading] = []
         came = -math.inf
         for card in cards:
-            found, since = self._judged(card), min(track.arrival.since for track in card)
-            if found.doubt:
-                rest, seen = max(track.rest for track in card), max(track.seen for track in card)
-                overtaken = any(other[0].arrival.since > since + PAUSE for other in clear)
-                read = max(max(track.found, track.looked) for track in card)
-                unsettled = t - read < PAUSE and rest < SHORT and not overtaken  # a finger may be leaving it
-                if unsettled or rest < (PAUSE if overtaken or t - seen > DOUBTING else DOUBTING):
-                    continue
-                self._asked.update(card)
+            found, since = self._judged(card), _since(card)
+            urgent = found.doubt is Doubt.TOO_SMALL or last_clear > since + TUNING.card_pause
+            if found.doubt and not self._due([track.trace for track in card], urgent):
+                continue
+            move(card, TrackEvent.COUNT)
             for track in card:
-                track.counted = True
+                track.asked = bool(found.doubt)
             if readings and since == came and readings[-1].sure and not found.doubt:  # nobody can say which was first
                 readings[-1] = self._reading([*readings[-1].detections, found])
             else:
@@ -198,25 +150,30 @@ class LaidCards:
             came = since
         return readings
 
-    def _hand(self, fresh: list[Track], t: float) -> list[Reading]:
-        request, tracks = self._request, self._tracker.tracks
-        lying = [track for track in fresh if track.in_sight]
+    def _due(self, card: list[Trace], urgent: bool) -> bool:
+        """Whether an unclear card has had its time to come clear."""
+        rest, seen, read = (max(times) for times in zip(*((one.rest, one.seen, one.read) for one in card), strict=True))
+        if self.t - read < TUNING.card_pause and rest < TUNING.short_hand and not urgent:
+            return False  # a finger may be leaving it
+        return rest >= (TUNING.card_pause if urgent or self.t - seen > TUNING.card_doubt else TUNING.card_doubt)
+
+    def _hand(self, fresh: list[Track]) -> list[Reading]:
+        lying = [track for track in fresh if track.trace.in_sight]
         if not lying:
             return []
-        held = [one for one in tracks if one.detection.value in request.holding and one.bare_since is None]
-        names = [
-            track for track in fresh if not track.in_sight and track.bare_since is None and not track.detection.doubt
-        ]
-        cards = self._cards([*lying, *(one for one in (*held, *names) if one not in lying and not one.detection.doubt)])
-        reading = self._reading([card[0].detection for card in cards])
-        complete, shown = len(reading.values) >= request.count, (frozenset(reading.values), reading.doubt)
-        if shown == self._shown or t - max(track.still_since for track in lying) < (COMPLETE if complete else SHORT):
+        held = [one for one in self.tracks if one.trace.detection.value in self.request.holding]
+        others = (one for one in (*held, *fresh) if one.trace.clear and one.trace.bare_since is None)
+        reading = self._reading([self._judged(card) for card in _by_card([*lying, *others])])
+        complete, shown = len(reading.values) >= self.request.count, (frozenset(reading.values), reading.doubt)
+        still = self.t - max(track.trace.still_since for track in lying)
+        if shown == self._shown or still < (TUNING.whole_hand if complete else TUNING.short_hand):
             return []
         self._shown = shown
-        self._asked.update(track for track in lying if track.detection.doubt)
+        for track in lying:
+            track.asked = not track.trace.clear
         return [reading if complete or reading.doubt else replace(reading, doubt=Doubt.TOO_FEW)]
 
     def _reading(self, found: list[Detection]) -> Reading:
         found = sorted(found, key=lambda one: one.x)
         values = tuple(dict.fromkeys(one.value for one in found if one.value))
-        return Reading(self._request, values, next((one.doubt for one in found if one.doubt), None), tuple(found))
+        return Reading(self.request, values, next((one.doubt for one in found if one.doubt), None), tuple(found))

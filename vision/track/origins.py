@@ -1,63 +1,60 @@
-"""Where a newly read die came from: is it one that went out of sight, or was it thrown?"""
+"""Is a newly read die one that went out of sight, or was it thrown? A few clues, each with a fitted weight."""
 
-from enum import Enum, auto
+from vision.track.evidence import Trace, Visibility, same_face, widths
 
-from vision.track.evidence import Sight
-from vision.track.tracker import SAME_PLACE, SHIVER, Track, same_face
-
-NUDGE = 1.7  # widths that a die may be pushed unseen and still be the one that lay there,
-TIP = 1.2  # and that it moves when it is turned over
-FLICKED, DRAGGED = 0.25, 1.2  # seconds for which a die may be unseen on its way: rolling free, and under a hand
-
-
-class Origin(Enum):
-    THROWN = auto()
-    TIPPED = auto()  # it shows another face where a die lay
-    MOVED_OR_THROWN = auto()  # it shows the face of a die that went out of sight
-
-
-def _gone_before(old: Track, new: Track, landed: bool) -> bool:
-    """Whether the old die's place lay bare, and for too long for the new one to be that die, pushed."""
-    return old.bare_since is not None and new.arrival.since - old.seen > (FLICKED if landed else DRAGGED)
+# What each clue adds to the logarithm of the odds that the die was thrown. `python -m training.origins` fits them.
+WEIGHTS = {
+    "bias": -2.7,
+    "landed": 2.6,
+    "in the open": 4.8,
+    "landed alone": 5.3,
+    "time unseen": 1.2,
+    "time bare": 7.2,
+    "other face": 7.4,
+    "other colour": 3.6,
+    "slid": -8.4,
+    "alike": -1.5,
+    "as it lay": -14.1,
+    "never left": -5.7,
+}
 
 
-def _handled(old: Track, new: Track) -> bool:
-    """Whether the arm that hid the one has only just left the other, which did not land by itself."""
-    soon = new.arrival.since - old.seen < DRAGGED and not old.detection.doubt
-    return soon and new.arrival.attended and not new.arrival.landed
+def colours_apart(one: tuple[float, ...], other: tuple[float, ...]) -> float:
+    """In hue, and less in brightness, which a shadow alters."""
+    differences = [a - b for a, b in zip(one, other, strict=True)]
+    return max(differences) - min(differences) + abs(sum(differences)) / 9
 
 
-def same_die(old: Track, new: Track) -> bool:
-    alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
-    if old.detection.value == "" or (old.clear and new.clear and not same_face(old.detection, new.detection)):
-        return False
-    if apart < SAME_PLACE and old.seen >= new.arrival.since:
-        return True  # the one had not gone when the other was there
-    signs = alike + new.arrival.attended + (old.bare_since is None)  # that it was only covered
-    if apart < SHIVER and old.sight is not Sight.BARE and signs > 1:
-        return True  # no throw lands just so
-    if _gone_before(old, new, new.arrival.landed) or (
-        new.arrival.landed and (old.covered or old.bare_since is not None)
-    ):
-        return False
-    if old.sight is Sight.BARE and not new.arrival.attended:
-        return False  # nothing was there to push it
-    if alike and not new.arrival.landed and new.arrival.since - old.seen < DRAGGED:
-        return True
-    return apart < (NUDGE if alike else SAME_PLACE if new.clear else 2 * SAME_PLACE)
+def clues(old: Trace, new: Trace) -> dict[str, float]:
+    """Each is from 0 to 1."""
+    came, apart = new.entrance, widths(old.detection, new.detection)
+    unseen, bare = came.since - old.seen, 0 if old.bare_since is None else came.since - old.bare_since
+    openness, alike = _ramp(came.openness, 0.6, 1), _ramp(came.likeness.get(old.number, 0), 0.5, 0.9)
+    other_face = not (new.detection.doubt or same_face(old.detection, new.detection))
+    # A hand of the table's colour makes a place seem bare, and a die that it uncovers there seem to land.
+    same_spot = _ramp(apart, 0.3, 0.1) * (old.visibility is not Visibility.BARE)
+    landed, as_it_lay = came.landed * (1 - same_spot), same_spot * alike * (1 - 0.7 * came.landed * openness)
+    alone, could_slide = 0 if came.attended else landed, came.attended and not (other_face and old.clear)
+    return {
+        "bias": 1,
+        "landed": landed,
+        "in the open": openness * max(0.8 * came.landed, 1 - same_spot),
+        "landed alone": alone * openness,
+        "time unseen": _ramp(unseen, 0.5, 2.5) * (1 - same_spot),
+        "time bare": _ramp(bare, 0.3, 1.4) * (1 - as_it_lay),
+        "other face": other_face * max(alone, _ramp(apart, 0.8, 2) * max(landed, _ramp(unseen, 0.8, 1.4))),
+        "other colour": _ramp(colours_apart(old.entrance.colour, came.colour), 0.2, 0.6),
+        "slid": _ramp(came.unturned, 0.6, 0.95) * could_slide * _ramp(bare, 1.6, 1),
+        "alike": alike,
+        "as it lay": as_it_lay,
+        "never left": max(_ramp(unseen, 0.3, 0.1), not old.covered and old.bare_since is None) * _ramp(apart, 1, 0.3),
+    }
 
 
-def origin(new: Track, missing: list[Track]) -> Origin:
-    """`missing` are counted dice that are out of sight or astray, and that the new one is not known to be."""
-    for old in missing:
-        alike, apart = old.number in new.arrival.resembles, old.widths_from(new)
-        uncovered = apart < (SAME_PLACE if new.arrival.attended else SHIVER)
-        again, cast = same_face(old.detection, new.detection), new.arrival.landed and old.covered and not uncovered
-        if _gone_before(old, new, new.arrival.landed and not new.arrival.attended):
-            if again and alike and apart < NUDGE and old.sight is Sight.SEEMS_BARE:
-                return Origin.MOVED_OR_THROWN  # what looked like bare table may have been a hand or a sleeve
-        elif again and (alike or not cast):
-            return Origin.MOVED_OR_THROWN
-        elif not again and not cast and (apart < TIP or _handled(old, new)) and not old.in_sight:
-            return Origin.TIPPED
-    return Origin.THROWN
+def _ramp(value: float, start: float, end: float) -> float:
+    """0 as far as `start`, and 1 from `end` on."""
+    return min(max((value - start) / (end - start), 0), 1)
+
+
+def cost(found: dict[str, float]) -> float:
+    return sum(WEIGHTS[name] * value for name, value in found.items())

@@ -8,17 +8,17 @@ import numpy as np
 from vision.labels import Array
 from vision.watch.boxes import Box
 from vision.watch.details import AROUND, shifted
-from vision.watch.pictures import LEVELS, RECENT, History, Picture
+from vision.watch.pictures import LEVELS, History, Snapshot
 
 HAND = 6  # a hand takes up so many times the room of a die, at least
 LEAST, MOST = (2, 2, 5), (6, 6, 18)  # levels by which a hand differs from the table, in either hue or in brightness
 SCATTER = 4  # between those, it differs by so many times what the table does from itself
-REFRESH = 1.0  # seconds for which a picture of the table is used
-MOST_PICTURES = 9
+REFRESH = 2.0  # seconds for which a picture of the table is used
+AGES, CALMEST = range(12, 0, -1), 5  # seconds back to the pictures that may show the table, and how many are taken
 _HUES = np.array([[1, -1, 0, 128], [0, -1, 1, 128], [1 / 3, 1 / 3, 1 / 3, 0]])
 
 
-def _colours(picture: Picture) -> Array:
+def _colours(picture: Snapshot) -> Array:
     """At a quarter of a thumbnail's size: two hues and the brightness, in the levels of a logarithm."""
     small = cv2.resize(picture.thumb, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     return cv2.transform(cv2.LUT(cv2.blur(small, (3, 3)), LEVELS), _HUES)
@@ -36,24 +36,24 @@ class Arms:
     def __init__(self, history: History) -> None:
         self._history, self._made = history, -math.inf
         self._table, self._origin = np.zeros(0), np.zeros(2)
-        self._found: dict[Picture, tuple[Array, Array]] = {}
+        self._found: dict[Snapshot, tuple[Array, Array]] = {}
 
-    def reach(self, picture: Picture, x: float, y: float, size: float) -> bool:
+    def reach(self, picture: Snapshot, x: float, y: float, size: float) -> bool:
         """Whether one comes up to a piece that lies at a place on the table."""
         return self._at(picture, 0, x, y, size)
 
-    def hide(self, picture: Picture, x: float, y: float, size: float) -> bool:
+    def hide(self, picture: Snapshot, x: float, y: float, size: float) -> bool:
         """Whether one may lie over such a piece. Only the outline shows of a hand of the table's colour."""
         return self._at(picture, 1, x, y, size)
 
-    def _at(self, picture: Picture, which: int, x: float, y: float, size: float) -> bool:
+    def _at(self, picture: Snapshot, which: int, x: float, y: float, size: float) -> bool:
         if picture not in self._found:
-            self._found = {one: rooms for one, rooms in self._found.items() if one.t > picture.t - RECENT}
+            self._found = {one: rooms for one, rooms in self._found.items() if one in self._history.pictures}
             self._found[picture] = self._rooms(picture)
         zoom, box = picture.zoom / 4, Box.about(x + picture.origin[0], y + picture.origin[1], 0.6 * size)
         return bool(self._found[picture][which][box.slices(zoom)].max(initial=0) > HAND * (size * zoom) ** 2)
 
-    def _rooms(self, picture: Picture) -> tuple[Array, Array]:
+    def _rooms(self, picture: Snapshot) -> tuple[Array, Array]:
         """For each pixel, the room taken up by the arm that is there, and by the one whose outline takes it in."""
         colours = _colours(picture)
         table = shifted(self._bare_table(), (picture.origin - self._origin) * picture.zoom / 4, colours)
@@ -78,10 +78,12 @@ class Arms:
         return arms, insides
 
     def _bare_table(self) -> Array:
-        now, pictures = self._history.pictures[-1], self._history.pictures
+        now = self._history.now
         if now.t - self._made > REFRESH:
-            older = [one for one in pictures if one.t < now.t - RECENT] or pictures[:1]
-            calmest = sorted(older, key=lambda one: (cv2.countNonZero(one.strange), -one.t))[:MOST_PICTURES]
+            older = [self._history.ago(age) for age in AGES if age - 1 <= now.t - self._history.pictures[0].t]
+            calmest = sorted(older, key=lambda one: cv2.countNonZero(one.strange))[
+                : min(CALMEST, (len(older) + 1) // 2)
+            ]
             light = _colours(now)
             aligned = (shifted(_colours(one), (now.origin - one.origin) * now.zoom / 4, light) for one in calmest)
             stack = np.sort([_relit(one, light) for one in aligned], axis=0, kind="stable")

@@ -17,37 +17,41 @@ from vision.watch.details import (
     shifted,
     widespread,
 )
-from vision.watch.pictures import Picture
+from vision.watch.pictures import Snapshot
 
 CORNER = (5 / 255) ** 2  # any piece has a corner or a mark this strong, which the side of an arm has not
 BLINDING = 2  # a usual difference at which a piece could come unnoticed, as on a busy cloth under a drifting camera
 RESTLESS = 0.3  # seconds after which a place that never keeps still is looked at anyway
+LULL = 0.12  # seconds for which a place must keep still while something moves nearby, as parts of a hand seldom do
+WEARY = 2  # searches of one place in about the last second that put off the next, as a flame or a fidget would
 QUIET = 0.1  # seconds without movement that settle a patch of change
 FURNITURE = 8.0  # the same for one that reaches in from the edge, as an arm does
 SLACK = 0.3  # of an edge that two pictures share, how much may be put down to a slight shift
 JOLT = 0.15  # of the picture, the most that the camera is followed in one frame
-_ALONG_A_ROW = np.ones((1, 3), np.uint8)
+_ALONG_A_ROW, _NEARBY = np.ones((1, 3), np.uint8), np.ones((21, 21), np.uint8)
 
 
 class Changes:
     """`moving` is what differs from the frame before, and `news` what differs from when it was last examined."""
 
-    def __init__(self, picture: Picture) -> None:
+    def __init__(self, picture: Snapshot) -> None:
         self._zoom, self._t, self._origin = picture.zoom / 2, picture.t, np.zeros(2)
         self._now = detail_of(picture)
         self._examined, self._settled = (Reference(self._now.copy(), self._origin) for _ in range(2))
         self.moving = self.news = self._stirred = self._still = np.zeros(self._now.shape[:2], np.uint8)
-        self._waited, self._quiet = np.zeros(self.news.shape, np.float32), np.zeros(self.news.shape, np.float32)
+        self._waited, self._quiet, self._searches = (np.zeros(self.news.shape, np.float32) for _ in range(3))
         self._unsettled, self._surveyed = False, picture.t
         self.idle, self.blind = True, False
-        self._due: list[Box] = []
+        self._landmarks: list[Box] = []
         self._strange = self.news  # what differs from when it last settled
 
-    def feed(self, picture: Picture) -> None:
-        """Also sets the picture's origin, and what is strange in it."""
+    def feed(self, picture: Snapshot, landmarks: list[Box]) -> None:
+        """Also sets the picture's origin, and what is strange in it. `landmarks` are where pieces lay at rest."""
+        self._landmarks = landmarks
         before, was, self._now = self._now, self._origin, detail_of(picture)
         step, self._t = picture.t - self._t, picture.t
         older = self.news
+        self._searches *= np.float32(np.exp(-step))
         self._compare()
         if self.blind:
             self._align()
@@ -65,11 +69,12 @@ class Changes:
             before = shifted(before, self._origin - was, self._now)
         self._strange = changed(self._now, self._settled.aligned(self._origin, self._now), SLACK)
         picture.origin, picture.strange = self._origin / self._zoom, self._strange
-        self.moving = cv2.dilate(changed(self._now, before, 0.5), AROUND)
+        self.moving = picture.moving = cv2.dilate(changed(self._now, before, 0.5), AROUND)
         self._stirred = self.news | older | self.moving
         self._waited = (self._waited + np.float32(step)) * self.news
-        self._still = ((self.moving == 0) | (self._waited > RESTLESS)).view(np.uint8)
         self._quiet = (self._quiet + np.float32(step)) * (1 - self.moving)
+        calm = cv2.dilate(self.moving, _NEARBY) == 0
+        self._still = (calm | (self._quiet > LULL) | (self._waited > RESTLESS)).view(np.uint8)
         self._unsettled |= bool(self.news.any())
 
     def _compare(self) -> None:
@@ -101,7 +106,8 @@ class Changes:
         now, table = (cv2.blur(one, (5, 5)) for one in (self._now, self._settled.aligned(self._origin, self._now)))
         stays, moves = (cv2.absdiff(now, one) for one in (table, shifted(table, shift, table)))
         better, worse = (np.count_nonzero(cv2.subtract(*two) > CHANGE / 3) for two in ((stays, moves), (moves, stays)))
-        if worse <= better and np.abs(shift).max() < JOLT * max(now.shape):
+        stay, move = (sum(int(one[box.slices(self._zoom)].sum()) for box in self._landmarks) for one in (stays, moves))
+        if worse <= better and move <= 1.3 * stay and np.abs(shift).max() < JOLT * max(now.shape):
             self._origin = self._origin + shift
             self._compare()
 
@@ -133,10 +139,9 @@ class Changes:
 
         A `bold` piece, as a card is, changes more than any wobble of one pixel could.
         """
-        self._due = []
         if self.idle:
             return []
-        due = self.news & self._still
+        due = self.news & self._still & (self._searches < WEARY)
         # What a hand uncovers looks as it did when it last settled.
         marked = (cv2.cornerMinEigenVal(self._now, 3) > CORNER).view(np.uint8) & due
         if marked.any():
@@ -144,7 +149,6 @@ class Changes:
         if bold and marked.any():
             marked &= beyond_a_pixel(self._now, self._examined.detail) & beyond_a_pixel(self._now, self._settled.detail)
         boxes = self._boxes(marked, 6 if bold else 4) if marked.any() else []
-        self._due = boxes
         for box in boxes:
             due[box.slices(self._zoom)] = 0
         self._examined.take(self._origin, self._now, due & ~marked)
@@ -162,6 +166,7 @@ class Changes:
             mask[other.slices(self._zoom)] = 0
         self._examined.take(self._origin, self._now, mask)
         self._waited *= 1 - mask
+        self._searches += mask & cv2.dilate(self.news, AROUND, iterations=2)
 
     def unexamined(self, box: Box) -> None:
         """Has a box looked at again."""
@@ -173,7 +178,7 @@ class Changes:
         return Box(*(side / self._zoom for side in (x + 2, y + 2, x + w - 2, y + h - 2)))
 
     def settled(self) -> list[Box]:
-        """Each whole patch of change, once, when all of it has stopped."""
+        """Each whole patch of change, once, when all of it has stopped and been examined."""
         if not self._unsettled or self._t - self._surveyed < QUIET:
             return []
         self._surveyed, self._unsettled = self._t, False
@@ -183,8 +188,8 @@ class Changes:
             box, part = self._box(x, y, w, h), np.s_[y : y + h, x : x + w]
             own, at_edge = labels[part] == label, min(x, y) == 0 or x + w == labels.shape[1] or y + h == len(labels)
             arm = at_edge and box.length * self._zoom > max(done.shape) / 5
-            restless = np.count_nonzero(self._quiet[part][own] < (FURNITURE if arm else QUIET))
-            if restless > 0.1 * own.sum() or any(box.overlaps(other) for other in self._due):
+            waiting = (self._quiet[part] < (FURNITURE if arm else QUIET)) | (self.news[part] > 0)
+            if np.count_nonzero(waiting[own]) > 0.1 * np.count_nonzero(own):
                 self._unsettled = True
             else:
                 done[part] |= own

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.labels import Array
-from vision.watch.pictures import LEVELS, Picture
+from vision.watch.pictures import LEVELS, Snapshot
 
 CHANGE = 6  # levels of detail, of which 80 make a factor of e
 AROUND = np.ones((3, 3), np.uint8)
@@ -50,7 +50,7 @@ def shift_between(then: Array, now: Array) -> Array:
     return np.array(cv2.phaseCorrelate(*(np.clip(one, 122, 134) - np.float32(128) for one in (then, now)))[0])
 
 
-def detail_of(picture: Picture) -> Array:
+def detail_of(picture: Snapshot) -> Array:
     """About 128. What a whole row has in common is a lamp's band, and is taken out."""
     levels = cv2.LUT(picture.grey, LEVELS)
     detail = cv2.addWeighted(levels, 1, cv2.blur(levels, (9, 9)), -1, 128)

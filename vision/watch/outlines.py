@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.labels import Array
 from vision.watch.boxes import Box
-from vision.watch.pictures import LOG, Picture
+from vision.watch.pictures import LOG, Snapshot
 
 SIDE = 64
 ROUND = 0.03  # how far a coin's outline strays from an ellipse, on average, in radii
@@ -25,7 +25,7 @@ class Outline:
     pale: bool  # lighter than the table, and darker in no colour
 
 
-def outline(now: Picture, before: Picture, box: Box) -> Outline | None:
+def outline(now: Snapshot, before: Snapshot, box: Box) -> Outline | None:
     """Of what has come to a part of the newest frame since an earlier picture. None for a shadow, or a gap left."""
     (x, y), width = np.subtract(box.middle, now.origin).tolist(), box.length * 1.4
     seen, was = (cv2.LUT(one.cut_thumb(x, y, width, SIDE), LOG) - one.light for one in (now, before))

@@ -1,12 +1,13 @@
 import json
 import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
-from helpers import FIXTURES, POTBOY, SHARED, environment, needs_shared
+from support.tracking import RENDERED_FILMS, ROOT, SHARED_FILMS, needs_films
 
 from hardware.recordings import VideoFile
 from potboy.simulated_camera import compose
@@ -18,7 +19,8 @@ from vision.watch.changes import Changes
 NOTES = {"short": "Only 1 of the 2", "cocked": "cocked", "cut off": "partly out of view", "wrong kind": "not a d6"}
 
 
-@pytest.mark.parametrize("film", sorted(FIXTURES.glob("films/*.mp4")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("film", sorted(RENDERED_FILMS.glob("*.mp4")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_film_reports_each_throw_or_card_once(potboy, film):
     truth = json.loads(film.with_suffix(".json").read_text())
     seen = map(
@@ -64,6 +66,7 @@ def lump(frame, corners, colour=(40, 40, 200)):
     return cv2.fillPoly(frame.copy(), [np.array(corners, np.int32)], colour, cv2.LINE_AA)
 
 
+@pytest.mark.slow
 def test_something_of_a_dies_size_that_will_not_read_raises_one_question_and_a_coin_none():
     empty, thrown = compose([]), compose([("d6-3", 300, 300, 0)])
     start = [empty] * 5 + [thrown] * 8 + [empty] * 15
@@ -99,6 +102,7 @@ def test_a_card_swept_at_once_counts_and_counts_again_when_it_is_laid_again():
 
 
 @pytest.mark.parametrize("trouble", ["wobble", "drift", "focus", "shadow", "slide"])
+@pytest.mark.slow
 def test_a_die_counts_once_through(trouble):
     random, frames = np.random.default_rng(0), []
     for number in range(60):
@@ -117,6 +121,7 @@ def test_a_die_counts_once_through(trouble):
     assert watched(Request("d8"), frames)[0] == [((5,), True)]
 
 
+@pytest.mark.slow
 def test_a_pale_die_counts_on_a_busy_cloth_under_a_drifting_camera():
     grain = cv2.resize(np.random.default_rng(0).integers(40, 230, (50, 66), np.uint8), (1000, 760))
     cloth, bare = cv2.merge([grain // 2, grain, grain // 2 + 40]), compose([])
@@ -136,31 +141,18 @@ def test_a_short_throw_at_the_very_end_of_a_film_is_told(potboy, tmp_path):
 
 
 def test_a_film_is_timed_by_its_own_stamps():
-    with closing(VideoFile(FIXTURES / "films" / "variable-rate.mkv")) as film:
+    with closing(VideoFile(RENDERED_FILMS / "variable-rate.mkv")) as film:
         assert [round(frame.t, 2) for frame in iter(film.read, None)][:5] == [0, 0.04, 0.16, 0.36, 0.64]
 
 
-@needs_shared
+@needs_films
+@pytest.mark.slow
 def test_five_real_throws_on_film_move_the_same_coins_as_when_typed(potboy, tmp_path):
     (tmp_path / "typed.txt").write_text("roll 3 5\nroll 1 5\nroll 1 2\nroll 2 4\nroll 1 1\n")
     game = ("play", "gluckhaus", "--players", "A,B,C", "--json")
     typed = json.loads(potboy(*game, "--script", tmp_path / "typed.txt")[1])
     assert typed == {"purses": {"A": -1, "B": 0, "C": -2}, "pot": 3, "rounds": 0, "reneges": []}
-    assert json.loads(potboy(*game, "--camera", SHARED / "films" / "wetzler" / "popper.mp4")[1]) == typed
-
-
-@needs_shared
-@pytest.mark.parametrize(
-    "name", ["tuia/tirada_1", "ciechan/test5black", "staged/slid-aside", "staged/cards-quick-pile"]
-)
-def test_other_peoples_films_are_followed(potboy, name):
-    labels = map(json.loads, (SHARED / "films" / "labels.jsonl").read_text().splitlines())
-    film = next(film for film in labels if film["file"] == f"{name}.mp4")
-    out = potboy(
-        "watch", "--expect", film["expect"], "--count", film["count"], "--json", SHARED / "films" / film["file"]
-    )[1]
-    seen = [(sorted(line["values"]), line["sure"]) for line in map(json.loads, out.splitlines())]
-    assert seen == [(event["values"], True) for event in film["events"]]
+    assert json.loads(potboy(*game, "--camera", SHARED_FILMS / "wetzler" / "popper.mp4")[1]) == typed
 
 
 def test_a_flame_in_view_does_not_hold_up_a_throw():
@@ -216,6 +208,7 @@ def test_darkness_is_shown_and_the_lights_coming_on_count_nothing():
     assert watched(Request("d6"), [lit // 30] * 5 + [lit] * 9)[0] == []
 
 
+@pytest.mark.slow
 def test_a_hand_is_taken_only_when_complete():
     cards = [(card, 200 + 150 * place, 300, 0) for place, card in enumerate(("2S", "9H", "KD"))]
     frames = [compose(cards[:count]) for count in range(4) for _ in range(20)]
@@ -225,10 +218,69 @@ def test_a_hand_is_taken_only_when_complete():
 @pytest.mark.parametrize(
     ("name", "cause"), [("gone.mp4", "no such file"), ("words.mp4", "not a video"), ("bare", "no pictures")]
 )
+@pytest.mark.slow
 def test_a_bad_source_gets_one_line(tmp_path, name, cause):
     (tmp_path / "words.mp4").write_text("not a film")
     (tmp_path / "bare").mkdir()
     # In a process of its own, since OpenCV's log can be silenced only before it is imported.
-    command = [*POTBOY, "watch", "--expect", "d6", tmp_path / name]
-    done = subprocess.run(command, env=environment(), capture_output=True, text=True)
+    command = [sys.executable, "-m", "potboy", "watch", "--expect", "d6", tmp_path / name]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 2 and len(done.stderr.splitlines()) == 1 and cause in done.stderr, done.stderr
+
+
+def test_a_die_that_a_hand_hides_as_the_lights_come_back_is_not_counted_again():
+    empty, thrown = compose([]), compose([("d6-3", 400, 300, 0)])
+    hidden = lump(thrown, [(300, 200), (500, 200), (520, 660), (280, 660)], (110, 140, 200))
+    frames = [empty] * 5 + [thrown] * 10 + [thrown // 30] * 10 + [hidden] * 5 + [thrown] * 15
+    assert watched(Request("d6"), frames)[0] == [((3,), True)]
+
+
+@pytest.mark.slow
+def test_a_top_that_wanders_as_it_spins_is_read_only_when_it_stops():
+    spinning = [cv2.GaussianBlur(compose([("d8-3", 300 + 5 * n, 300, 47 * n)]), (0, 0), 7) for n in range(45)]
+    frames = [compose([])] * 5 + spinning + [compose([("d8-5", 530, 300, 0)])] * 10
+    assert watched(Request("d8"), frames)[0] == [((5,), True)]
+
+
+def test_a_slow_drift_is_rest_however_many_frames_are_dropped():
+    watcher, frames = Watcher(Request("d6"), Reader()), [compose([("d6-4", 400 + 15 * n, 300, 0)]) for n in range(4)]
+    readings = [one for n, frame in enumerate([compose([])] * 3 + frames) for one in watcher.feed(frame, n / 4)]
+    assert [(one.values, one.sure) for one in readings] == [((4,), True)]
+
+
+def test_one_misreading_does_not_change_what_a_counted_die_shows(monkeypatch):
+    read_die, thrown = Reader.read_die, compose([("d6-2", 400, 300, 0)])
+    _, watcher = watched(Request("d6"), [compose([])] * 5 + [thrown] * 10)
+    misread = []
+
+    def once_wrong(reader, frame, spot, kind):
+        found = read_die(reader, frame, spot, kind)
+        misread.append(found)
+        return replace(found, value=1, mark=None, confidence=0.95) if len(misread) == 1 else found
+
+    monkeypatch.setattr(Reader, "read_die", once_wrong)
+    nudged = compose([("d6-2", 430, 300, 0)])
+    assert not [one for n in range(15, 45) for one in watcher.feed(nudged, n / 15)]
+    assert misread and [one.value for one in watcher.taken] == [2]
+
+
+def test_a_card_beside_which_a_like_one_is_laid_is_not_new_when_it_is_uncovered():
+    first, both = compose([("8H", 300, 300, 0)]), compose([("8H", 300, 300, 0), ("8D", 335, 300, 0)])
+    covered = lump(both, [(200, 150), (285, 150), (285, 660), (200, 660)], (110, 140, 200))
+    frames = [compose([])] * 5 + [first] * 10 + [covered] * 10 + [both] * 15
+    assert watched(Request("cards"), frames)[0] == [(("8H",), True), (("8D",), True)]
+
+
+@pytest.mark.parametrize("towards", [0, 90, 200, 315])
+def test_a_card_that_slides_in_bears_back_along_its_way(towards):
+    dx, dy = np.sin(np.radians(towards)), -np.cos(np.radians(towards))
+    sliding = [compose([("QH", 440 + dx * away, 330 + dy * away, 5)]) for away in (210, 150, 95, 45, *[0] * 8)]
+    watcher = Watcher(Request("cards"), Reader())
+    (laid,) = (one for n, frame in enumerate([compose([])] * 5 + sliding) for one in watcher.feed(frame, n / 15))
+    assert abs((laid.detections[0].bearing - towards + 180) % 360 - 180) < 25
+
+
+def test_a_card_that_is_just_there_has_no_bearing():
+    watcher, frames = Watcher(Request("cards"), Reader()), [compose([])] * 9 + [compose([("QH", 440, 330, 5)])] * 9
+    (laid,) = (one for n, frame in enumerate(frames) for one in watcher.feed(frame, n / 15))
+    assert laid.detections[0].bearing is None

@@ -2,21 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from statistics import fmean
 
-from vision.watch.looks import CLOSE, MATCH, correlate
-from vision.watch.pictures import Picture
+from vision.watch.pictures import Snapshot
+from vision.watch.templates import CLOSE, MATCH, correlate
 
 SIDE, PART = 12, 0.7  # so many pixels take in so much of a piece's width
 EARLIER = 0.4  # seconds before a piece stopped, in which its place cannot be taken for bare table
 CARRIED = 1.5  # widths that a piece travels without turning, if it is in a hand
-MOST_EARLY = 12
+MOST_EARLY = 6
 
 
-class Past:
+class Approach:
     """Of a piece that lies in the last picture of `history`. `coming` is the pictures before it lay so."""
 
-    def __init__(self, history: Sequence[Picture], x: float, y: float, size: float) -> None:
+    def __init__(self, history: Sequence[Snapshot], x: float, y: float, size: float) -> None:
         self.now, self.x, self.y, self.size = history[-1], x, y, size
         self._look = self.now.cut_thumb(x, y, PART * size, SIDE)
         first = len(history) - 1
@@ -27,13 +28,18 @@ class Past:
         early = [one for one in history[1:first] if one.t < self.since - EARLIER]
         self.early = [history[0]] * (not self.from_start) + early[: -2 : 1 + len(early) // MOST_EARLY] + early[-2:]
 
-    def _find(self, picture: Picture, x: float, y: float, widths: float) -> tuple[float, float, float]:
+    @cached_property
+    def unturned(self) -> float:
+        """Its correlation with the likest thing near it just before it stopped: high if it slid, low if it rolled."""
+        return float(self._find(self.coming[-1], self.x, self.y, CARRIED)[0]) if self.coming else 0
+
+    def _find(self, picture: Snapshot, x: float, y: float, widths: float) -> tuple[float, float, float]:
         step = PART * self.size / SIDE
         side = SIDE + 2 * round(widths * self.size / step)
         score, dx, dy = correlate(picture.cut_thumb(x, y, side * step, side), self._look)
         return score, x + dx * step, y + dy * step
 
-    def _shows(self, picture: Picture, least: float = MATCH) -> bool:
+    def _shows(self, picture: Snapshot, least: float = MATCH) -> bool:
         return self._find(picture, self.x, self.y, 0.15)[0] > least
 
     def familiar(self) -> bool:

@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from vision.labels import Array
-from vision.watch.pictures import FLOOR, Picture
+from vision.watch.pictures import FLOOR, Snapshot
 
 SIDE = 18  # pixels across the part of a piece that is kept
 MATCH = 0.75  # the least correlation of a piece with itself,
 LIKELY = 0.82  # the least when it is not where it was,
 CLOSE = 0.87  # and one that leaves little doubt
 TINT = 0.2  # how far one colour's logarithm may stray from another's
+SHADING = 0.7
 TURN = 0.22  # radians between the turns that are tried
 
 
@@ -25,8 +26,7 @@ class Match:
 
 
 def _contrast(patch: Array) -> float:
-    mean, spread = cv2.meanStdDev(patch)
-    return sum(spread.flat) / (sum(mean.flat) + 10 * len(mean))
+    return sum(cv2.meanStdDev(patch)[1].flat)
 
 
 def correlate(view: Array, patch: Array) -> tuple[float, float, float]:
@@ -37,26 +37,28 @@ def correlate(view: Array, patch: Array) -> tuple[float, float, float]:
         return correlate(view[int(middle + dy) :, int(middle + dx) :][: len(patch), : len(patch)], patch)[0], dx, dy
     _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(view, patch, cv2.TM_CCOEFF_NORMED))
     found = _contrast(view[y : y + len(patch), x : x + len(patch)])
-    return score * (found > 0.3 * _contrast(patch) > 0), x - middle, y - middle
+    return score if found > 0.2 * _contrast(patch) > 0 else 0, x - middle, y - middle
 
 
-class Look:
+class Template:
     """The middle `part` of a piece's width. Outlines are left out, since all the faces of a die share one."""
 
-    def __init__(self, picture: Picture, x: float, y: float, size: float, part: float) -> None:
+    def __init__(self, picture: Snapshot, x: float, y: float, size: float, part: float) -> None:
         self.size, self._step = size, part * size / SIDE
         self.x, self.y, self._whole = x, y, self._view(picture, x, y, SIDE + 8)
-        self._colour = self._colour_at(picture, x, y)
+        self.colour = self._colour_at(picture, x, y)
 
-    def _colour_at(self, picture: Picture, x: float, y: float) -> Array:
+    def _colour_at(self, picture: Snapshot, x: float, y: float) -> Array:
         return np.log(np.array(cv2.mean(picture.cut_thumb(x, y, SIDE * self._step, 6))[:3]) + FLOOR) - picture.light
 
-    def coloured_like(self, picture: Picture, match: Match) -> bool:
-        difference = self._colour_at(picture, match.x, match.y) - self._colour
+    def coloured_like(self, picture: Snapshot, match: Match) -> bool:
+        difference = self._colour_at(picture, match.x, match.y) - self.colour
         return bool(np.ptp(difference) < TINT and abs(difference.mean()) < 2 * TINT)
 
-    def _view(self, picture: Picture, x: float, y: float, side: int) -> Array:
-        return cv2.GaussianBlur(picture.cut_grey(x, y, side * self._step, side), (3, 3), 0)
+    def _view(self, picture: Snapshot, x: float, y: float, side: int) -> Array:
+        """Most of the shading is taken out: it is alike on every face, and a shadow or a lamp's band alters it."""
+        view = cv2.GaussianBlur(picture.cut_grey(x, y, side * self._step, side), (3, 3), 0)
+        return cv2.addWeighted(view, 0.5, cv2.blur(view, (9, 9)), -0.5 * SHADING, 128)
 
     def _turned(self, turn: float) -> Array:
         middle = (len(self._whole) - 1) / 2
@@ -64,12 +66,13 @@ class Look:
         place[:, 2] -= middle - (SIDE - 1) / 2
         return cv2.warpAffine(self._whole, place, (SIDE, SIDE))
 
-    def find(self, picture: Picture, x: float, y: float, reach: float, turns: tuple[float, ...] = (0,)) -> Match:
-        """The best match within `reach` widths of a place."""
-        return self._best(self._view(picture, x, y, SIDE + 2 * round(reach * self.size / self._step)), x, y, turns)
+    def score_in(self, picture: Snapshot) -> float:
+        """Just where it was cut."""
+        return self.find(picture, self.x, self.y, 0.15).score
 
-    def _best(self, view: Array, x: float, y: float, turns: tuple[float, ...]) -> Match:
-        """The other turns are tried only when the first nearly matches."""
+    def find(self, picture: Snapshot, x: float, y: float, reach: float, turns: tuple[float, ...] = (0,)) -> Match:
+        """The best match within `reach` widths of a place. Other turns are tried only if the first nearly matches."""
+        view = self._view(picture, x, y, SIDE + 2 * round(reach * self.size / self._step))
         best = Match(-1, x, y, 0)
         for turn in turns:
             score, dx, dy = correlate(view, self._turned(turn))
@@ -79,7 +82,8 @@ class Look:
                 break
         return best
 
-    def resembles(self, other: "Look", turn: float = 0) -> bool:
-        """Whether this, turned, could be the other after a slight push."""
-        alike = 0.8 < self._step / other._step < 1.25
-        return alike and self._best(other._whole, 0, 0, (turn, turn - TURN, turn + TURN)).score > LIKELY
+    def likeness(self, other: "Template", turn: float = 0) -> float:
+        """The correlation of this, turned, with the other, allowing for a slight push."""
+        if not 0.8 < self._step / other._step < 1.25:
+            return 0
+        return max(correlate(other._whole, self._turned(turn + more * TURN))[0] for more in (0, -1, 1))
