@@ -81,6 +81,7 @@ def judge(events: list[FilmEvent], reports: list[Report]) -> Iterator[tuple[str,
         timely = [report for report in left if event.t - event.early <= report.t < min(end, event.t + LATE)]
         same = [report for report in timely if Counter(report.values) == Counter(event.values)]
         others = [report for report in timely if event.t - event.early + 2 * SOON <= report.t < end - SOON]
+        others = [one for one in others if one.t < end - later.early or Counter(one.values) != Counter(later.values)]
         before_the_next = [report for report in same if report.t < end - later.early]
         report = min(before_the_next or same or others, key=lambda report: report.doubt is not None, default=None)
         if report:

@@ -33,10 +33,11 @@ def _one_card(one: Detection, other: Detection) -> bool:
     return facing and abs(across) < 1.3 * down and _near(one, other, 1.1 if part.value else 0.6)
 
 
-def _over(old: Trace, new: Trace) -> bool:
-    """Whether an index lies just where another did that has not left, and looks much like it."""
-    alike = new.entrance.likeness.get(old.number, 0) > TUNING.alike
-    return alike and old.bare_since is None and widths(old.detection, new.detection) < TUNING.same_place / 2
+def _over(old: Trace, new: Trace, with_another: bool) -> bool:
+    """Whether an index lies where one did that has not left, and either looks like it or came with another card."""
+    alike = with_another or new.entrance.likeness.get(old.number, 0) > TUNING.alike
+    room = TUNING.same_place * (2 if with_another else 0.5)  # the middle of half an index is not that of the whole
+    return alike and old.bare_since is None and widths(old.detection, new.detection) < room
 
 
 def _since(card: list[Track]) -> float:
@@ -109,8 +110,9 @@ class LaidCards(Tracker):
         unseen = new.entrance.since - max(trace.seen, self._kept.get(old, -math.inf))
         if unseen >= (TUNING.hidden if trace.bare_since is None else TUNING.sliding):
             return False  # it had left the table
-        if now.doubt:
-            return _one_card(was, now)
+        if now.doubt:  # one that is fairly plainly another card may lie square on the old one
+            another = not was.doubt and now.confidence > TUNING.plain and now.value not in ("", was.value)
+            return widths(was, now) < TUNING.same_place if another else _one_card(was, now)
         if not was.doubt:
             return was.value == now.value
         beside = new.entrance.since - trace.entrance.found < TUNING.card_doubt and widths(was, now) > TUNING.same_place
@@ -121,12 +123,14 @@ class LaidCards(Tracker):
         return _one_card(was, now)
 
     def _judged(self, card: list[Track]) -> Detection:
-        """A card known only by an index that looks like the old one under it may be that one, half covered."""
+        """A card known only by an index that lies just where an old one did may be that one, half covered."""
         found, counted = card[0].trace.detection, self.having(TrackState.COUNTED)
         bearing = next((one.trace.detection.bearing for one in card if one.trace.detection.bearing is not None), None)
         if length(*(one.trace.detection for one in card)) < TUNING.least_card:
             return replace(found, doubt=Doubt.TOO_SMALL, bearing=bearing)
-        suspect = all(any(_over(old.trace, new.trace) for old in counted) for new in card)
+        lately = (one.trace for one in counted if abs(one.trace.entrance.since - _since(card)) < TUNING.card_doubt)
+        with_another = self.request.count == 1 and any(one.clear and not one.entrance.old for one in lately)
+        suspect = all(any(_over(old.trace, new.trace, with_another) for old in counted) for new in card)
         return replace(found, doubt=found.doubt or (Doubt.UNCLEAR if suspect else None), bearing=bearing)
 
     def _one_by_one(self, fresh: list[Track]) -> list[Reading]:

@@ -5,17 +5,17 @@ from vision.track.evidence import Trace, Visibility, same_face, widths
 # What each clue adds to the logarithm of the odds that the die was thrown. `python -m training.origins` fits them.
 WEIGHTS = {
     "bias": -2.7,
-    "landed": 2.6,
-    "in the open": 4.8,
-    "landed alone": 5.3,
-    "time unseen": 1.2,
-    "time bare": 7.2,
-    "other face": 7.4,
-    "other colour": 3.6,
-    "slid": -8.4,
-    "alike": -1.5,
-    "as it lay": -14.1,
-    "never left": -5.7,
+    "landed": 1.9,
+    "in the open": 5.5,
+    "landed alone": 5.5,
+    "time unseen": 2.6,
+    "time bare": 7.6,
+    "other face": 5.9,
+    "other colour": 2.4,
+    "slid": -7.5,
+    "alike": -1.8,
+    "as it lay": -15.9,
+    "never left": -5.8,
 }
 
 
@@ -32,7 +32,9 @@ def clues(old: Trace, new: Trace) -> dict[str, float]:
     openness, alike = _ramp(came.openness, 0.6, 1), _ramp(came.likeness.get(old.number, 0), 0.5, 0.9)
     other_face = not (new.detection.doubt or same_face(old.detection, new.detection))
     # A hand of the table's colour makes a place seem bare, and a die that it uncovers there seem to land.
-    same_spot = _ramp(apart, 0.3, 0.1) * (old.visibility is not Visibility.BARE)
+    # The very same look earns more room, since such a hand can also pass for the camera moving.
+    room = 1 + 2 * _ramp(came.likeness.get(old.number, 0), 0.9, 0.97)
+    same_spot = _ramp(apart / room, 0.3, 0.1) * (old.visibility is not Visibility.BARE)
     landed, as_it_lay = came.landed * (1 - same_spot), same_spot * alike * (1 - 0.7 * came.landed * openness)
     alone, could_slide = 0 if came.attended else landed, came.attended and not (other_face and old.clear)
     return {

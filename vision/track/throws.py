@@ -46,10 +46,13 @@ class Throws(Tracker):
         self.request, self._spoilt = request, []
 
     def clues(self, was: Trace, now: Trace) -> dict[str, float] | None:
-        """None if they are too far apart to be one die, since both were in sight at once or a throw came between."""
+        """None if they lie too far apart, for dice of two kinds, in sight at once, or with a throw between them."""
         together = was.in_sight or was.seen > now.entrance.found + TUNING.die_doubt or was.number > now.number
+        stranger = was.clear and was.detection.doubt and not now.detection.doubt  # of another kind
         reach = TUNING.roll if was.seen < self._reported else math.inf
-        near = widths(was.detection, now.detection) <= (TUNING.same_place if together and not was.astray else reach)
+        near = widths(was.detection, now.detection) <= (
+            TUNING.same_place if stranger or (together and not was.astray) else reach
+        )
         return origins.clues(was, now) if near and was.detection.value != "" else None
 
     def _cost(self, old: Track, new: Track) -> float:
@@ -158,7 +161,8 @@ class Throws(Tracker):
                 return []
             if len(dice) < count and self.t - max(stopped, self._rolling) < TUNING.straggler:
                 return []
-        if origin is Doubt.SAME_AGAIN and (len(dice) < count or not any(map(_of_the_kind, dice))):
+        pushed = origin is Doubt.SAME_AGAIN and len(dice) < count and all(self.match(one)[1] < 0.5 for one in dice)
+        if pushed or (origin is Doubt.SAME_AGAIN and not any(map(_of_the_kind, dice))):
             move(ready, TrackEvent.COUNT)  # moved or not, these are no throw
             return []
         doubt = Doubt.TOO_MANY if len(dice) > count > 0 else origin

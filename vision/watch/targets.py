@@ -85,7 +85,8 @@ class Target:
             return False
         if not self.trace.in_sight:
             return other.trace.seen - max(other.trace.entrance.found, other.trace.moved) > TUNING.holding
-        return not self.trace.clear or (other.trace.number < self.trace.number and same_face(self.at, other.at))
+        worse = self.looks[-1].doubt and not self.trace.clear if other.at.doubt else self.at.doubt
+        return bool(worse) or (other.trace.number < self.trace.number and same_face(self.at, other.at))
 
     def confirmed_by(self, correlation: float) -> bool:
         """Whether another frame that is so alike could only repeat the last reading."""

@@ -135,3 +135,23 @@ def test_a_card_has_the_bearing_that_either_of_its_indices_was_given():
     table.put("AS", 100, 100), table.put("AS", 250, 330, shows={"bearing": 265, "confidence": 0.95})
     table.wait(1)
     assert [one.bearing for reading in table.readings for one in reading.detections] == [265]
+
+
+def test_an_old_index_that_a_new_card_half_covers_is_asked_about_if_it_reads_plainly_as_another():
+    table = FakeTable("cards")
+    (old,) = table.thrown("10H")
+    table.lose(old, Visibility.COVERED)
+    table.put("AH", 250, 200)
+    table.wait(0.2)
+    table.put("JH", table.x(old) + 3)
+    table.wait(2)
+    assert table.said[1:] == [(("AH",), None), (("JH",), Doubt.UNCLEAR)]
+
+
+def test_an_unclear_card_that_lies_square_on_an_old_one_is_asked_about():
+    table = FakeTable("cards")
+    table.put("3D", 230, 190, shows={"face": (300, 300, 300)})
+    table.wait(2)
+    table.put("7H", 255, 200, doubt=Doubt.UNCLEAR, shows={"face": (325, 310, 300), "confidence": 0.87})
+    table.wait(2)
+    assert table.said[1:] == [(("7H",), Doubt.UNCLEAR)]
