@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.watching import PACES, Report, Watched, judge, show, watch
 from hardware.recordings import VideoFile
 from hardware.source import Frame
-from training.render.films import FilmEvent
+from training.kept_films import FilmEvent
 from vision.reading import Request
 
 

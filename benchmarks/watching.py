@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from hardware.source import Frame
-from training.kept_films import ObservedFilm
-from training.render.films import FilmEvent
+from training.kept_films import FilmEvent, ObservedFilm
 from vision.detect.reader import Reader
 from vision.reading import Doubt, Reading, Request, Value
 from vision.track.evidence import Evidence

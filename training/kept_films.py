@@ -4,9 +4,18 @@ import pickle
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from training.render.films import FilmEvent
 from vision.reading import Request
 from vision.track.evidence import Evidence, Trace
+
+
+@dataclass(frozen=True)
+class FilmEvent:
+    """What a watcher should report, and when the last piece stopped. `fault` is "" for a good throw."""
+
+    t: float
+    values: list[int] | list[str]
+    fault: str = ""
+    early: float = 1.5  # seconds for which it may have shown before that
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from training.kept_films import FilmEvent
 from training.render import clutter, textures
 from training.render.cards import TALL, Deck
 from training.render.dice import Die, Sprite
@@ -26,16 +27,6 @@ class Piece:
     at: Array
     turn: float = 0.0
     flat: bool = False  # too thin for a hard shadow
-
-
-@dataclass(frozen=True)
-class FilmEvent:
-    """What a watcher should report, and when the last piece stopped. `fault` is "" for a good throw."""
-
-    t: float
-    values: list[int] | list[str]
-    fault: str = ""
-    early: float = 1.5  # seconds for which it may have shown before that
 
 
 def _laid(scene: Array, pieces: list[Piece]) -> Array:
