@@ -55,9 +55,10 @@ class Target:
 
     @property
     def phantom(self) -> bool:
-        """Whether the reader once saw something doubtful here, and has mostly not since."""
+        """Whether it was once doubtfully read and mostly not since, and neither landed nor lies on a card's face."""
         doubtful = not self.trace.clear and all(look.doubt for look in self.looks) and self.at.presence > 0
-        return doubtful and self.misses > 1.5 * len(self.looks) and not self.trace.entrance.landed
+        vouched = self.trace.entrance.landed or (self.at.face and self.at.value and self.at.presence > TUNING.plain)
+        return doubtful and self.misses > 1.5 * len(self.looks) and not vouched
 
     @property
     def undecided(self) -> bool:
