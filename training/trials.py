@@ -21,14 +21,14 @@ from vision import crops
 from vision.detect import cards, dice, indices, likeness, marks, pointing
 from vision.detect.calibration import Clues
 from vision.detect.finder import Spot
-from vision.detect.likeness import Look
+from vision.detect.likeness import Appearance
 from vision.detect.pose import CameraPose
 from vision.detect.taught import mark_patch
 from vision.labels import CARDS, DICE, MEANINGS, NO_MARK, RANKS, SHAPES, SIGNS, SUITS, Array
 from vision.reading import Doubt
 
 Trial = tuple[str, Clues, bool]  # a question, the clues, and the true answer
-Looks = list[tuple[int, Look]]  # each with the number of the face that it shows
+Looks = list[tuple[int, Appearance]]  # each with the number of the face that it shows
 INDEX_CLUES = ("heat", "index", "on a face", "seconded", "odd size", "amid a card", "small")
 CARD_CLUES = ("best", "own", "seconded", "small", "odd size")
 HIDDEN_CLUES = ("presence", "named", "other end", "odd size", "amid a card")

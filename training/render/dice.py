@@ -357,7 +357,7 @@ class Die:
             unit(east * rng.normal() + north * rng.normal() + up * rng.normal(0, 0.5)),
             rng.uniform(0.2, 0.8) * (glare and rng.random() < 0.45),
         )
-        look = tracer.Material(
+        look = tracer.Look(
             self._body,
             self._grain,
             self._inks,

@@ -10,7 +10,7 @@ from vision.labels import Array
 Vector = tuple[float, float, float]
 
 
-class Material(NamedTuple):
+class Look(NamedTuple):
     """A die's material and its light. Directions are in the die's own frame."""
 
     body: Array  # a colour texture, projected through the die along `grain`
@@ -131,7 +131,7 @@ def trace(
     rounding: float,
     faces: Array,
     pages: Array,
-    look: Material,
+    look: Look,
 ) -> Array:
     """Premultiplied BGRA.
 

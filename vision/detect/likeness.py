@@ -24,7 +24,7 @@ _NAMED = SIGNS.index("other")
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
     named: Array  # the chance of each thing that the reader can name
     features: Array  # of unit length
     detail: Array | None = None  # a mark's picture, without its lighting
@@ -36,7 +36,7 @@ def unit(rows: Array) -> Array:
     return (rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-6)).astype(np.float32)
 
 
-def shortlist(seen: Look, features: Array, values: Array) -> Array:
+def shortlist(seen: Appearance, features: Array, values: Array) -> Array:
     """Of the taught pictures with these features and values, the best two of each of the few likeliest values."""
     best: dict[int, list[int]] = {}
     for n in np.argsort(-(features @ seen.features))[:64].tolist():
@@ -44,7 +44,7 @@ def shortlist(seen: Look, features: Array, values: Array) -> Array:
     return np.array([n for pictures in list(best.values())[:RIVALS] for n in pictures[:2]])
 
 
-def compare(seen: Look, taught: list[Look], values: Array) -> Clues:
+def compare(seen: Appearance, taught: list[Appearance], values: Array) -> Clues:
     """With each of the taught pictures. A dim rig makes all less alike, so each one's lead over other values counts."""
     named, features = np.array([look.named for look in taught]), np.array([look.features for look in taught])
     agreed = named @ seen.named
@@ -65,7 +65,7 @@ def compare(seen: Look, taught: list[Look], values: Array) -> Clues:
     return clues
 
 
-def _fitted(seen: Look, taught: Look) -> tuple[float, float]:
+def _fitted(seen: Appearance, taught: Appearance) -> tuple[float, float]:
     """How well two marks correlate once one is laid on the other, and how far out of shape that drew it."""
     assert seen.views is not None and taught.views is not None and taught.detail is not None
     scores = taught.views @ seen.views.T
@@ -96,18 +96,18 @@ def _within(picture: Array, side: int, zoom: float, turn: float = 0) -> Array:
     )
 
 
-def taught_mark(picture: Array) -> Look:
+def taught_mark(picture: Array) -> Appearance:
     read = marks.look([_within(picture, MARK_SIZE, 1, step * np.pi / 2) for step in range(4)], [4])
     detail = _detail(picture)
     turns = [_within(detail, SIDE, SIDE / MARK_SIZE, step * 2 * np.pi / TURNS)[_ROUND] for step in range(TURNS)]
-    return Look(read.chances[0, :NO_MARK], unit(read.features[0]), detail, unit(np.array(turns)))
+    return Appearance(read.chances[0, :NO_MARK], unit(read.features[0]), detail, unit(np.array(turns)))
 
 
-def seen_mark(picture: Array, chances: Array, features: Array) -> Look:
+def seen_mark(picture: Array, chances: Array, features: Array) -> Appearance:
     detail = _detail(picture)
     wide = np.array([_within(detail, SIDE + 2 * SLACK, SIDE / MARK_SIZE * zoom) for zoom in ZOOMS])
     shifts = sliding_window_view(wide, (SIDE, SIDE), (1, 2))[..., _ROUND]
-    return Look(chances[:NO_MARK], unit(features), detail, unit(shifts.reshape(-1, _ROUND.sum())))
+    return Appearance(chances[:NO_MARK], unit(features), detail, unit(shifts.reshape(-1, _ROUND.sum())))
 
 
 def ink(patch: Array, reach: int = 21) -> Array:
@@ -116,14 +116,14 @@ def ink(patch: Array, reach: int = 21) -> Array:
     return cv2.GaussianBlur(1 - patch / (paper + 1), (0, 0), 0.6)
 
 
-def _index(signs: Array, suits: Array, features: Array) -> Look:
-    return Look(np.outer(signs[:_NAMED], suits).ravel(), unit(features))
+def _index(signs: Array, suits: Array, features: Array) -> Appearance:
+    return Appearance(np.outer(signs[:_NAMED], suits).ravel(), unit(features))
 
 
-def taught_index(picture: Array) -> Look:
+def taught_index(picture: Array) -> Appearance:
     read = indices.look([picture])
     return _index(read.signs[0], read.suits[0], read.features[0])
 
 
-def seen_index(index: Index) -> Look:
+def seen_index(index: Index) -> Appearance:
     return _index(index.signs, index.suits, index.features)

@@ -10,7 +10,7 @@ from vision.detect import calibration, faces, likeness, marks, pointing
 from vision.detect.calibration import SURE
 from vision.detect.finder import Spot
 from vision.detect.indices import Index
-from vision.detect.likeness import Look
+from vision.detect.likeness import Appearance
 from vision.detect.pointing import Sighting
 from vision.labels import CARDS, DICE, DIE_SPAN, MARK_PICTURE, MARK_SIZE, MEANINGS, NO_MARK, SIGNS, SUITS, Array
 from vision.reading import Value
@@ -51,7 +51,7 @@ class _Gallery:
     """The marks of one kind of die, or the indices of a deck."""
 
     question: str
-    looks: list[Look]
+    looks: list[Appearance]
     features: Array  # of all those
     values: Array  # of each picture, counted from 0
     in_play: Array  # whether each came from play
@@ -60,7 +60,7 @@ class _Gallery:
     untaught: float  # the share of the values that have no picture
 
     @classmethod
-    def of(cls, kind: str, samples: list[Sample], looks: list[Look]) -> "_Gallery":
+    def of(cls, kind: str, samples: list[Sample], looks: list[Appearance]) -> "_Gallery":
         named, features = np.array([look.named for look in looks]), np.array([look.features for look in looks])
         meaning = _CARD_OF if kind == "cards" else marks.meaning(kind)[:NO_MARK]
         values = np.array([CARDS.index(str(s.value)) if kind == "cards" else int(s.value) - 1 for s in samples])
@@ -74,7 +74,7 @@ class _Gallery:
         question = "is the same index" if kind == "cards" else "is the same mark"
         return cls(question, looks, features, values, in_play, trusted, marked_v, 1 - len(set(values)) / sides)
 
-    def revise(self, seen: Look, chances: Array) -> tuple[Array, float]:
+    def revise(self, seen: Appearance, chances: Array) -> tuple[Array, float]:
         """Weighs the reader's chance of each value against the pictures. Also, the chance that one of them shows it."""
         near = likeness.shortlist(seen, self.features, self.values)
         values, pictured = self.values[near], np.zeros(len(chances))
