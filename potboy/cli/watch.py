@@ -9,10 +9,10 @@ from pathlib import Path
 from hardware import cameras
 from hardware.recordings import Folder
 from hardware.source import Source
-from potboy.cli import common
+from potboy.cli.main import common
 from potboy.cli.read import shown, taught_from
 from potboy.config.settings import V_MEANS, Settings
-from potboy.text import wording
+from potboy.config.text_file import wording
 from vision import images
 from vision.detect.reader import Reader
 from vision.reading import Reading, Request
@@ -53,4 +53,8 @@ def _line(reading: Reading, t: float, as_json: bool) -> str:
     if not as_json:
         return f"{t:.2f} s: {shown(reading)}"
     note = {} if reading.sure else {"note": str(wording.doubt(reading))}
-    return json.dumps({"t": round(t, 2), "values": reading.values, "sure": reading.sure, **note})
+    event = {"t": round(t, 2), "values": reading.values, "sure": reading.sure, **note}
+    if reading.request.kind == "cards":
+        bearings = (one.bearing for one in reading.detections if one.value in reading.values)
+        event["from"] = next((bearing for bearing in bearings if bearing is not None), None)
+    return json.dumps(event)

@@ -9,7 +9,7 @@ from vision.detect import calibration, marks, pointing
 from vision.detect.calibration import SURE, Clues, logit
 from vision.detect.finder import Spot
 from vision.detect.pointing import Sighting
-from vision.detect.pose import CameraPose, Throw
+from vision.detect.pose import CameraPose, SeenDie
 from vision.detect.taught import Taught, mark_patch
 from vision.labels import DIE_SPAN, NO_MARK, SHAPES, Array
 from vision.reading import Detection, Doubt, Reading, Request
@@ -41,11 +41,11 @@ ALIKE_ALL_ROUND = ("ball", "prism")  # nothing in their looks tells the top face
 
 
 @dataclass(frozen=True)
-class Die:
+class DieReading:
     """A sighting as read for one kind of die."""
 
     sighting: Sighting
-    throw: Throw | None  # a tetrahedron has no top face
+    throw: SeenDie | None  # a tetrahedron has no top face
     top: int  # which of the sighting's marks is likeliest to decide it
     on_top: float  # the chance that it does
     two_faces: bool  # whether two legible faces vie for the top
@@ -105,12 +105,12 @@ def presence_clues(sighting: Sighting, others: list[Sighting]) -> Clues:
     }
 
 
-def throw_of(sighting: Sighting, frame: tuple[int, ...]) -> Throw | None:
+def throw_of(sighting: Sighting, frame: tuple[int, ...]) -> SeenDie | None:
     if sighting.shape == "tetra":
         return None
     place = (sighting.spot.x / frame[1] - 0.5, (sighting.spot.y - frame[0] / 2) / frame[1])
     pointed = sighting.pointed * (sighting.shape not in ALIKE_ALL_ROUND)
-    return Throw(place, sighting.normals, pointed, SLACK.get(sighting.shape, USUAL_SLACK))
+    return SeenDie(place, sighting.normals, pointed, SLACK.get(sighting.shape, USUAL_SLACK))
 
 
 def _share_of_its_face(sighting: Sighting, mark: int) -> float:
@@ -128,7 +128,7 @@ def read_die(
     *,
     others: list[Sighting] | None = None,
     brisk: bool = False,
-) -> Die:
+) -> DieReading:
     """Reads one die that was sighted, among `others`, in a picture of shape `frame`."""
     throw = throw_of(sighting, frame)
     shares = pose.top(throw, narrow=sighting.shape == "prism") if throw else sighting.pointed
@@ -158,10 +158,12 @@ def read_die(
     }
     two_faces = throw is not None and len(shares) > 1 and shares[1] > 0.25 and each[:2].max(1).min() > 0.5
     top, mark = order[shares.argmax()], int((shares @ read).argmax())
-    return Die(sighting, throw, top, on_top, two_faces, chances, mark, float(shares @ seen.mirrored), known, clues)
+    return DieReading(
+        sighting, throw, top, on_top, two_faces, chances, mark, float(shares @ seen.mirrored), known, clues
+    )
 
 
-def detection(die: Die, frame: tuple[int, ...]) -> Detection:
+def detection(die: DieReading, frame: tuple[int, ...]) -> Detection:
     """A doubt names the weakest link: whether it is a die, of that kind, and showing that value."""
     sighting, spot = die.sighting, die.sighting.spot
     x, y = (sighting.marks[die.top] - pointing.MIDDLE) * spot.size / DIE_SPAN + (spot.x, spot.y)
@@ -253,13 +255,13 @@ def sight_dice(image: Array) -> list[Sighting]:
     return found
 
 
-def read_all(image: Array, kind: str, pose: CameraPose, taught: Taught | None = None) -> list[Die]:
+def read_all(image: Array, kind: str, pose: CameraPose, taught: Taught | None = None) -> list[DieReading]:
     found = sight_dice(image)
     likely = [one for one in found if likelihood(one, []) > HOPELESS]
     return [read_die(one, kind, image.shape, pose, taught, others=found) for one in likely]
 
 
-def _hard_to_dismiss(die: Die, alone: bool) -> bool:
+def _hard_to_dismiss(die: DieReading, alone: bool) -> bool:
     """A blurred die has no mark to show, and one in a cup hardly an outline. Either clue keeps a still unsure."""
     blurred = die.sighting.spot.heat > BLAZING and max(die.presence, die.clues["odd size"]) < 0.5
     return blurred or (alone and die.wanted > RULED_OUT and die.marked)

@@ -34,7 +34,7 @@ class BadPose(VisionError):
 
 
 @dataclass(frozen=True)
-class Throw:
+class SeenDie:
     """One die at rest. `place` is from the picture's middle, in picture widths."""
 
     place: tuple[float, float]
@@ -42,7 +42,7 @@ class Throw:
     pointed: Array  # for each, the chance that a photographer would have had it on top. Nought if none can say
     slack: float  # how far a top face's normal may seem from the table's
 
-    def same(self, other: "Throw") -> bool:
+    def same(self, other: "SeenDie") -> bool:
         apart = np.linalg.norm(self.normals[:, None] - other.normals, axis=2).min(1)
         return bool(np.hypot(*np.subtract(self.place, other.place)) < 0.015 and np.median(apart) < 0.1)
 
@@ -76,7 +76,7 @@ def leans(cameras: Array, place: tuple[float, float]) -> Array:
     return (cameras[:, :2] + ray * height) / (1 + (ray**2).sum(1, keepdims=True)) ** 0.25
 
 
-def _by_hand(throw: Throw) -> float:
+def _by_hand(throw: SeenDie) -> float:
     """How usual a throw's look is in a photo taken by hand, from overhead or from in front."""
     usual = 0.55 * _bell(throw.normals, 0.16) + 0.45 * _bell(throw.normals - IN_FRONT[0], IN_FRONT[1])
     return float(throw.pointed @ usual) + 0.02
@@ -102,8 +102,8 @@ class CameraPose:
     def forget(self) -> None:
         """For when the camera is moved, or its picture is cropped or flipped anew."""
         self._weights, self._belief = _cameras()[1], _unknown()
-        self._throws: list[Throw] = []
-        self._lying: deque[tuple[Throw, _Belief]] = deque(maxlen=12)  # and what was believed before each
+        self._throws: list[SeenDie] = []
+        self._lying: deque[tuple[SeenDie, _Belief]] = deque(maxlen=12)  # and what was believed before each
         self.learnt += 1
 
     @property
@@ -119,15 +119,15 @@ class CameraPose:
         doubt = max(np.percentile(np.linalg.norm(lean - np.median(lean, 0), axis=1), 60) for lean in each)
         return bool(belief.loose < 0.1 and doubt < KNOWN)
 
-    def _before(self, throw: Throw) -> _Belief | None:
+    def _before(self, throw: SeenDie) -> _Belief | None:
         return next((belief for other, belief in self._lying if throw.same(other)), None)
 
-    def level(self, throw: Throw) -> Array:
+    def level(self, throw: SeenDie) -> Array:
         """For each face, the density of the table's normal at its own. A die is no witness in its own case."""
         belief = self._before(throw) or self._belief
         return _bell(throw.normals[:, None] - leans(belief.cameras, throw.place), throw.slack).mean(1)
 
-    def cocked(self, throw: Throw) -> float:
+    def cocked(self, throw: SeenDie) -> float:
         """The chance that no face is level: the edge between two of them is uppermost, or the die leans anyhow."""
         level = self.level(throw)
         pair = throw.normals[np.argsort(-level)[:2]]
@@ -135,7 +135,7 @@ class CameraPose:
         leaning = COCKED * (self.level(replace(throw, normals=edge[None, :2] / np.linalg.norm(edge)))[0] + ANYHOW)
         return float(leaning / (leaning + level.sum()))
 
-    def top(self, throw: Throw, narrow: bool = False) -> Array:
+    def top(self, throw: SeenDie, narrow: bool = False) -> Array:
         """The chance that each face is on top. What is missing from 1 is that none in sight is.
 
         `narrow` faces lie closer together than a mount may lean, so none is sure with no camera to go by.
@@ -150,7 +150,7 @@ class CameraPose:
         weights = (1 - loose) * level + loose * _by_hand(throw) * pointed
         return weights / weights.sum()
 
-    def learn(self, throw: Throw) -> None:
+    def learn(self, throw: SeenDie) -> None:
         """A die counts once, however often it is seen where it lies."""
         if self._before(throw):
             return
@@ -205,10 +205,10 @@ class CameraPose:
         return pose
 
 
-def _checked(row: dict) -> Throw:
+def _checked(row: dict) -> SeenDie:
     (x, y), slack = map(float, row["place"]), float(row["slack"])
     normals, pointed = np.array(row["normals"], np.float32), np.array(row["pointed"], np.float32)
     numbers = np.abs([x, y, slack, *normals.ravel(), *pointed.ravel()])
     if normals.shape != (len(pointed), 2) or not (len(pointed) < 100 and slack > 0.01 and (numbers < 100).all()):
         raise ValueError
-    return Throw((x, y), normals, pointed, slack)
+    return SeenDie((x, y), normals, pointed, slack)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.helpers import ROOT
 
-from vision.detect.pose import KEPT, BadPose, CameraPose, Throw, leans
+from vision.detect.pose import KEPT, BadPose, CameraPose, SeenDie, leans
 
 CAMERA = np.array([[0.25, -0.2, 0.77]])  # tilted 19 degrees, with a lens that sees 33 degrees to each side
 
@@ -20,7 +20,7 @@ def prism(rng, camera=CAMERA, place=None):
     turns = np.arange(13)[:, None] * 2 * np.pi / 13
     normals = np.cos(turns) * up + np.sin(turns) * side / np.linalg.norm(side)
     seen = normals[normals[:, 2] > 0.35, :2]
-    return Throw(place, seen + rng.normal(0, 0.025, seen.shape), np.zeros(len(seen)), 0.06)
+    return SeenDie(place, seen + rng.normal(0, 0.025, seen.shape), np.zeros(len(seen)), 0.06)
 
 
 def learnt(rng, camera=CAMERA, throws=20):
@@ -65,7 +65,7 @@ def test_a_cube_with_no_level_face_is_cocked(degrees, cocked):
     up = np.append(lean, np.sqrt(1 - lean @ lean))
     side = np.cross(up, (1, 0, 0)) / np.hypot(*up[1:])
     normals = np.array([np.cos(tip) * up + np.sin(tip) * side, np.sin(tip) * up - np.cos(tip) * side])[:, :2]
-    chance = learnt(np.random.default_rng(0)).cocked(Throw((0, 0), normals, np.array([0.9, 0.1]), 0.15))
+    chance = learnt(np.random.default_rng(0)).cocked(SeenDie((0, 0), normals, np.array([0.9, 0.1]), 0.15))
     assert (chance > 0.1) == cocked
 
 
