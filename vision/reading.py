@@ -62,6 +62,7 @@ class Detection:
     mark: int | None = None  # which of MARKS a die shows, whatever kind was asked for
     face: tuple[float, float, float] | None = None  # the middle and length of an index's card, if that was found
     bearing: int | None = None  # towards whoever laid a card, in degrees clockwise from the picture's top
+    other: Value = ""  # the next likeliest value, where the first is in doubt
 
 
 @dataclass(frozen=True)

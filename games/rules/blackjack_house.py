@@ -23,7 +23,7 @@ class Race(NamedTuple):
     players: int
 
 
-class _Hand(NamedTuple):
+class _Holding(NamedTuple):
     low: int = 0
     ace: bool = False
     throws: int = 0
@@ -34,24 +34,24 @@ class _Hand(NamedTuple):
 
 
 @cache
-def _after(hand: _Hand, throw: int, ace: int, most_throws: int) -> _Hand:
+def _after(hand: _Holding, throw: int, ace: int, most_throws: int) -> _Holding:
     """More throws than the best 21 has are all as good."""
     value = 1 if throw == ace else min(throw, 10)
-    return _Hand(hand.low + value, hand.ace or throw == ace, min(hand.throws + 1, max(2, most_throws)))
+    return _Holding(hand.low + value, hand.ace or throw == ace, min(hand.throws + 1, max(2, most_throws)))
 
 
 @cache
-def _next(hand: _Hand, ace: int, most_throws: int) -> Counter[_Hand]:
+def _next(hand: _Holding, ace: int, most_throws: int) -> Counter[_Holding]:
     return Counter(_after(hand, throw, ace, most_throws) for throw in range(1, 14))
 
 
 @cache
-def _strength(hand: _Hand) -> Strength:
+def _strength(hand: _Holding) -> Strength:
     return BUST if hand.worth > 21 else (hand.worth, hand.throws if hand.worth == 21 else 0)
 
 
 @cache
-def _chances(target: int, ace: int, hand: _Hand) -> tuple[float, float]:
+def _chances(target: int, ace: int, hand: _Holding) -> tuple[float, float]:
     """That a later player beats a total, and that they equal it. Of two 21s, each outcome is taken to be as likely."""
     if hand.worth >= max(target, CAUTIOUS):
         return (1 / 3, 1 / 3) if hand.worth == target == 21 else (target < hand.worth <= 21, hand.worth == target)
@@ -61,7 +61,7 @@ def _chances(target: int, ace: int, hand: _Hand) -> tuple[float, float]:
 
 def _share(mine: Strength, race: Race, ace: int) -> float:
     top = max(mine, race.best)
-    beats, ties = _chances(top[0], ace, _Hand())
+    beats, ties = _chances(top[0], ace, _Holding())
     unbeaten, alone = (1 - beats) ** race.later, (1 - beats - ties) ** race.later
     if mine > race.best:
         return alone + (unbeaten - alone) / race.players
@@ -72,14 +72,14 @@ def advice(throws: Sequence[int], other_half: Strength, calls: Collection[str], 
     most = max(race.best[1], other_half[1]) + 1
     share = cache(lambda strength: _share(strength, race, ace))
 
-    def playing(outcome: Callable[[Strength], float]) -> Callable[[_Hand], float]:
+    def playing(outcome: Callable[[Strength], float]) -> Callable[[_Holding], float]:
         """Gives what a twist is worth, if every later call is the best."""
 
-        def twisting(hand: _Hand) -> float:
+        def twisting(hand: _Holding) -> float:
             return sum(ways * holding(after) for after, ways in _next(hand, ace, most).items()) / 13
 
         @cache
-        def holding(hand: _Hand) -> float:
+        def holding(hand: _Holding) -> float:
             stuck = outcome(_strength(hand)) if hand.throws > 1 else 0
             return stuck if hand.low >= 21 else max(stuck, twisting(hand))
 
@@ -88,13 +88,13 @@ def advice(throws: Sequence[int], other_half: Strength, calls: Collection[str], 
     def beside(first: Strength) -> Callable[[Strength], float]:
         return lambda second: share(max(first, second))
 
-    hand = _Hand()
+    hand = _Holding()
     for throw in throws:
         hand = _after(hand, throw, ace, most)
-    twisting, half = playing(beside(other_half)), _after(_Hand(), throws[0], ace, most)
+    twisting, half = playing(beside(other_half)), _after(_Holding(), throws[0], ace, most)
     worth = {"stick": beside(other_half)(_strength(hand)), "twist": twisting(hand)}
     if "burn" in calls:
-        worth["burn"] = twisting(_Hand())
+        worth["burn"] = twisting(_Holding())
     if "split" in calls:
         worth["split"] = playing(cache(lambda first: playing(beside(first))(half)))(half)
     call = max(worth, key=lambda call: round(worth[call], 9))

@@ -9,10 +9,10 @@ from pathlib import Path
 from hardware import cameras
 from hardware.recordings import Folder
 from hardware.source import Source
-from potboy.cli.main import common
+from potboy.cli import common
 from potboy.cli.read import shown, taught_from
 from potboy.config.settings import V_MEANS, Settings
-from potboy.config.text_file import wording
+from potboy.text import wording
 from vision import images
 from vision.detect.reader import Reader
 from vision.reading import Reading, Request

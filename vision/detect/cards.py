@@ -193,9 +193,9 @@ def detect(judged: list[Corner]) -> list[Detection]:
             None if right >= SURE else Doubt.MAYBE_PIECE if presence < 0.5 else Doubt.UNCLEAR if value else Doubt.UNREAD
         )
         face = _place(corner.face) if corner.face and corner.face.heat > FACE else None
-        crop = corner.index.patch
+        crop, other = corner.index.patch, CARDS[np.argsort(corner.chances)[-2]] if value and doubt else ""
         detections.append(
-            Detection(value, spot.x, spot.y, spot.size, right, doubt, spot.turn, crop, presence, face=face)
+            Detection(value, spot.x, spot.y, spot.size, right, doubt, spot.turn, crop, presence, face=face, other=other)
         )
     return detections
 

@@ -189,6 +189,7 @@ def detection(die: DieReading, frame: tuple[int, ...]) -> Detection:
         crop=mark_patch(sighting, die.top) if teachable else None,
         presence=die.presence,
         mark=die.mark,
+        other=int(np.argsort(die.chances)[-2]) + 1 if die.legible < SURE else "",
     )
 
 
