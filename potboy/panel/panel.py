@@ -46,6 +46,7 @@ class Panel:
         self.ui.go_home()
         self._check_names()
         self.tick(0)
+        self.attendant.stir()  # the loop's clock did not start at 0
 
     def _home(self) -> Dialog:
         """The start, the game in play or the reckoning."""

@@ -60,6 +60,17 @@ def apart(reading: Reading) -> list[Reading]:
     ]
 
 
+def second_guess(question: Question, reading: Reading) -> Roll | Cards | None:
+    """Where one piece alone is unclear, the answer that its next likeliest value would make."""
+    unclear = [one for one in reading.detections if one.doubt and one.value in reading.values]
+    if reading.doubt is not Doubt.UNCLEAR or len(unclear) != 1 or unclear[0].other == "":
+        return None
+    values = list(reading.values)
+    values[values.index(unclear[0].value)] = unclear[0].other
+    verdict = judge(question, replace(reading, values=tuple(values)))
+    return verdict.answer if isinstance(verdict, AskPlayers) and not verdict.refusal else None
+
+
 def judge(question: Question | None, reading: Reading) -> Verdict:
     answer: Roll | Cards
     if isinstance(question, Throw) and reading.request.kind != "cards":

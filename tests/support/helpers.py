@@ -114,14 +114,16 @@ class Said:
 class Bench:
     """The real loop, watcher and reader, with mock pins, pictures from the pack and a clock of its own."""
 
-    def __init__(self, journal=None, settings=None, camera=True, games=GAMES, taught=None, settings_file=None, **loop):
+    def __init__(
+        self, journal=None, settings=None, camera=True, games=GAMES, taught=None, settings_file=None, now=0.0, **loop
+    ):
         self.journal = Journal.at_table(journal) if journal else Journal()
         self.session = Session.resuming(games, self.journal)
         if settings is None:
             settings = load(settings_file, games) if settings_file and settings_file.exists() else Settings()
         self.table = Table(self.session, settings, settings_file)
         self.film, self.voice = simulated_camera.SimulatedCamera(Random(1)), Said()
-        self.now, self.pins = 0.0, MockFactory()
+        self.now, self.pins = now, MockFactory()
         self.pins.reset()  # gpiozero 1.6 shares one set of pins among all factories
         source = (lambda: self.film) if camera else None
         self.loop = Loop(self.table, source, taught_file=taught, voice=self.voice, clock=lambda: self.now, **loop)

@@ -188,6 +188,8 @@ class Phone:
         return self.request("GET", page, headers=headers)
 
     def post(self, page="", headers=None, **fields):
+        if page == "seats" and "arranged" not in fields and (shown := self.get(page)).status == 200:
+            fields["arranged"] = shown.field("arranged")
         form = {"Origin": f"http://{self.url.netloc}", "Content-Type": "application/x-www-form-urlencoded"}
         return self.request("POST", page, urlencode(fields), form | (headers or {}))
 

@@ -9,7 +9,7 @@ from potboy.panel.dialogs.widgets import Turning, picture
 from potboy.panel.ui import Dialog, Do, Key, Ui
 from potboy.play import guest_names
 from potboy.play.draft import Draft
-from potboy.play.judging import Apportion, AskPlayers
+from potboy.play.judging import Apportion, AskPlayers, second_guess
 from potboy.play.referee import Query, Referee, WhichHand, WhoPlayed
 from potboy.play.waiting import ConfirmReason
 from potboy.text import wording
@@ -91,6 +91,13 @@ class Asking(Querying):
     def body(self) -> Pieces:
         return Pieces(self._reading.values, self._die, self._picture)
 
+    def _other_key(self) -> Key:
+        if (other := second_guess(self._query.question, self._reading)) is None:
+            return Key(why=phrase("is it right? If not, enter it by hand"))
+        value = next(new for new, old in zip(other.values, self._reading.values, strict=True) if new != old)
+        label = phrase("No: {guess}", guess=wording.pieces(other.values if self._die else [value], self._die))
+        return Key(label, partial(self._referee.count, self._reading, other, confirmed=True))
+
     def keys(self) -> list[Key]:
         referee, answer, refusal = self._referee, self._verdict.answer, self._verdict.refusal
         unusual = self._query.pending.reason or isinstance(refusal, WrongCount)
@@ -100,7 +107,7 @@ class Asking(Querying):
                 partial(referee.count, self._reading, answer, confirmed=True) if answer else None,
                 why=refusal.reason if refusal else "",
             ),
-            Key(why=phrase("is it right? If not, enter it by hand")),
+            self._other_key(),
             Key(
                 phrase("By hand"),
                 lambda: referee.start_draft(

@@ -71,6 +71,13 @@ def test_a_table_that_is_left_asks_and_then_puts_up_its_sign_and_one_press_bring
         assert bench.page.prompt == "Cat: stick, have it or show?"
 
 
+def test_the_quiet_is_timed_from_the_start_and_not_from_the_machines_boot(tmp_path):
+    write(tmp_path / "j.db", ["roll 1"])
+    with Bench(tmp_path / "j.db", camera=False, now=86_400) as bench:
+        idle(bench, 170)
+        assert bench.ui.at_home and not isinstance(bench.ui.dialog, InnSign)
+
+
 def test_a_new_party_meets_no_debt_and_the_old_night_keeps_its_own():
     with Bench(camera=False) as bench:
         bench.begin("dreidel").see(4)
