@@ -3,6 +3,7 @@
 import base64
 import os
 import shutil
+import time
 from contextlib import contextmanager
 
 from selenium import webdriver
@@ -10,7 +11,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from support.phones import until
 
-WIDTH, HEIGHT = 360, 740
+WIDTH, HEIGHT = 360, 640
 QUIET = """--headless=new --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync
     --disable-component-update --disable-default-apps --disable-domain-reliability --no-pings --no-proxy-server
     --disable-dev-shm-usage --disable-features=AutofillServerCommunication,OptimizationHints,MediaRouter""".split()
@@ -44,7 +45,38 @@ class Browser:
             found?.scrollIntoView({block: 'center'});
             return found"""
         until(lambda: self.run(script, words)).click()
+        self.run("sessionStorage.clear()")  # a person's next tap would come later than ours
         until(lambda: not leaves or self.run("return !window.old && document.readyState == 'complete'"))
+
+    def delay(self, milliseconds):
+        speeds = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        self.driver.execute_cdp_cmd("Network.enable", {})
+        self.driver.execute_cdp_cmd("Network.emulateNetworkConditions", {"latency": milliseconds, **speeds})
+        return self
+
+    def double_tap(self, words, gap):
+        """Twice on one spot, `gap` seconds apart, whatever has come to lie there by then."""
+        script = """const found = [...document.querySelectorAll('button')]
+                .find(one => one.checkVisibility() && one.innerText.includes(arguments[0]));
+            found?.scrollIntoView({block: 'center'});
+            window.old = true, sessionStorage.clear();
+            return found?.getBoundingClientRect()"""
+        box = until(lambda: self.run(script, words))
+        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left", "clickCount": 1}
+        first = time.time()
+        for late in (0, gap):
+            time.sleep(max(0, first + late - time.time()))
+            for kind in ("mousePressed", "mouseReleased"):  # stamped, so that a busy machine cannot widen the gap
+                self.driver.execute_cdp_cmd(
+                    "Input.dispatchMouseEvent", {"type": kind, "timestamp": first + late, **spot}
+                )
+        until(lambda: self.run("return !window.old && document.readyState == 'complete'"))
+
+    def bottom_of(self, selector):
+        """How far down the page it ends."""
+        return self.run(
+            "return document.querySelector(arguments[0]).getBoundingClientRect().bottom + scrollY", selector
+        )
 
     def overflow(self):
         """Whatever reaches past the side of the screen, or of the box that it is set in."""

@@ -3,13 +3,17 @@
 With POTBOY_SCREENSHOTS=FOLDER, every page that is checked is saved there.
 """
 
+import json
 import os
 import zipfile
+from contextlib import ExitStack
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
 import pytest
-from chromium import launched
+from chromium import HEIGHT, launched
 from support.helpers import NAMES
 from support.phones import Tavern, until
 
@@ -107,6 +111,91 @@ def test_a_guest_joins_and_watches_a_pot_won_and_the_keeper_mends_the_throw(tave
     look(keeper, "keeper-table")
 
 
+SCRIPT = [
+    *("join Cat", "call stick", "call stick", "call stick", "cards 2S 3S 4S", "cards 5S 6S 7S", "cards KS QS 9S"),
+    *('join "Red Fox"', 'leave "Red Fox"', "call twist", "call stick", "call stick", "call stick"),
+    *("cards 2H 3H 4H 5H", "cards KH QH 9H", "cards 2D 3D 4D", "leave Bob", "pay Bob Ann 2"),
+]
+
+
+def test_a_whole_night_of_doubled_taps_and_a_restart_gives_the_scripts_ledger(tmp_path, downloads, keeper, potboy):
+    gaps = cycle([0.05, 0.25, 0.5])
+
+    def twice(browser, words):
+        browser.double_tap(words, next(gaps))
+
+    def calls(*names):
+        for name in names:
+            player = tavern.do(lambda bench: (bench.referee.start_round(), bench.night.question.player)[1])
+            asked = f"return document.querySelector('[name=question]')?.value == {tavern.bench.session.version}"
+            until(partial(phones[player].run, asked))
+            twice(phones[player], name)
+
+    def to_a_player(name, words):
+        keeper.tap("Seats"), keeper.tap(name, leaves=False), twice(keeper, words)
+
+    with ExitStack() as stack:
+        phones = {name: stack.enter_context(launched(downloads)).delay(80) for name in NAMES[:3]}
+        stack.callback(lambda: keeper.delay(0).open("about:blank").complaints())  # of the restart
+        with Tavern(journal=tmp_path / "phones.db") as tavern:
+            keeper.delay(80).open(tavern.url(Role.KEEPER) + "seats")
+            for name, phone in phones.items():
+                if name == "Cat":
+                    keeper.sees("Bob", "#askers")
+                    keeper.find("select[name=game]").send_keys("One and")
+                    twice(keeper, "Begin")
+                phone.open(tavern.url(Role.GUEST)).find("#name").send_keys(name)
+                twice(phone, "Ask for a seat")
+            tavern.guest().post(name="Dan")
+            keeper.sees("Dan", "#askers")
+            twice(keeper, "Give a seat"), twice(keeper, "Turn away")
+            calls("Stick", "Stick")
+            address = "127.0.0.1", tavern.guest().url.port
+        with Tavern(address=address, journal=tmp_path / "phones.db") as tavern:
+            calls("Stick")
+            tavern.play("2S 3S 4S", "5S 6S 8S", "KS QS 8D", "stick")
+            keeper.tap("Mend"), twice(keeper, "Take that back"), twice(keeper, "Take that back")
+            tavern.play("KS QS 9S")
+            keeper.tap("Mend"), keeper.tap("Cat: ")
+            for card in ("8S", "7S"):
+                keeper.run(f"document.querySelector('[name=\"{card}\"]').click()")
+            twice(keeper, "See what that changes"), twice(keeper, "Yes")
+            keeper.tap("Seats"), twice(keeper, "Seat a stranger")
+            to_a_player("Red Fox", "Leave the table")
+            to_a_player("Ann", "Move down")
+            assert tavern.standing.present == ("Bob", "Ann", "Cat")
+            to_a_player("Ann", "Move up")
+            for stake in (2, 1):
+                keeper.run("document.querySelector('[name=stake]').value = arguments[0]", stake)
+                twice(keeper, "Play this next")
+                assert tavern.standing.stake == stake
+            calls("Have it", "Stick", "Stick", "Stick")
+            tavern.play("2H 3H 4H 5H", "KH QH 9H", "2D 3D 4D")
+            to_a_player("Bob", "Leave the table")
+            phones["Bob"].sees("Bob pays Ann 2 coins.", "#own")
+            look(phones["Bob"], "guest-leaves")
+            twice(keeper, "That is paid")
+            keeper.tap("Mend"), keeper.tap("Close the night"), twice(keeper, "Yes")
+            phones["Bob"].sees("Bob has paid Ann 2 coins. You are square.", "#own")
+    (tmp_path / "night.txt").write_text("\n".join(SCRIPT))
+    potboy(
+        "play",
+        "one-and-thirty",
+        "--players",
+        "Ann,Bob",
+        "--script",
+        tmp_path / "night.txt",
+        "--journal",
+        tmp_path / "script.db",
+    )
+    by_phone, by_script = (
+        json.loads(potboy("ledger", "--json", "--detail", "--journal", tmp_path / f"{name}.db")[1])
+        for name in ("phones", "script")
+    )
+    for part in ("purses", "payments", "paid", "results"):
+        assert by_phone[part] == by_script[part]
+
+
 def test_a_phone_catches_up_after_a_sleep_or_a_failed_server_and_is_told_of_a_void_link(tavern, guest):
     tavern.begin("dreidel", "Ann", "Bob")
     guest.open(tavern.url(Role.GUEST))
@@ -188,6 +277,13 @@ def test_every_game_fits_with_a_full_table_and_so_do_its_rules_and_its_mend(tave
         said = tavern.do(lambda bench, key=key: play(bench, key))
         guest.open(tavern.url(Role.GUEST)).sees(said)
         look(guest, f"game-{key}")
+        name = tavern.do(lambda bench: (bench.referee.start_round(), bench.night.question.player)[1])
+        guest.tap("I am at the table already", leaves=False), guest.tap(name)
+        tavern.keeper().post("seats", do="grant", player=name)
+        guest.sees(f"It is your turn, {name}.")
+        look(guest, f"turn-{key}")
+        assert guest.bottom_of("#own") <= HEIGHT
+        guest.tap("Rules")
         guest.tap(GAMES[key].title)
         look(guest, f"rules-{key}")
         if key in ("blackjack", "gluckhaus", "maw"):
@@ -199,7 +295,7 @@ def test_every_game_fits_with_a_full_table_and_so_do_its_rules_and_its_mend(tave
 
     tavern.play(Begin(Open((LONG, "Bob", "Cat")), Choose("dreidel")), "3", "4", Seat("Bob", "gone"), Join("Dan"))
     for language in ("de", "fr"):
-        for page in ("", "seats", "mend", "camera", "settings", "downloads", "rules"):
+        for page in ("", "seats", "mend", "nights", "camera", "settings", "downloads", "rules"):
             look(keeper.open(f"{tavern.url(Role.KEEPER)}{page}?language={language}"), f"{language}-{page or 'table'}")
     tavern.play(Close())
     look(guest.open(tavern.url(Role.GUEST)), "reckoning")

@@ -14,17 +14,25 @@ from hardware.network import Hotspot, HotspotError
 from potboy.config import paths
 from potboy.panel import qr_codes
 from potboy.phones import links
+from potboy.phones.host import service
 
 OURS = Hotspot("Potboy inn", "pa:ss;word", "10.42.0.1")
 NMCLI = """#!/bin/sh
-here=${0%/*}
-echo "$*" >>"$here/asked"
-[ -e "$here/no-wifi" ] && { echo "Error: No Wi-Fi device found." >&2; exit 10; }
+# A profile is a file that holds its settings, named by its UUID. The one that is up has a second file.
+cd "${0%/*}"
+shift 2
+for last; do :; done
+ours() { for one in ours-*$1; do [ ! -e "$one" ] || echo "${one%.*}:potboy-hotspot"; done; }
 case "$*" in
-    *"show --active") echo Home; [ ! -e "$here/up" ] || echo potboy-hotspot;;
-    *"wifi hotspot con-name potboy-hotspot "*) : >"$here/up";;
-    *"connection down id potboy-hotspot") /bin/rm "$here/up";;
-    *"--show-secrets"*) printf '%s\\n' 'Potboy inn' 'pa:ss;word' 10.42.0.1/24;;
+    *"TYPE device") echo eth0:ethernet; [ -e no-wifi ] || echo wlan0:wifi;;
+    *"connection show --active") echo 1:Home; ours .up;;
+    *"connection show") echo 1:Home; ours .kept;;
+    "connection add"*) echo "$*" >"ours-$$.kept";;
+    "connection modify uuid"*) echo "$*" >>"$4.kept";;
+    "connection delete uuid"*) /bin/rm "$last.kept";;
+    "connection up uuid"*) [ ! -e asleep ] || { echo "Error: The radio is asleep." >&2; exit 4; }; : >"$last.up";;
+    "connection down uuid"*) /bin/rm "$last.up";;
+    "--show-secrets"*) printf '%s\\n' 'Potboy inn' 'pa:ss;word' 10.42.0.1/24;;
     *) exit 2;;
 esac
 """
@@ -40,10 +48,19 @@ def tools(tmp_path, monkeypatch):
     return folder
 
 
-def test_it_is_started_once_and_stopped_once(tools):
-    assert [network.switch_hotspot(on) for on in (True, True, False, False)] == [OURS, OURS, None, None]
-    asked = (tools / "asked").read_text()
-    assert asked.count("wifi hotspot") == asked.count("connection down") == 1
+def up(tools):
+    return list(tools.glob("*.up"))
+
+
+def test_there_is_one_profile_whatever_the_machine_is_called_and_it_keeps_guests_off_the_cable(tools, monkeypatch):
+    assert network.switch_hotspot(True) == OURS
+    (tools / "ours-spare.kept").touch()
+    monkeypatch.setattr(network.socket, "gethostname", lambda: "renamed")
+    assert network.switch_hotspot(True) == OURS and len(up(tools)) == 1
+    (profile,) = tools.glob("*.kept")
+    for setting in ("wifi.ssid Potboy renamed", "iif wlan0 type prohibit", "connection.autoconnect no"):
+        assert setting in profile.read_text().splitlines()[-1]
+    assert [network.switch_hotspot(False), network.switch_hotspot(False), up(tools)] == [None, None, []]
 
 
 def test_a_failure_gives_its_cause(tools):
@@ -94,16 +111,21 @@ def test_the_menu_starts_it_and_shows_a_code_for_joining_and_it_outlasts_a_resta
         (tools / "no-wifi").touch()
         switch(tavern)
         assert any("No Wi-Fi device found" in line for line in tavern.bench.voice.lines)
+        assert not links.load(paths.phones()).hotspot
         (tools / "no-wifi").unlink()
         code = switch(tavern).body
         assert code.modules == qr_codes.of_link(r"WIFI:T:WPA;S:Potboy inn;P:pa\:ss\;word;;")
         assert "Password: pa:ss;word" in code.lines
-    (tools / "up").unlink()
+    up(tools)[0].unlink()  # a power cut, after which the radio is slow to wake
+    (tools / "asleep").touch()
+    monkeypatch.setattr(service, "HOTSPOT_RETRY", 0.05)
     with Tavern(on=False, camera=False) as tavern:
+        until(lambda: any("The radio is asleep" in line for line in tavern.bench.voice.lines))
+        (tools / "asleep").unlink()
         assert until(lambda: tavern.phones.hotspot) == OURS
         tavern.do(lambda _: tavern.phones.switch(False))
         until(lambda: not links.load(paths.phones()).hotspot)
-        assert not (tools / "up").exists()
+        until(lambda: not up(tools))
 
 
 def test_wifi_is_the_likeliest_address(monkeypatch):
@@ -111,9 +133,10 @@ def test_wifi_is_the_likeliest_address(monkeypatch):
         "lo": "127.0.0.1",
         "docker0": "172.17.0.1",
         "eth0": "192.0.2.2",
+        "wlan2": "169.254.7.7",
         "wlan0": "192.0.2.9",
         "wlan1": ("::1", 0, 0),
     }
     adapters = [SimpleNamespace(name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in found.items()]
     monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: adapters)
-    assert network.addresses() == ["192.0.2.9", "192.0.2.2", "172.17.0.1"]
+    assert network.addresses() == ["192.0.2.9", "192.0.2.2", "172.17.0.1", "169.254.7.7"]

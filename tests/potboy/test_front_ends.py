@@ -71,6 +71,7 @@ EVENING = [
     ),
     Deed("Menu, >Players, Change, >Red Fox, >Use a real, =Dan", seats(do="rename", player="Red Fox", name="Dan")),
     Deed("Menu, >Players, Change, >Ann, >Move, Move on, Sit here", seats(do="down", player="Ann")),
+    Deed("Menu, >Players, Change, >Meg, >Free it", seats(do="free", player="Meg")),
     Deed("Menu, >Players, Change, >Meg, >Sit out", seats(do="out", player="Meg")),
     Deed("Menu, >Players, Change, >Meg, >Play again", seats(do="in", player="Meg")),
     Deed(
@@ -138,7 +139,17 @@ def evening(by_phone):
                 refusal = on_the_phone(tavern.play().keeper(), deed.phone)
             else:
                 refusal = tavern.do(lambda bench, keys=deed.keys: on_the_buttons(bench, keys))
-            yield tavern.do(lambda bench: (bench.night.last, bench.night.standing, bench.table.settings)), refusal
+            yield (
+                tavern.do(
+                    lambda bench: (
+                        bench.night.last,
+                        bench.night.standing,
+                        bench.table.settings,
+                        list(bench.table.requests.owned),
+                    )
+                ),
+                refusal,
+            )
         assert settings.load(paths.settings(), GAMES) == Settings(odds=True, d13="d20")
 
 
@@ -150,7 +161,7 @@ def kinds(command=commands.Command):
 def test_every_command_gives_the_same_night_and_the_same_refusals_on_the_buttons_and_the_phone(monkeypatch):
     ServerThread.install(monkeypatch)
     nights, acted = [], set()
-    for owner in (commands.Command, commands.ChangeSettings):
+    for owner in (commands.Command, commands.ChangeSettings, commands.FreeSeat):
         monkeypatch.setattr(
             owner, "act", lambda self, *given, act=owner.act: acted.add(type(self)) or act(self, *given)
         )
@@ -180,7 +191,7 @@ def test_a_check_and_a_preview_change_nothing():
             "The seats are now Bob, Cat and Ann.": commands.MoveSeat("Ann", -1),
             "Bob has paid Ann 1 coin.": commands.RecordPayment((Payment("Bob", "Ann", 1),)),
             "5 coins each to play.": commands.ChooseGame("maw", 5),
-            "Ann: 2 becomes -1.": commands.MendInput(origin, Roll((1,))),
+            "“Ann: gimel” becomes “Ann: nun”.": commands.MendInput(origin, Roll((1,))),
             "Ann: gimel": commands.TakeBack(),
         }
         assert [str(command.preview(table, table.words)[0]) for command in previews.values()] == list(previews)

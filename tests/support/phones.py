@@ -65,7 +65,8 @@ class ServerThread(threading.Thread):
 class Tavern:
     """A `Bench` whose loop runs on a thread of its own, which alone may touch it: hence `do`."""
 
-    def __init__(self, on=True, **bench):
+    def __init__(self, on=True, address=LOOPBACK, **bench):
+        self._address = address
         self._jobs, self._thread = SimpleQueue(), threading.Thread(target=self._run, daemon=True)
         self.bench = None
         self._thread.start()
@@ -74,7 +75,7 @@ class Tavern:
     def _build(self, on, options):
         bench = Bench(settings_file=paths.settings(), taught=paths.taught(), **options)
         self.phones = bench.loop.connect_phones(paths.phones())
-        self.phones.address = LOOPBACK
+        self.phones.address = self._address
         self.phones.resume()
         if on and not self.phones.on:
             self.phones.switch(True)
@@ -192,6 +193,18 @@ class Phone:
             fields["arranged"] = shown.field("arranged")
         form = {"Origin": f"http://{self.url.netloc}", "Content-Type": "application/x-www-form-urlencoded"}
         return self.request("POST", page, urlencode(fields), form | (headers or {}))
+
+    def upload(self, page, content):
+        body = (
+            b'--x\r\nContent-Disposition: form-data; name="backup"; filename="b.zip"\r\n\r\n%s\r\n--x--\r\n' % content
+        )
+        form = {"Origin": f"http://{self.url.netloc}", "Content-Type": "multipart/form-data; boundary=x"}
+        return self.request("POST", page, body, form)
+
+    def follow(self, tavern):
+        """To the port that the table has after a restart."""
+        self.url = self.url._replace(netloc=tavern.guest().url.netloc)
+        return self
 
     def live(self):
         return Live(self._send("GET", "live", None, {}))

@@ -77,12 +77,13 @@ class Mending(Dialog):
 
 
 class Previewing(Pages):
-    """What a mend would do to each purse, and what it would drop. Yes is out of a double tap's way."""
+    """What a mend would do to each purse, and what it would drop."""
 
-    snapshot = True
+    snapshot = decides = True
 
     def __init__(self, ui: Ui, mend: MendInput, prompt: Text) -> None:
-        super().__init__(ui, mend.query, mend.preview(ui.table, ui.words))
+        what, *changes = mend.preview(ui.table, ui.words)
+        super().__init__(ui, mend.query, [what, *changes] if mend.swap else changes)  # or the prompt says what
         self._mend, self.prompt = mend, prompt
 
     def keys(self) -> list[Key]:

@@ -3,7 +3,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from support.helpers import NAMES, STICK, TWIST, Bench, answer, played
+from support.helpers import NAMES, SPLIT, STICK, TWIST, Bench, answer, played
 
 from games.engine.actions import Choose, Close, Open, Refused, Roll, Seat, Void
 from games.engine.check import accounted_for
@@ -131,6 +131,11 @@ def test_the_panel_shows_each_purse_and_what_is_dropped_before_it_mends(tmp_path
             bench.see(face)
         bench.key("Mend")
         bench.press(TWIST, STICK)
+        for drive in [bench.pin(SPLIT).drive_low, bench.pin(SPLIT).drive_high] * 2:  # shin, where Yes then comes
+            drive()
+            bench.wait(0.1)
+        assert bench.night.purses["Cat"] == 4
+        bench.key("No")
         bench.enter(4)  # Bob's nun was a gimel
         assert bench.page.body.paragraphs == (
             "1 later input no longer fits, and will be dropped.",
@@ -140,9 +145,6 @@ def test_the_panel_shows_each_purse_and_what_is_dropped_before_it_mends(tmp_path
             "Dropped: Cat: gimel.",
         )
         assert bench.page.prompt == "Change “Bob: nun” to gimel?"
-        bench.press(STICK)  # a double tap says no
-        assert bench.night.purses["Cat"] == 4
-        bench.press(STICK)
         bench.key("Yes")
         assert bench.night.purses["Bob"] == 4 and "Put right" in bench.page.news
     with Bench(tmp_path / "j.db", camera=False) as bench:

@@ -97,6 +97,7 @@ def test_those_for_whom_a_game_has_no_room_watch_and_then_return():
 )
 def test_a_leaver_settles_with_the_largest_opposite_balance_first(purses, dues):
     now = standing.opened(Open(NAMES[:4], buy_in=10))
+    now.seats["Ann"] = "gone"
     held = {name: 10 + coins for name, coins in zip(NAMES, purses, strict=False)}
     assert standing.dues(now, held, "Ann") == tuple(Payment(*due) for due in dues)
 

@@ -12,6 +12,7 @@ from games.engine.actions import Cards, Join, Roll
 from hardware import speakers
 from potboy.config.settings import Settings
 from potboy.panel import touching
+from vision.reading import Detection, Doubt
 
 
 def heard(bench, inputs):
@@ -61,6 +62,21 @@ def test_with_a_camera_the_buttons_go_back_to_calls_after_one_entry():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "found", "label", "counted"),
+    [
+        ("gluckhaus", [(3, None, ""), (5, Doubt.UNCLEAR, 4)], "No: 3 and 4", Roll((3, 4))),
+        ("maw", [("9S", Doubt.UNCLEAR, "6S")], "No: six of spades", Cards(("6S",))),
+    ],
+)
+def test_a_doubtful_reading_offers_its_second_value_on_a_button(game, found, label, counted):
+    with Bench(camera=False) as bench:
+        seen = tuple(Detection(value, 0, 0, 60, 0.6, doubt, other=other) for value, doubt, other in found)
+        bench.begin(game).see(*(one.value for one in seen), sure=False, detections=seen)
+        bench.key(label)
+        assert bench.night.last.action == counted
+
+
 def test_the_presses_are_within_their_targets():
     from benchmarks import pace
 

@@ -72,7 +72,7 @@ def test_a_table_that_is_left_asks_and_then_puts_up_its_sign_and_one_press_bring
 
 
 def test_the_quiet_is_timed_from_the_start_and_not_from_the_machines_boot(tmp_path):
-    write(tmp_path / "j.db", ["roll 1"])
+    write(tmp_path / "j.db", ["1"])
     with Bench(tmp_path / "j.db", camera=False, now=86_400) as bench:
         idle(bench, 170)
         assert bench.ui.at_home and not isinstance(bench.ui.dialog, InnSign)
@@ -119,7 +119,7 @@ def test_the_coach_comes_back_for_a_newcomer():
 def test_the_code_guards_what_is_the_keepers(path):
     with Bench(camera=False) as bench:
         phones = bench.loop.connect_phones()
-        phones.address, phones.tend = ("127.0.0.1", 8021), lambda: None  # so no server is started
+        phones.address, phones.tend = ("127.0.0.1", 0), lambda: None  # so no server is started
         bench.table.code.set("12341")
         bench.choose(*path)
         assert bench.page.title == "The keeper's code"
@@ -130,13 +130,13 @@ def test_the_code_guards_what_is_the_keepers(path):
         assert bench.page.title != "The keeper's code" and not bench.ui.at_home
         bench.ui.go_home()
         bench.choose(*path)
-        assert bench.page.title == "The keeper's code"
+        assert bench.page.title == ("Phones" if phones.on else "The keeper's code")  # the guests' code is anyone's
 
 
 def test_the_keepers_link_needs_a_code_and_showing_the_guests_leaves_no_door_open():
     with Bench(camera=False) as bench:
         phones = bench.loop.connect_phones()
-        phones.address, phones.tend = ("127.0.0.1", 8021), lambda: None
+        phones.address, phones.tend = ("127.0.0.1", 0), lambda: None
         bench.choose("Phones")
         bench.key("Options")
         bench.choose("Show the keeper's link")

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 import pygame
 import pytest
-from support.helpers import FIXTURES, POTBOY, ROOT, environment
+from support.helpers import FIXTURES, POTBOY, ROOT, TWIST, environment
 from support.phones import PATIENCE, Phone, ServerThread, Tavern, until
 
 from display.screen.painter import paint
@@ -53,12 +53,13 @@ def test_phones_are_off_until_the_menu_shows_a_code_and_the_keepers_is_shown_onl
         guest = tavern.guest()
         assert shows(tavern, Role.GUEST) and "Ask for a seat" in guest.get().text
         tavern.do(lambda bench: (bench.key("Options"), bench.choose("Show the keeper's link")))
+        tavern.do(lambda bench: bench.press(*[TWIST] * 10))  # a new code, twice
         assert shows(tavern, Role.KEEPER)
         tavern.do(lambda bench: (setattr(bench, "now", bench.now + 60), bench.wait(0.1)))
         assert tavern.bench.page.prompt == "Ann, spin."
         line = tavern.phones.server
         tavern.do(lambda bench: (bench.key("Menu"), bench.choose("Phones: on"), bench.key("Options")))
-        tavern.do(lambda bench: bench.choose("Switch phones off"))
+        tavern.do(lambda bench: (bench.press(*[TWIST] * 5), bench.choose("Switch phones off")))
         line.process.wait(PATIENCE)
         with pytest.raises(ConnectionRefusedError):
             guest.get()

@@ -61,7 +61,7 @@ def test_the_buttons_can_give_a_seat_or_turn_a_guest_away(tavern):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "why"),
-    [(" ", "Type a name first"), ("ANN", "is called ANN already"), ("x" * 200, "name"), ("a\0b", "name")],
+    [(" ", "Type a name first"), ("\u3164", "name"), ("x" * 200, "name"), ("a\0b", "name")],
 )
 def test_what_is_no_name_is_refused_with_the_reason(tavern, name, why):
     page = tavern.guest().post(name=name)

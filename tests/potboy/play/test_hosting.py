@@ -116,7 +116,7 @@ def test_dublets_asks_which_two_and_the_rest_return(bench):
 
 def test_a_strangers_name_emblem_and_seat_can_be_changed_and_only_real_names_are_remembered(bench):
     bench.seat_strangers(3)
-    bench.choose("Dreidel", "Play")
+    bench.choose("Dreidel")
     bench.see(3)
     bench.menu("Players")
     bench.key("Change")
@@ -461,7 +461,7 @@ def test_an_evening_of_strangers_by_pins_and_film(tmp_path):
         bench.throw(9, 5)  # together, for Green Oak, who sat down on the dealer's left
         bench.throw(7)  # before the call
         bench.key("Twist")
-        assert bench.page.news == "Green Oak has 21. That throw came before the call."
+        assert bench.page.news == "Green Oak has 21. That throw came before the call. To beat: 21, from Green Oak."
         bench.menu("Someone leaves", "Red Fox")
         bench.menu("Seat a newcomer")
         for _ in range(3):

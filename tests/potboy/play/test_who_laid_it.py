@@ -185,7 +185,6 @@ def test_hands_that_are_read_all_at_once_stay_apart_unless_the_players_say_that_
         bench.see(*cards, detections=found)
         assert bench.page.body.items == cards[:3]
         pick(bench, " ".join(cards))
-        bench.key("Count it")
         assert laid(bench) == [("Bob", *cards)]
 
 

@@ -102,15 +102,16 @@ function outline(form) {
   for (const [name, value] of Object.entries(sides)) document.getElementById("outline").setAttribute(name, value);
 }
 
-// The second tap of a double may land on the next page, or on the next question's buttons. It sends no form.
+// The second tap of a double may land on the next page, or on the next question's buttons. It does nothing.
 // This script runs before the page is drawn, so that no tap gets in first.
 document.addEventListener("click", (event) => {
   const control = event.target.closest("a, button");
   if (!control || !event.detail) return;
   const [when, x, y] = JSON.parse(sessionStorage.tap ?? "[0, 0, 0]");
-  const doubled = Date.now() - when < DOUBLE_TAP && Math.hypot(event.clientX - x, event.clientY - y) < FINGER;
-  if (doubled && control.matches("button")) event.preventDefault();
-  else sessionStorage.tap = JSON.stringify([Date.now(), event.clientX, event.clientY]);
+  const now = performance.timeOrigin + event.timeStamp; // when the finger came down, however slow the phone is
+  const doubled = now - when < DOUBLE_TAP && Math.hypot(event.clientX - x, event.clientY - y) < FINGER;
+  if (doubled) event.preventDefault();
+  else sessionStorage.tap = JSON.stringify([now, event.clientX, event.clientY]);
 });
 
 document.addEventListener("DOMContentLoaded", () => {
