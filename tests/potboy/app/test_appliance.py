@@ -240,6 +240,8 @@ def test_the_guide_runs_from_aim_to_a_trial_throw():
         bench.press(STICK)
         assert "Did you hear" in bench.page.prompt and "This is Potboy" in bench.voice.lines[-2]
         bench.press(STICK, BURN, SPLIT, TWIST, STICK)
+        assert bench.page.title.endswith("The keeper's code")
+        bench.key("Next")
         bench.throw(5)
         assert bench.page.body.items == (5,)
         bench.key("Finish")
@@ -369,7 +371,7 @@ def test_a_night_is_set_up_and_played_by_touch_alone():
 
         def touch(start, dx=0.0, dy=0.0):
             written = paint(pygame.Surface((800, 480)), bench.page).written
-            x, y = next(place.center for text, place, _ in written if text.startswith(start))
+            x, y = min((len(text), place.center) for text, place, _ in written if text.startswith(start))[1]
             for kind, far in ((pygame.FINGERDOWN, 0), (pygame.FINGERUP, 1)):
                 at = {"x": x / 800 + dx * far, "y": y / 480 + dy * far}
                 pygame.event.post(pygame.event.Event(kind, touch_id=1, finger_id=1, **at))

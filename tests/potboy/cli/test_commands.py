@@ -143,7 +143,8 @@ def test_what_format_2_stored_opens_whole(potboy, tmp_path):
     stored = shutil.copytree(FIXTURES / "formats" / "2", tmp_path / "2")
     for night, line in enumerate((stored / "ledger.jsonl").read_text().splitlines(), 1):
         out = potboy("ledger", "--journal", stored / "journal.db", "--json", "--detail", "--night", night)[1]
-        assert json.loads(out) == json.loads(line)
+        then, added = json.loads(line), ["Ann: heh was added afterwards."] * (night == 2)  # which was not listed then
+        assert json.loads(out) == then | {"corrections": added + then["corrections"]}
     with Bench(stored / "journal.db", camera=False) as bench:
         assert bench.page.prompt == "Ann, play a card." and bench.journal.counts("d6") == [0, 0, 0, 0, 1, 0]
         assert bench.journal.picture(bench.session.recent(2)[1].origin)
@@ -166,3 +167,17 @@ def test_what_format_3_stored_opens_whole(potboy, tmp_path):
         assert bench.journal.tail(1)[-1].standing.emblems["Zoë"] == "blue bell"
     purses = json.loads(potboy("replay", stored / "recording", "--json")[1])["purses"]
     assert purses == {"Red Fox": -3, "Zoë": 4, "Gold Key": -2, "Green Oak": -2}
+
+
+@pytest.mark.parametrize("only", ["journal.db", "journal.db.copy"])
+def test_what_format_4_stored_opens_whole_from_either_copy(potboy, tmp_path, only):
+    sample = FIXTURES / "formats" / "4"
+    shutil.copy(sample / only, tmp_path)
+    with Bench(tmp_path / "journal.db", camera=False) as bench:
+        assert bench.page.prompt == "Zoë, lay your face-up card." and list(bench.table.requests.owned) == ["Zoë"]
+        assert bench.night.standing.match == {"Zoë": 3, "Bob": 5}
+    for night, line in enumerate((sample / "ledger.jsonl").read_text().splitlines(), 1):
+        out = potboy("ledger", "--journal", tmp_path / "journal.db", "--json", "--detail", "--night", night)[1]
+        assert json.loads(out) == json.loads(line)
+    recording = shutil.copytree(sample / "recording", tmp_path / "recording")
+    assert json.loads(potboy("replay", recording, "--json")[1])["purses"] == {"Ann": 1, "Bob": 3, "Zoë": 1}

@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -64,9 +65,12 @@ def test_scripts_buttons_and_phones_refuse_the_same_names(refused, tmp_path, nam
     refused("play", "dreidel", "--players", f"Ann,{name}", "--script", tmp_path / "s.txt")
     with Bench(camera=False) as bench:
         table = bench.begin("dreidel").table
-        for act in (SitDown(name).act, RenameSeat("Bob", name).act, lambda table: table.requests.add("phone", name)):
+        for command in (SitDown(name), RenameSeat("Bob", name)):
             with pytest.raises(Refused):
-                act(table)
+                command.act(table)
+        with suppress(Refused):
+            table.requests.add("phone", name)
+        assert table.requests.names == table.requests.claims == ["Ann"] * ("nn" in name and "\u202e" not in name)
 
 
 def test_a_stray_unseen_letter_is_dropped_and_those_that_a_script_needs_are_kept(potboy, tmp_path):

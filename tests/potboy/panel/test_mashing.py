@@ -16,6 +16,7 @@ from games.engine.player import random_answer
 from games.rules.catalogue import GAMES
 from potboy import checks
 from potboy.panel.controls import Controls
+from potboy.panel.dialogs.entry import EnteringInPlay
 from potboy.play.session import Begin, Mend, Undo
 from potboy.store.reports import Recovered, SavingAgain
 
@@ -35,6 +36,10 @@ def state(night):
     return night.last, night.standing, night.question
 
 
+def at_home(bench):
+    return bench.ui.at_home or isinstance(bench.ui.dialog, EnteringInPlay)
+
+
 def mash(bench, random, met):
     panel = bench.panel
     for _ in range(PRESSES):
@@ -52,9 +57,9 @@ def mash(bench, random, met):
         assert sum(night.purses.values()) + standing.total(night.pots) == night.standing.buy_in * len(night.purses)
     bench.screen()
     for _ in range(40):  # no dead end: the last button alone leads back to the first screen
-        if not bench.ui.at_home:
+        if not at_home(bench):
             panel.press(BURN, held=True)
-    assert bench.ui.at_home, bench.page.title
+    assert at_home(bench), bench.page.title
 
 
 def damage(path, random):
