@@ -151,13 +151,12 @@ def _words(canvas: Canvas, area: Rect, page: Page) -> Rect:
         elif festive:
             ribbon = band[0].unionall(band).inflate(16, 4).move(0, -1)
             canvas.art(tavern.ribbon(*ribbon.size), ribbon)
-    size = line if canvas.roomy else EM
+    size = line if canvas.roomy else EM  # only a name is so long as to fill a line by itself
     for place, (words, is_news) in zip(places, told, strict=False):
-        canvas.text(words, place.inflate(-inset, 0), ink if is_news else COACH, "centerx")
+        canvas.text(words, place.inflate(-inset, 0), ink if is_news else COACH, "centerx", name=" " not in words)
     for place, words in zip(places[len(told) :], prompt, strict=True):
-        canvas.text(
-            words, place, INK if festive else GOLD, "centerx", size + 4 if len(prompt) == 1 and used < count else size
-        )
+        larger = 4 * (len(prompt) == 1 and used < count)
+        canvas.text(words, place, INK if festive else GOLD, "centerx", size + larger, name=" " not in words)
     return above
 
 

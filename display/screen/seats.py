@@ -68,6 +68,10 @@ def seat(canvas: Canvas, area: Rect, scene: Scene, name: str, active: bool, spar
         badge = badge.inflate(0, -12)
         canvas.text(name, label, ink, size=size, name=True)
         purse(canvas, amount, scene, name, "left")
+    elif area.width - spare < NAMED and canvas.page(2):  # the name takes turns with the shield and the purse
+        canvas.text(name, inside, ink, name=True)
+        canvas.accounts[Purse(name)] = canvas.pixels(inside).center
+        return rest
     elif area.width - spare < NAMED:
         badge, amount = split(inside, left=min(area.height * 3 // 4, inside.width // 3))
         badge = badge.inflate(0, -4)
@@ -101,10 +105,10 @@ def lines(area: Rect, count: int, tallest: int = 130) -> list[Rect]:
 def bench(
     canvas: Canvas, sides: Sequence[Rect], scene: Scene, active: str, order: Sequence[str] = ()
 ) -> list[tuple[Rect, str]]:
-    """Each one's place, down the `sides`. Those are halved if that holds more, and leaves room for names."""
+    """Each one's place, down the `sides`. Those are halved if they would not hold everyone."""
     sides = [side.inflate(0, 6) if side.height * len(sides) < ROW * len(scene.purses) else side for side in sides]
     room = max(1, sides[0].height // ROW)
-    if len(scene.purses) > room * len(sides) and sides[0].width >= 2 * NAMED:
+    if len(scene.purses) > room * len(sides):
         sides = [half.inflate(-2, 0) for side in sides for half in columns(side, 2)]
     names = shown(canvas, scene, room * len(sides), active, order)
     down = -(-len(names) // len(sides))

@@ -83,7 +83,7 @@ def _at_table(args: Namespace, opening: Open, choice: ChooseGame, language: word
 
     def prepare(loop: Loop) -> None:
         _take_up(loop.table, args, opening, choice)
-        loop.panel.tick(0)  # it shows a night that has been taken up from the journal
+        loop.panel.refresh()  # it shows a night that has been taken up from the journal
         sessions.append(loop.table.session)
 
     table.run(args, prepare)

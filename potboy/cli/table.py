@@ -116,7 +116,7 @@ def run(args: Namespace, prepare: Callable[[Loop], object] | None = None) -> int
                 instead = phrase("Keys 1 to 4 and the on-screen labels stand in for the buttons.")
                 _report(loop, Component.BUTTONS, [no_buttons, instead], system.is_service())
             session.journal.back_up()
-            loop.panel.tick(0)  # so that the first frame has its order
+            loop.panel.refresh()  # so that the first frame has its order
             if cameras.is_live(source):
                 loop.camera.keep_pose(paths.camera_pose())
             if replaced:

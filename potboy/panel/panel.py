@@ -45,8 +45,7 @@ class Panel:
         table.session.listeners.append(self._night_changed)
         self.ui.go_home()
         self._check_names()
-        self.tick(0)
-        self.attendant.stir()  # the loop's clock did not start at 0
+        self.refresh()
 
     def _home(self) -> Dialog:
         """The start, the game in play or the reckoning."""
@@ -147,6 +146,12 @@ class Panel:
             dialog.remind(not_counted([observation.reading]))
         else:
             self.ui.warn(not_counted([observation.reading]))
+
+    def refresh(self) -> None:
+        """For before the loop runs, when there is no time to tell."""
+        with self.guard():
+            self._tend(self.ui.now)
+        self._catch_up()
 
     def tick(self, now: float) -> None:
         self.ui.now = now

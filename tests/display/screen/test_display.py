@@ -65,7 +65,7 @@ def test_every_game_is_legible_with_a_full_table_of_long_names(key, size):
         bench.begin(key, LONG[: GAMES[key].seats[1]])
         while not bench.night.standing.rounds:
             bench.session.take(players.answer(bench.night))
-            if bench.session.version % 9 == 0 or bench.night.standing.rounds:
+            if len(bench.night.steps) % 9 == 0 or bench.night.standing.rounds:
                 assert_legible(bench.page, size)
 
 
@@ -92,6 +92,8 @@ def test_everyone_at_a_full_table_is_in_sight_at_once(scenes, size):
         if name.endswith("-middle"):
             accounts = paint(pygame.Surface(size), page).accounts
             assert all(Purse(player) in accounts for player, _ in page.body.purses), name
+            shown = " ".join([*words(page, size), *words(page, size, beat=1)])
+            assert all(player[:3] in shown for player, _ in page.body.purses), name
 
 
 @pytest.mark.parametrize("size", gallery.SIZES.values())
@@ -255,7 +257,7 @@ def test_the_table_runs_in_a_real_window(tmp_path):
             text=True,
         )
         try:
-            # A click on By hand, then the keys for Less and Enter: a gimel.
+            # A click on By hand, then the fourth key: a gimel.
             subprocess.run(
                 "xdotool search --sync --onlyvisible --class . sleep 1 "
                 "mousemove --window %1 500 420 sleep 0.5 click 1 sleep 1".split(),
@@ -263,9 +265,7 @@ def test_the_table_runs_in_a_real_window(tmp_path):
                 check=True,
                 timeout=60,
             )
-            subprocess.run(
-                "xdotool key 3 sleep 0.5 key 1 sleep 0.5 key Escape".split(), env=env, check=True, timeout=60
-            )
+            subprocess.run("xdotool key 4 sleep 0.5 key Escape".split(), env=env, check=True, timeout=60)
             assert '"purses": {"Ann": 1, "Bob": -1}' in table.communicate(timeout=30)[0]
         finally:
             table.kill()

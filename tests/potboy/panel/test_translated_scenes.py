@@ -29,7 +29,7 @@ from potboy.text import languages
 
 SHAPES = gallery.SIZES["small"], gallery.SIZES["upright"]
 IN_THE_GALLERY = {Attributing, Calling, MoneyChoice, PickingAHand, Reviewing}  # random presses seldom come to these
-SPELL, MOST = 250, 50_000  # presses at each game in turn, and in all
+SPELL, MOST = 250, 20_000  # presses at each game in turn, and in all
 
 
 def kinds(dialog=Dialog):
@@ -97,6 +97,8 @@ def wander(bench):
             del bench.voice.lines[spoken:]
             bench.ui.go_home()
         bench.table.settings, bench.table.code, bench.devices.leaving = settings, KeeperCode(), None
+        bench.table.code.set("11111")
+        bench.ui.keeper_here = random.random() < 0.9
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from support.helpers import FIXTURES, ROOT, SPLIT, STICK, TWIST, Bench, environment
+from support.helpers import FIXTURES, ROOT, SPLIT, Bench, environment
 
 from games.rules.catalogue import GAMES
 from potboy.panel.dialogs import menus
@@ -122,7 +122,8 @@ def test_a_new_recording_holds_what_presses_meant_so_a_changed_menu_cannot_spoil
     with Bench(camera=False) as bench:
         bench.begin("dreidel")
         recorder = bench.loop.record(tmp_path / "take")
-        bench.press(SPLIT, TWIST, TWIST, STICK)
+        bench.press(SPLIT, SPLIT)
+        bench.key("Cancel")
         bench.see(4, sure=False)
         bench.key("Yes")
         bench.key("Mend")

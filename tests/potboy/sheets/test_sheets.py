@@ -57,7 +57,7 @@ def house_game(title, text):
 def test_every_game_has_two_full_pages_in_our_type_at_18_points_or_more(language, paper, size):
     settings = Settings(language=language, paper=paper)
     found, say = pages(sheets.pdf(list(GAMES.values()), settings)), settings.wording.say
-    assert len(found) == 1 + 2 * len(GAMES) + 3
+    assert len(found) == 1 + 2 * len(GAMES) + 4
     for page in found:
         assert (round(page.mediabox.width), round(page.mediabox.height)) == size
         assert all(face.endswith(styles.FACE) and points >= 18 for _, face, points, _, _ in runs(page))
