@@ -93,7 +93,7 @@ def _header(canvas: Canvas, area: Rect, page: Page) -> Rect:
     title, status = (
         rows(line, 2) if canvas.narrow else split(line, left=-widths[0] - max(widths[1], 150 if page.pot else 0))
     )
-    pot, camera = split(status, left=widths[0])
+    pot, camera = split(status, left=min(widths[0], status.width * widths[0] // sum(widths)))
     canvas.text(page.title, title, GOLD, size=height - 4)
     canvas.text(stakes, pot, INK, "left" if canvas.narrow else "right")
     canvas.text(page.camera, camera, FADED, "right")

@@ -8,8 +8,9 @@ import numpy as np
 from vision.watch.details import AROUND
 from vision.watch.pictures import Snapshot
 
-BEFORE, AFTER = 0.45, 0.15  # seconds about its coming to rest in which movement tells of it
-PLAIN = 0.6  # of the mean of unit vectors, the length at which they agree on a direction
+BEFORE, AFTER = 0.3, 0.15  # seconds about its coming to rest in which movement tells of it
+PLAIN = 0.5  # of the mean of unit vectors, the length at which they agree on a direction
+REACH = 3  # the power of its distance by which movement counts: an arm reaches far, where a stray hand stays near
 
 
 def bearing(history: Sequence[Snapshot], x: float, y: float, length: float, since: float) -> int | None:
@@ -26,8 +27,7 @@ def bearing(history: Sequence[Snapshot], x: float, y: float, length: float, sinc
         trail = (np.isin(labels, labels[trail > 0]) & (labels > 0)).view(np.uint8)
         rows, columns = np.nonzero(trail)
         offsets = (top - rows) + 1j * (columns - left)
-        ways.append(np.exp(1j * np.angle(offsets[np.abs(offsets) > radius])))
+        ways.append(offsets[np.abs(offsets) > radius])
     every = np.concatenate([np.zeros(0), *ways])
-    if not len(every) or abs(every.mean()) < PLAIN:
-        return None
-    return round(float(np.angle(every.mean(), deg=True))) % 360
+    way = np.average(every / np.abs(every), weights=np.abs(every) ** REACH) if len(every) else 0
+    return round(float(np.angle(way, deg=True))) % 360 if abs(way) >= PLAIN else None
