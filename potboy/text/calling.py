@@ -6,7 +6,7 @@ from display.audio.mixer import Line
 from games.engine import events
 from games.engine.actions import CALLS, kind_name
 from games.engine.coins import Direction
-from games.engine.events import Event, Why
+from games.engine.events import Event, Why, WhyNot
 from games.engine.night import Night
 from games.engine.question import Choice, Lay, Throw
 from games.engine.words import Coins, Text, listed, phrase, plural
@@ -45,6 +45,8 @@ def _said(event: Event, night: Night, words: Wording, brief: bool) -> Iterator[T
             yield from _hand_begun(event, night)
         case events.Remark():
             yield event.words
+        case events.PotStays(WhyNot.DRAW):
+            yield phrase("A draw. The pot stays.")
         case _ if not brief:
             yield words.event(event)
         case events.Totalled(_, low, high):
@@ -64,10 +66,8 @@ def _said(event: Event, night: Night, words: Wording, brief: bool) -> Iterator[T
 def _wins(wins: Sequence[events.Won]) -> Iterator[Text]:
     """The screen has the reasons. These must be over before the next round is under way."""
     if len(wins) == 1:
-        won, total = wins[0], wins[0].why in (Why.TOTAL, Why.ELDER_HAND, Why.THIRTY_ONE, Why.ELDER_THIRTY_ONE)
-        line = phrase("{player} wins {coins} with {count}.") if total else phrase("{player} wins {coins}.")
-        line = phrase("{player} takes the bone.") if won.why is Why.BONE else line
-        yield line.filled(player=won.player, coins=Coins(won.coins), count=won.number)
+        line = phrase("{player} takes the bone.") if wins[0].why is Why.BONE else phrase("{player} wins {coins}.")
+        yield line.filled(player=wins[0].player, coins=Coins(wins[0].coins))
     elif wins:
         first, *rest = [
             (name, sum(one.coins for one in wins if one.player == name))
