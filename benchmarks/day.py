@@ -26,6 +26,7 @@ from potboy.config.settings import Settings
 from potboy.panel.devices import Leaving
 from potboy.panel.dialogs.asking import Querying
 from potboy.panel.dialogs.choosing import Casting
+from potboy.panel.dialogs.entry import EnteringInPlay
 from potboy.panel.dialogs.home import Reckoning
 from potboy.panel.dialogs.playing import Playing
 from potboy.panel.dialogs.sign import InnSign
@@ -81,7 +82,9 @@ class Party:
         while isinstance(hands.ui.dialog, Casting):
             hands.press(0)
         now = hands.session.night.standing
-        assert isinstance(hands.ui.dialog, Playing) and len(now.people) == self.size, hands.panel.page()
+        assert isinstance(hands.ui.dialog, Playing | EnteringInPlay) and len(now.people) == self.size, (
+            hands.panel.page()
+        )
         assert set(now.purses.values()) == {now.buy_in} and not (now.paid or now.pots), "another party's debt"
         return presses
 
