@@ -1,5 +1,6 @@
 """What the camera is asked for, and what it reports."""
 
+import math
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -63,6 +64,11 @@ class Detection:
     face: tuple[float, float, float] | None = None  # the middle and length of an index's card, if that was found
     bearing: int | None = None  # towards whoever laid a card, in degrees clockwise from the picture's top
     other: Value = ""  # the next likeliest value, where the first is in doubt
+
+    @property
+    def whole(self) -> bool:
+        """Whether it is a card's whole face, and no index."""
+        return self.face is not None and math.dist(self.face[:2], (self.x, self.y)) < self.size / 4
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.detect import calibration, indices, inspector, lettering
+from vision.detect import calibration, indices, inspector, lettering, oblongs, pips
 from vision.detect.calibration import SURE, Clues, logit
 from vision.detect.faces import face_patch, pictured
 from vision.detect.finder import Spot
 from vision.detect.indices import Index
+from vision.detect.oblongs import Oblong
 from vision.detect.taught import Taught
 from vision.labels import CARDS, Array
 from vision.reading import Detection, Doubt, Reading, Request
@@ -206,6 +207,20 @@ def _beside_its_face(image: Array, index: Index, faces: list[Spot]) -> Index:
     return index
 
 
+def _whole(image: Array, face: Spot, taught: Taught | None, indexed: bool) -> Detection:
+    """A card as read by its pips, or by a taught picture of its face. An `indexed` court may bear a single pip."""
+    by_pips = pips.read(image, face) if isinstance(face, Oblong) and not indexed else None
+    name, sure = (taught or Taught()).name_face(image, face, by_pips)
+    confidence, doubt = (1.0, None) if sure else (0.5, Doubt.UNCLEAR) if name else (0.0, Doubt.UNREAD)
+    size, crop = face.size / INDICES_A_FACE, face_patch(image, face)
+    return Detection(name, face.x, face.y, size, confidence, doubt, face.turn, crop, face=_place(face))
+
+
+def _upon(face: Spot, thing: Spot | Detection) -> bool:
+    across, down = np.abs(offset(face, Spot(thing.x, thing.y, 0, 0, 0)))
+    return bool(across < (face.width if isinstance(face, Oblong) else 0.6 * face.size) / 2 and down < face.size / 2)
+
+
 def judge(
     image: Array,
     read: list[Index],
@@ -213,23 +228,30 @@ def judge(
     v: str | None,
     taught: Taught | None,
     wanted: Callable[[Spot], bool] = lambda face: True,
+    outlines: bool = True,
 ) -> list[Detection]:
     """Every index, so perhaps several for a card, and each `wanted` face that will not read, however unlikely.
 
     An index that was given speaks for its card and its face, but is not reported again.
+    Where no index is sure the deck may have none, so cards are also sought by their `outlines`.
     """
     every = detect(corners([_beside_its_face(image, index, faces) for index in read], faces, v, taught))
     given = [replace(one, presence=1) for one, index in zip(every, read, strict=True) if index.given]
     detections = [one for one, index in zip(every, read, strict=True) if not index.given]
     sure = given + [one for one in detections if one.doubt is None]
-    for face, _ in bare_faces(faces, sure):
-        if taught is not None and face.heat > FACE and face in faces and (name := taught.name_face(image, face)):
-            detections = [d for d in detections if d in sure or face.distance(Spot(d.x, d.y, 0, 0, 0)) > face.size / 2]
-            detections.append(
-                Detection(name, face.x, face.y, face.size / INDICES_A_FACE, 1.0, None, face.turn, face=_place(face))
-            )
-            sure.append(detections[-1])
-            faces = [other for other in faces if other.distance(face) > face.size / 4]
+    outlined = oblongs.find(image) if outlines and not sure else []
+    found = [face for face, _ in bare_faces(faces, sure) if taught is not None and face.heat > FACE]
+    taken: list[Spot] = []
+    for face in (*outlined, *found):
+        if any(_upon(other, face) for other in taken) or not wanted(face):
+            continue
+        likely = [one for one, index in zip(every, read, strict=True) if one.presence > 0.5 or index.is_index > SURE]
+        indexed = any(_upon(face, one) for one in likely)
+        card = _whole(image, face, taught, indexed)
+        if not card.doubt or (not indexed and (card.value or face in outlined)):  # one card is one card
+            detections = [one for one in detections if not (one.doubt and _upon(face, one))] + [card]
+            taken.append(face)
+    faces = [face for face in faces if not any(_upon(other, face) for other in taken)]
     for face, clues in unread_faces(image, faces, given + detections, wanted):
         presence = calibration.chance("is an unread card", clues)
         doubt = Doubt.UNREAD if presence > 0.5 else Doubt.MAYBE_PIECE

@@ -12,8 +12,11 @@ from vision.detect.likeness import ink, unit
 from vision.labels import FACE_SHAPE, Array
 from vision.reading import Value
 
-ALIKE = 0.86  # the least correlation that names a face,
+GUESS = 0.7  # the least correlation that is offered as a guess
+ALIKE = 0.86  # the least that names a face,
 LEAD = 0.6  # and the most of the next best face's unlikeness that it may have
+FLAW = 0.17  # of the ink of its most inked part, the most by which any pip-sized part of it may differ
+PART = (15, 15)
 SHORTLIST = 5  # values
 MARGIN = 1.125
 TWISTS = (-0.2, 0, 0.2)  # with no index to go by, the finder may have a face this far askew
@@ -41,31 +44,34 @@ def prepared(picture: Array) -> tuple[Array, Array]:
     return inked, _rough(inked)
 
 
-def _aligned_likeness(taught: Array, seen: Array, place: tuple[int, int]) -> float:
+def _aligned_likeness(taught: Array, seen: Array, place: tuple[int, int]) -> tuple[float, float]:
+    """Their correlation, and their worst flaw. A seven correlates well with an eight, but lacks a pip in one place."""
     warp = np.array([[1, 0, place[0]], [0, 1, place[1]], [0, 0, 1]], np.float32)
     enough = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-3)
     try:
         _, found = cv2.findTransformECC(taught.sum(2), seen.sum(2), warp, cv2.MOTION_HOMOGRAPHY, enough, None, 3)
     except cv2.error:  # too unlike to align
-        return 0.0
+        return 0.0, 1.0
     aligned = cv2.warpPerspective(seen, found, taught.shape[1::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    return float(unit(aligned.ravel()) @ unit(taught.ravel()))
+    a, b = (unit(one.ravel()).reshape(one.shape) for one in (aligned, taught))
+    apart, inked = (cv2.blur(one.sum(2), PART).max() for one in ((a - b) ** 2, (a - a.min()) ** 2 + (b - b.min()) ** 2))
+    return float((a * b).sum()), float(2 * apart / (inked + 1e-9))
 
 
-def name(image: Array, face: Spot, values: list[Value], taught: list[tuple[Array, Array]]) -> str | None:
-    """Shortlists by sliding small copies over the face, either way up, then aligns the few best exactly."""
+def name(image: Array, face: Spot, values: list[Value], taught: list[tuple[Array, Array]]) -> tuple[str, bool]:
+    """The likeliest value or "", and whether the face matches that one alone, in every part.
+
+    Shortlists by sliding small copies over the face, either way up, then aligns the few best exactly.
+    """
     upright = [ink(face_patch(image, replace(face, turn=face.turn + twist), MARGIN)) for twist in TWISTS]
     inks, small = [*upright, *(one[::-1, ::-1].copy() for one in upright)], np.array([rough for _, rough in taught])
     windows = np.array([sliding_window_view(_rough(one), small.shape[1:])[:, :, 0] for one in inks])
     scores = unit(small.reshape(len(small), -1)) @ unit(windows.reshape(-1, small[0].size)).T
-    likeness: dict[Value, float] = {}
+    likeness: dict[Value, tuple[float, float]] = {}
     for n in np.argsort(-scores.max(1)):
         if values[n] not in likeness and len(likeness) < SHORTLIST:
             way, y, x = np.unravel_index(scores[n].argmax(), windows.shape[:3])
             likeness[values[n]] = _aligned_likeness(taught[n][0], inks[way], (4 * int(x), 4 * int(y)))
-    second, best = sorted([0.0, *likeness.values()])[-2:]
-    return (
-        str(max(likeness, key=lambda value: likeness[value]))
-        if best > ALIKE and 1 - best < LEAD * (1 - second)
-        else None
-    )
+    value = max(likeness, key=likeness.__getitem__)
+    (second, _), (best, flaw) = sorted([(0.0, 1.0), *likeness.values()])[-2:]
+    return str(value) * (best > GUESS), best > ALIKE and 1 - best < LEAD * (1 - second) and flaw < FLAW

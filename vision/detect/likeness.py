@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from vision import crops
 from vision.detect import indices, marks
 from vision.detect.calibration import Clues
-from vision.detect.indices import Index
+from vision.detect.indices import NO_INDEX, Index
 from vision.labels import MARK_PICTURE, MARK_SIZE, NO_MARK, SIGNS, Array
 
 TURNS, SIDE, SLACK = 24, 22, 2  # a mark is compared at so many turns, at this size, shifted this far each way
@@ -29,6 +29,7 @@ class Appearance:
     features: Array  # of unit length
     detail: Array | None = None  # a mark's picture, without its lighting
     views: Array | None = None  # of that, each of unit length: a taught mark at many turns, a seen one at many shifts
+    genuine: bool = True  # False for a supposed index that the reader takes for none
 
 
 def unit(rows: Array) -> Array:
@@ -117,7 +118,7 @@ def ink(patch: Array, reach: int = 21) -> Array:
 
 
 def _index(signs: Array, suits: Array, features: Array) -> Appearance:
-    return Appearance(np.outer(signs[:_NAMED], suits).ravel(), unit(features))
+    return Appearance(np.outer(signs[:_NAMED], suits).ravel(), unit(features), genuine=signs[NO_INDEX] < 0.5)
 
 
 def taught_index(picture: Array) -> Appearance:

@@ -57,18 +57,21 @@ class Reader:
         span: float | None,
         known: Sequence[Detection] = (),
         wanted: Wanted = lambda spot, is_face: True,
+        outlines: bool = False,
     ) -> list[Detection]:
         """Every index in any part of a frame, so perhaps several for a card, and each face that will not read.
 
         `known` indices, placed as in `image`, are neither read nor reported, and their faces are not unread.
-        Only the indices and faces that are `wanted` get a closer look.
+        Only the indices and faces that are `wanted` get a closer look. Cards are sought by their `outlines`
+        where the caller has seen one, or the finder has seen a face.
         """
         spots, faces = indices.search(image, span)
         spots, sought = [spot for spot in spots if wanted(spot, False)], [face for face in faces if wanted(face, True)]
-        if not (spots or sought):
+        if not (spots or sought or outlines):
             return []
         read = indices.read(image, spots, known)
         self._v_in_deck = lettering.settle_v(read, self._v_in_deck)
         v = self.v_means or self._v_in_deck or (self.taught.v_means() if self.taught else None)
-        judged = cards.judge(image, read, faces, v, self.taught, sought.__contains__)
+        outlines = outlines or any(face.heat > cards.FACE for face in sought)
+        judged = cards.judge(image, read, faces, v, self.taught, lambda face: wanted(face, True), outlines)
         return [one for one in judged if one.presence > PASSING]

@@ -123,6 +123,8 @@ class Taught:
         samples = self.samples
         if kind not in self._galleries or self._galleries[kind][0] is not samples:
             chosen = [sample for sample in samples if sample.kind == kind and sample.part != "face"]
+            # A pip that was taken for an index would lend its card's name to every pip like it.
+            chosen = [one for one, look in zip(chosen, self._prepare(chosen), strict=True) if look.genuine]
             self._galleries[kind] = samples, _Gallery.of(kind, chosen, self._prepare(chosen)) if chosen else None
         return self._galleries[kind][1]
 
@@ -158,6 +160,14 @@ class Taught:
             return next((rank for rank in reversed(ranks) if rank in "JQ"), None)
         return None
 
-    def name_face(self, image: Array, face: Spot) -> str | None:
+    def name_face(self, image: Array, face: Spot, by_pips: str | None) -> tuple[str, bool]:
+        """The likeliest card or "", and whether that is sure. `by_pips` is what its pips say, if they are plain."""
         taught = [sample for sample in self.samples if sample.part == "face"]
-        return faces.name(image, face, [sample.value for sample in taught], self._prepare(taught)) if taught else None
+        values = [sample.value for sample in taught]
+        name, matched = faces.name(image, face, values, self._prepare(taught)) if taught else ("", False)
+        if by_pips and (name == by_pips or not matched):
+            return by_pips, True
+        if by_pips and by_pips not in values:  # it may match a club only because the spade has not been taught
+            return by_pips, False
+        witnesses = sum(1 if sample.source == "play" else 2 for sample in taught if sample.value == name)
+        return name, matched and witnesses >= 2

@@ -1,12 +1,7 @@
 """Finds the die or the card in a teaching picture, and adds it to what is taught."""
 
-import cv2
-import numpy as np
-
-from vision import crops
-from vision.detect import cards, dice, indices
+from vision.detect import cards, dice, indices, oblongs
 from vision.detect.faces import face_patch
-from vision.detect.finder import Spot
 from vision.detect.pose import CameraPose
 from vision.detect.taught import Taught, mark_patch
 from vision.labels import Array
@@ -28,29 +23,13 @@ def pictures(kind: str, image: Array, pose: CameraPose | None = None) -> list[Ar
     """The parts of a picture of one die or one card that are worth keeping."""
     if kind == "cards":
         spots, faces = indices.search(image)
-        face = faces[0] if faces and faces[0].heat > FOUND else _outline(image)
-        corners = [
-            i for i in indices.read(image, spots) if i.spot.heat > FOUND and (not face or cards.on_face(face, i.spot))
-        ]
-        return [face_patch(image, one) for one in [face] if one] + [index.patch for index in corners[:2]]
+        read = [one for one in indices.read(image, spots) if one.spot.heat > FOUND and one.is_index > 0.5]
+        found = [one for one in faces if one.heat > FOUND]
+        indexed = [one for one in found[:1] if any(cards.on_face(one, index.spot) for index in read)]
+        face = next(iter(indexed or oblongs.find(image) or found), None)
+        corners = [index.patch for index in read if not face or cards.on_face(face, index.spot)]
+        return [face_patch(image, one) for one in [face] if one] + corners[:2]
     # The picture is known to hold a die, so either network's word will do.
-    found = [one for one in dice.sight_dice(image) if one.spot.heat > FOUND or one.odds > 0]
-    read = [dice.read_die(one, kind, image.shape, pose or CameraPose(), brisk=True) for one in found[:1]]
-    return [mark_patch(die.sighting, die.top) for die in read if die.settled]
-
-
-def _outline(image: Array) -> Spot | None:
-    """The largest pale oblong of a card's proportions, for a face so odd that the finder passes it over."""
-    small = crops.shrink(image, 300 / max(image.shape))
-    _, pale = cv2.threshold(small.min(2), 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
-    for outline in sorted(cv2.findContours(pale, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)[
-        ::-1
-    ]:
-        corners = cv2.boxPoints(cv2.minAreaRect(outline)) * image.shape[1] / small.shape[1]
-        short, long = sorted((corners[1] - corners[0], corners[2] - corners[1]), key=np.linalg.norm)
-        wide, tall = float(np.linalg.norm(short)), float(np.linalg.norm(long))
-        filled = cv2.contourArea(outline) * (image.shape[1] / small.shape[1]) ** 2
-        if 0.5 * tall < wide < 0.8 * tall and 0.9 * wide * tall < filled < 0.9 * image.size / 3 and tall > 60:
-            x, y = corners.mean(0).tolist()
-            return Spot(x, y, tall, float(np.arctan2(long[0], -long[1])), 1)
-    return None
+    sighted = [one for one in dice.sight_dice(image) if one.spot.heat > FOUND or one.odds > 0]
+    seen = [dice.read_die(one, kind, image.shape, pose or CameraPose(), brisk=True) for one in sighted[:1]]
+    return [mark_patch(die.sighting, die.top) for die in seen if die.settled]

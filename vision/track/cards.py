@@ -20,7 +20,8 @@ def _near(one: Detection, other: Detection, lengths: float) -> bool:
 
 def _one_card(one: Detection, other: Detection) -> bool:
     """Whether two detections, of which one at least is unclear, are parts or views of a single card."""
-    if widths(one, other) < TUNING.same_place or (one.value and one.value == other.value and _near(one, other, 1.3)):
+    two_ends = one.value and one.value == other.value and not (one.whole and other.whole)
+    if widths(one, other) < TUNING.same_place or (two_ends and _near(one, other, 1.3)):
         return True
     if abs(math.sin(one.turn - other.turn)) > 0.3:
         return False

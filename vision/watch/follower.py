@@ -154,7 +154,7 @@ class Follower:
 
     def add(self, found: Detection, beside: list[Disc]) -> Target:
         """Gives a reading in the newest picture to the piece that lies there, or else starts a trace."""
-        now, template = self.history.now, self.template(found.x, found.y, found.size, found.value == "")
+        now, template = self.history.now, self.template(found.x, found.y, found.size, found.whole or found.value == "")
         target = self.at(found.x, found.y) or self._revived(found, template)
         if target and target.trace.clear and not found.doubt and not same_face(target.at, found):
             target.put_back()  # a piece that was read clearly cannot clearly show something else

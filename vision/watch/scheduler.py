@@ -250,7 +250,9 @@ class CardScheduler(Scheduler):
     AN_INDEX = 50  # what reading one costs, in squares
     INTACT = 0.93  # a correlation at which an index need not be read again
 
-    def _cards(self, picture: Snapshot, box: Box, span: float | None, wanted: Wanted) -> list[Detection]:
+    def _cards(
+        self, picture: Snapshot, box: Box, span: float | None, wanted: Wanted, outlines: bool = False
+    ) -> list[Detection]:
         part, left, top = picture.part(box)
         if span:  # a giant index fills its card, which would be too small to find at the usual scale
             span = max(span / 2, min(span, self.GIANT * max(picture.frame.shape)), self.LEAST)
@@ -262,7 +264,7 @@ class CardScheduler(Scheduler):
             unread = is_face or not any(math.hypot(spot.x - one.x, spot.y - one.y) < 0.3 * one.size for one in near)
             return unread and wanted(replace(spot, x=spot.x + left, y=spot.y + top), is_face)
 
-        cards = self._reader.read_cards(part, span, near, placed) if part.size else []
+        cards = self._reader.read_cards(part, span, near, placed, outlines) if part.size else []
         self._credit -= self.AN_INDEX * len(cards)
         return [shifted_by(found, left, top) for found in cards]
 
@@ -276,8 +278,9 @@ class CardScheduler(Scheduler):
             there = math.hypot(spot.x - piece.x, spot.y - piece.y) < piece.size
             return there or (thorough and not is_face and math.cos(spot.turn - piece.turn) < -0.8)
 
-        box = picture.box(piece.x, piece.y, piece.size * (TUNING.card_length if thorough else 1.3))
-        near = [one for one in self._cards(picture, box, piece.size, wanted) if widths(piece, one) < TUNING.same_place]
+        box = picture.box(piece.x, piece.y, piece.size * (TUNING.card_length if thorough or piece.whole else 1.3))
+        found = self._cards(picture, box, piece.size, wanted, outlines=piece.whole)
+        near = [one for one in found if widths(piece, one) < TUNING.same_place]
         return max(near, key=lambda one: one.confidence, default=None)
 
     def _search(self, box: Box, span: float, anywhere: bool) -> list[Box]:
@@ -293,7 +296,7 @@ class CardScheduler(Scheduler):
             restless.extend([place] * (firm and not resting))
             return resting
 
-        for found in self._cards(self._now, box, span, wanted):
+        for found in self._cards(self._now, box, span, wanted, outlines=anywhere):
             stranger = not found.doubt and all(one.at.value != found.value for one in follower.targets)
             if anywhere or stranger or self._changes.is_news(self._now.box(found.x, found.y, found.size / 2)):
                 known = follower.at(found.x, found.y)
