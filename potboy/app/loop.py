@@ -58,6 +58,7 @@ class Loop:
         table.settings = journal_notes.adopt(table.session.journal, table.settings, table.settings_file)
         taught, self.inbox = TaughtStore(taught_file, keeps_lessons), inbox or Inbox()
         self.table, self.camera = table, CameraWorker(open_source, taught.taught, self.inbox, is_film)
+        taught.on_answer = self.camera.answered
         self.devices = Devices(self.camera, taught)
         self.panel = Panel(table, Referee(table, taught, holds_results=not is_film), self.devices, voice)
         self.controls = Controls(self.panel, self.inbox, clock)

@@ -67,10 +67,11 @@ class SimulatedCamera:
     def throw(self, die: str, values: Sequence[int]) -> None:
         self.sweep()
         chance, faces = self._chance, sorted(path.stem for path in PACK.glob(f"{die}-*"))
+        first = 330 if die == "d13" else 250  # a ball shows its top squarely, as it is drawn, only near the middle
         ends = [
             (
                 f"{die}-{value}",
-                250 + 130 * (place % 5) + chance.uniform(0, 20) + (90 * place if len(values) < 3 else 0),
+                first + 130 * (place % 5) + chance.uniform(0, 20) + (90 * place if len(values) < 3 else 0),
                 250 + 200 * (place // 5) + chance.uniform(-40, 40),
                 chance.uniform(0, 360),
             )

@@ -26,6 +26,7 @@ from vision.detect.pose import BadPose, CameraPose
 from vision.detect.reader import Reader
 from vision.detect.taught import Taught
 from vision.labels import Array
+from vision.reading import Reading, Value
 from vision.watch import Watcher, WatchState
 
 RETRY = 3.0  # seconds between attempts to open a camera
@@ -83,6 +84,12 @@ class CameraWorker:
             self._pose_saved = self.reader.pose.learnt
 
         self._jobs.put(load)
+
+    def answered(self, reading: Reading, values: tuple[Value, ...]) -> None:
+        """The players have said what one die showed, which tells of the pose. No `values` takes that back."""
+        if len(reading.detections) == 1 and len(values) < 2 and reading.detections[0].place and not reading.spoilt:
+            value = int(values[0]) if values else None
+            self._jobs.put(partial(self.reader.answer, reading.detections[0], reading.request.kind, value))
 
     def _save_pose(self) -> None:
         pose = self.reader.pose

@@ -1,6 +1,7 @@
 """What the table has been taught, kept on disk, and added to by confirmations and corrections."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from potboy.store.sample_file import SampleFile
@@ -37,6 +38,7 @@ class TaughtStore:
         self._readings: dict[int, tuple[str, Reading]] = {}  # by the input's origin in the journal
         self._learnt: dict[int, list[Sample]] = {}
         self.trouble = ""
+        self.on_answer: Callable[[Reading, tuple[Value, ...]], None] = lambda reading, values: None
         try:
             self._file = SampleFile(path) if path else None
         except BadTaught as error:
@@ -64,11 +66,14 @@ class TaughtStore:
         if origin not in self._readings:
             return
         kind, reading = self._readings[origin]
+        self.on_answer(reading, values)
         self._learnt[origin] = [self.taught.add(kind, *lesson, "play") for lesson in _lessons(kind, reading, values)]
         if self._learnt[origin]:
             self.save()
 
     def unlearn(self, origin: int) -> None:
+        if origin in self._learnt and origin in self._readings:
+            self.on_answer(self._readings[origin][1], ())
         if learnt := self._learnt.pop(origin, []):
             self.taught.forget(learnt)
             self.save()

@@ -37,6 +37,8 @@ FITS = {
 SLACK = {"prism": 0.08, "d20": 0.07, "ball": 0.14, "dreidel": 0.2}
 USUAL_SLACK = 0.15
 SAME_FACE = 0.5  # marks whose normals differ by less are on one face of a tetrahedron
+WARY = {"prism": 8, "d13": 3}  # by shape or else kind: how many times over a rival for the top counts
+LOST_DOT = 15  # how many times likelier a prism's 6 is a 9 than the reader says, since the next numeral crowds its dot
 ALIKE_ALL_ROUND = ("ball", "prism")  # nothing in their looks tells the top face
 
 
@@ -91,6 +93,8 @@ class DieReading:
         Likeness to a taught face is a calibrated chance already.
         """
         chance = float(self.chances.max()) if self.known > 0.5 else calibration.chance("is that value", self.clues)
+        if self.sighting.shape == "prism" and self.known <= 0.5 and len(self.chances) >= 9:
+            chance /= 1 + LOST_DOT * float(self.chances[[5, 8]].min())
         return min(chance, self.on_top) if self.sighting.shape in ROUND else chance
 
 
@@ -131,7 +135,7 @@ def read_die(
 ) -> DieReading:
     """Reads one die that was sighted, among `others`, in a picture of shape `frame`."""
     throw = throw_of(sighting, frame)
-    shares = pose.top(throw, narrow=sighting.shape == "prism") if throw else sighting.pointed
+    shares = pose.top(throw, WARY.get(sighting.shape) or WARY.get(kind, 1)) if throw else sighting.pointed
     order = np.argsort(-shares)[: np.clip((shares > 0.02).sum(), 1, 3)]
     shares, seen = shares[order], marks.read(sighting, order, shares[order], brisk)
     # The shape and the marks each tell of the other.
@@ -163,6 +167,14 @@ def read_die(
     )
 
 
+def face_showing(sighting: Sighting, kind: str, value: int) -> int | None:
+    """Which of the marks in sight reads as a value, if just one does."""
+    every = np.arange(len(sighting.marks))
+    chances = marks.read(sighting, every, np.ones(len(every))).chances @ marks.meaning(kind)
+    (faces,) = np.nonzero((chances.argmax(1) == value - 1) & (chances.max(1) > 0.5))
+    return int(faces[0]) if len(faces) == 1 else None
+
+
 def detection(die: DieReading, frame: tuple[int, ...]) -> Detection:
     """A doubt names the weakest link: whether it is a die, of that kind, and showing that value."""
     sighting, spot = die.sighting, die.sighting.spot
@@ -190,6 +202,7 @@ def detection(die: DieReading, frame: tuple[int, ...]) -> Detection:
         presence=die.presence,
         mark=die.mark,
         other=int(np.argsort(die.chances)[-2]) + 1 if die.legible < SURE else "",
+        place=die.throw.place if die.throw else None,
     )
 
 

@@ -18,12 +18,12 @@ from vision.labels import Array
 
 FORMAT, VERSION = "potboy-pose", 1
 KEPT = 40  # throws
-MOVED = 0.003  # the chance that the camera has been moved since the last throw
+MOVED = 0.01  # the chance that the camera has been moved since the last throw
+SET_UP_ANEW = 0.2  # and the same while the table was switched off
 ASKEW = 0.03  # the chance that a die does not lie flat, or that its top face is not seen
 COCKED = 0.01  # the chance that it leans on an edge
 ANYHOW = 0.45  # the density of the table's normal about a die that leans against something, at any angle
 KNOWN = 0.07  # the doubt in the lean, about four degrees, below which the camera counts as learnt
-UNTOLD = 0.25  # the doubt in the lean, about 15 degrees, when nothing is known of the camera
 DRAWS = 600
 IN_FRONT = np.array([0, -0.55]), np.array([0.16, 0.25])  # a top face's normal in a photo from in front, and its spread
 UNDERSTATED = 4  # the odds of such a photo are taken as 45 to 55, but are 17 to 83 among the pointer's renders
@@ -41,6 +41,13 @@ class SeenDie:
     normals: Array  # of each marked face in sight, as x and y
     pointed: Array  # for each, the chance that a photographer would have had it on top. Nought if none can say
     slack: float  # how far a top face's normal may seem from the table's
+    answered: int | None = None  # which face the players said was on top
+
+    @property
+    def told(self) -> "SeenDie":
+        """With only the face that was answered, if one was."""
+        only = slice(None) if self.answered is None else [self.answered]
+        return SeenDie(self.place, self.normals[only], self.pointed[only], self.slack)
 
     def same(self, other: "SeenDie") -> bool:
         apart = np.linalg.norm(self.normals[:, None] - other.normals, axis=2).min(1)
@@ -49,8 +56,10 @@ class SeenDie:
 
 @dataclass(frozen=True)
 class _Belief:
+    weights: Array  # of every camera that is considered
     cameras: Array  # draws of (tilt x, tilt y, focal length)
     loose: float  # the chance that the pictures come from no fixed camera
+    moved: float = MOVED  # the chance that all this is out of date
 
 
 @cache
@@ -84,7 +93,7 @@ def _by_hand(throw: SeenDie) -> float:
 
 def _drawn(weights: Array, loose: float) -> _Belief:
     picks = np.searchsorted(np.cumsum(weights), (np.arange(DRAWS) + 0.5) / DRAWS * weights.sum())
-    return _Belief(_cameras()[0][picks], loose)
+    return _Belief(weights, _cameras()[0][picks], loose)
 
 
 @cache
@@ -101,7 +110,7 @@ class CameraPose:
 
     def forget(self) -> None:
         """For when the camera is moved, or its picture is cropped or flipped anew."""
-        self._weights, self._belief = _cameras()[1], _unknown()
+        self._belief = _unknown()
         self._throws: list[SeenDie] = []
         self._lying: deque[tuple[SeenDie, _Belief]] = deque(maxlen=12)  # and what was believed before each
         self.learnt += 1
@@ -135,36 +144,46 @@ class CameraPose:
         leaning = COCKED * (self.level(replace(throw, normals=edge[None, :2] / np.linalg.norm(edge)))[0] + ANYHOW)
         return float(leaning / (leaning + level.sum()))
 
-    def top(self, throw: SeenDie, narrow: bool = False) -> Array:
-        """The chance that each face is on top. What is missing from 1 is that none in sight is.
+    def top(self, throw: SeenDie, wary: float = 1) -> Array:
+        """The chance that each face is on top. What is missing from 1 is that none in sight is, or is `wary` doubt.
 
-        `narrow` faces lie closer together than a mount may lean, so none is sure with no camera to go by.
+        A wrong pose misreads throw after throw, so each rival counts `wary` times over. A face is then sure only if it
+        is on top for nearly every camera that is still possible, even one that has just been moved.
         """
-        level, loose = self.level(throw), (self._before(throw) or self._belief).loose
-        if not throw.pointed.any():
-            facing = _bell(throw.normals, UNTOLD)
-            return np.minimum(level / (level.sum() + ASKEW), 1 - narrow * loose * (1 - facing / facing.sum()))
-        loose = max(loose, ASKEW)
-        in_front = _bell(throw.normals - IN_FRONT[0], IN_FRONT[1]) / _bell(np.zeros(2), IN_FRONT[1])
-        pointed = throw.pointed * (1 + (UNDERSTATED - 1) * in_front)
-        weights = (1 - loose) * level + loose * _by_hand(throw) * pointed
-        return weights / weights.sum()
+        anew = _bell(throw.normals[:, None] - leans(_unknown().cameras, throw.place), throw.slack).mean(1)
+        belief = self._before(throw) or self._belief
+        weights, unseen = (1 - belief.moved) * self.level(throw) + belief.moved * anew, ASKEW
+        if throw.pointed.any():
+            loose = max(belief.loose, ASKEW)
+            in_front = _bell(throw.normals - IN_FRONT[0], IN_FRONT[1]) / _bell(np.zeros(2), IN_FRONT[1])
+            pointed = throw.pointed * (1 + (UNDERSTATED - 1) * in_front)
+            weights, unseen = (1 - loose) * weights + loose * _by_hand(throw) * pointed, 0
+        return weights / (weights.sum() + unseen + (wary - 1) * (weights.sum() - weights.max()))
+
+    def answer(self, throw: SeenDie, face: int | None) -> None:
+        """The players have said which face of a recent throw was on top, or with None have taken that back."""
+        if (place := next((n for n, (one, _) in enumerate(self._lying) if throw.same(one)), None)) is not None:
+            again = [self._lying.pop() for _ in range(place, len(self._lying))][::-1]
+            self._belief, self._throws = again[0][1], self._throws[: -len(again)]
+            for one in (replace(throw, answered=face), *(later for later, _ in again[1:])):
+                self._count(one)
 
     def learn(self, throw: SeenDie) -> None:
         """A die counts once, however often it is seen where it lies."""
-        if self._before(throw):
-            return
-        self._lying.append((throw, self._belief))
-        grid, prior = _cameras()
+        if not self._before(throw):
+            self._count(throw)
+
+    def _count(self, seen: SeenDie) -> None:
+        self._lying.append((seen, self._belief))
+        (grid, prior), throw = _cameras(), seen.told
         anywhere = len(throw.normals) / 2.5  # the density of its faces over the part of a die that can be read
         fits = (1 - ASKEW) * _bell(throw.normals[:, None] - leans(grid, throw.place), throw.slack).sum(
             0
         ) + ASKEW * anywhere
-        weights = ((1 - MOVED) * self._weights + MOVED * prior) * fits
+        weights = ((1 - self._belief.moved) * self._belief.weights + self._belief.moved * prior) * fits
         loose = np.clip(self._belief.loose, MOVED, 1 - MOVED)
         by_hand = loose * max(_by_hand(throw), anywhere / 2)
-        self._weights = weights / weights.sum()
-        self._belief = _drawn(self._weights, float(by_hand / (by_hand + (1 - loose) * weights.sum())))
+        self._belief = _drawn(weights / weights.sum(), float(by_hand / (by_hand + (1 - loose) * weights.sum())))
         self._throws = [*self._throws, throw][-KEPT:]
         self.learnt += 1
 
@@ -194,6 +213,7 @@ class CameraPose:
             for row in stored["throws"][-KEPT:]:
                 pose.learn(_checked(row))
                 pose._lying.clear()
+            pose._belief = replace(pose._belief, moved=SET_UP_ANEW)
         except FileNotFoundError:
             pass
         except BadPose:

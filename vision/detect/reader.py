@@ -1,5 +1,6 @@
 """The reader as a table uses it: in steps, so that a watcher pays only for what it needs."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from vision.labels import Array
 from vision.reading import Detection, Doubt
 
 PASSING = 0.3  # what is less likely to be a piece is left for a later frame to show better
+REMEMBERED = 40  # looks at dice, about which the players may yet answer
 Wanted = Callable[[Spot, bool], bool]  # of a spot, and of whether it is a face and no index
 
 
@@ -24,6 +26,7 @@ class Reader:
         """`v_means` is "J" or "Q" where a setting says what a card marked V is. `pose` goes on learning from play."""
         self.taught, self.pose, self.v_means = taught, pose or CameraPose(), v_means
         self._v_in_deck: str | None = None
+        self._lately: deque[dice.DieReading] = deque(maxlen=REMEMBERED)
 
     def find_dice(self, image: Array, span: float | None, bordered: bool = False) -> list[Spot]:
         """Likely dice in any part of a frame, by the finder alone. One that is `bordered` has table all round them."""
@@ -40,8 +43,16 @@ class Reader:
                 detection = replace(detection, doubt=Doubt.COCKED, crop=None)
             if die.throw and die.presence > SURE and detection.doubt is not Doubt.CUT_OFF:
                 self.pose.learn(die.throw)
+                self._lately.append(die)
             return detection if die.presence > PASSING else None
         return None
+
+    def answer(self, seen: Detection, kind: str, value: int | None) -> None:
+        """Learns the pose from what the players say that a die showed. None takes that back."""
+        for die in reversed(self._lately):
+            if die.throw and die.throw.place == seen.place:
+                self.pose.answer(die.throw, dice.face_showing(die.sighting, kind, value) if value else None)
+                return
 
     def survey(self, frame: Array) -> int:
         """Learns the camera's pose from the dice at rest in a whole frame, and says how many there are."""
