@@ -1,11 +1,11 @@
 """Reads rendered throws of the d13, the d20 and the dreidel, anywhere under a fixed camera on a tilted mount.
 
-Each throw is a new die, in a font that no network trains on. Each rig first learns its pose from a few throws of the
-same shape, as in the guide, and then goes on as in play. Every fourth frame is also read with no pose.
+Each throw is a new die, in a font that no network trains on. Each rig begins with no pose, and whatever is asked about
+is answered. Half way through, its camera is tilted anew, and nothing in the picture says so.
 """
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import cv2
@@ -20,6 +20,7 @@ from vision.reading import Detection
 
 DICE = {"ball": "d13", "prism": "d13", "d20": "d20", "dreidel": "dreidel"}
 THROWS_A_RIG, MOST_TO_LEARN, SPAN = 50, 20, 120
+FIRST = 5  # throws that are counted apart, at the start and after the move
 
 
 def look(reader: Reader, frame: Array, drawn: tuple[slice, slice], kind: str) -> Detection | None:
@@ -37,34 +38,27 @@ def outcome(seen: Detection | None, value: int) -> str:
 
 def rates(outcomes: Counter[str]) -> str:
     shares = ", ".join(
-        f"{outcomes[name] / outcomes.total():.1%} {name}" for name in ("right", "asked", "missed", "wrong")
+        f"{outcomes[name] / outcomes.total():.2%} {name}" for name in ("right", "asked", "missed", "wrong")
     )
     return f"{shares} of {outcomes.total()}"
 
 
 def measure(rng: Generator, shape: str, rigs: int, plain: bool) -> None:
-    kind, learnt, stills, lessons = DICE[shape], Counter[str](), Counter[str](), []
-
-    def throw(rig: Rig) -> tuple[Array, tuple[slice, slice], int]:
-        die = Die(rng, shape, held_out=True, plain=plain)
-        face = int(rng.integers(len(die.names)))
-        return *rig.throw(die, face, rig.anywhere(), glare=not plain), value_of(die, face)
-
+    kind, tallies = DICE[shape], defaultdict[str, Counter[str]](Counter)
     for _ in range(rigs):
-        rig, reader = Rig(rng, rng.uniform(0, 20)), Reader()
-        for _ in range(MOST_TO_LEARN):
-            if not reader.pose.known:
-                look(reader, *throw(rig)[:2], kind)
-        lessons.append(reader.pose.throws)
-        for number in range(THROWS_A_RIG):
-            frame, drawn, value = throw(rig)
-            learnt[outcome(look(reader, frame, drawn, kind), value)] += 1
-            if number % 4 == 0:
-                stills[outcome(look(Reader(), frame, drawn, kind), value)] += 1
-    print(
-        f"{shape:8} learnt in {np.median(lessons):.0f} throws: {rates(learnt)}\n{'':8} with no pose: {rates(stills)}",
-        flush=True,
-    )
+        reader = Reader()
+        for since in ("the start", "a move"):
+            rig = Rig(rng, rng.uniform(0, 20))
+            for number in range(THROWS_A_RIG):
+                die = Die(rng, shape, held_out=True, plain=plain)
+                face = int(rng.integers(len(die.names)))
+                seen = look(reader, *rig.throw(die, face, rig.anywhere(), glare=not plain), kind)
+                stage = f"{FIRST} throws from {since}" if number < FIRST else "later"
+                tallies[stage][outcome(seen, value_of(die, face))] += 1
+                if seen and seen.doubt:
+                    reader.answer(seen, kind, value_of(die, face))
+    for stage, outcomes in tallies.items():
+        print(f"{shape:8} {stage}: {rates(outcomes)}", flush=True)
 
 
 def cocked(rng: Generator, shape: str, rigs: int, plain: bool) -> None:
@@ -83,7 +77,9 @@ def cocked(rng: Generator, shape: str, rigs: int, plain: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", help=", ".join(DICE))
-    parser.add_argument("--rigs", type=int, default=20, help=f"of {THROWS_A_RIG} throws each")
+    parser.add_argument(
+        "--rigs", type=int, default=20, help=f"of {THROWS_A_RIG} throws before the move, and as many after"
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--any-finish", action="store_true", help="marbled, clear, worn and ornate dice, with glare")
     parser.add_argument("--cocked", action="store_true", help="cock every second throw of a d6, d8, d12 or d20")

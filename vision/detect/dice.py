@@ -95,7 +95,9 @@ class DieReading:
         chance = float(self.chances.max()) if self.known > 0.5 else calibration.chance("is that value", self.clues)
         if self.sighting.shape == "prism" and self.known <= 0.5 and len(self.chances) >= 9:
             chance /= 1 + LOST_DOT * float(self.chances[[5, 8]].min())
-        return min(chance, self.on_top) if self.sighting.shape in ROUND else chance
+        if self.sighting.shape in ROUND:  # a reflection can wash a stroke, or a whole digit, out of a numeral
+            return min(chance, self.on_top, 1 - min(1, 2 * self.clues["glare"] ** 2))
+        return chance
 
 
 def presence_clues(sighting: Sighting, others: list[Sighting]) -> Clues:
@@ -158,6 +160,7 @@ def read_die(
         "marked": logit(seen.chances[0, :NO_MARK].max()),
         "shape": logit(sum(shapes[SHAPES.index(shape) - 1] for shape in FITS[kind]) / shapes.sum()),
         "best": logit(chances.max()),
+        "glare": sighting.glare(order[shares.argmax()]),
         "small": max(0, np.log(60 / sighting.spot.size)),
     }
     two_faces = throw is not None and len(shares) > 1 and shares[1] > 0.25 and each[:2].max(1).min() > 0.5
@@ -276,9 +279,12 @@ def read_all(image: Array, kind: str, pose: CameraPose, taught: Taught | None = 
 
 
 def _hard_to_dismiss(die: DieReading, alone: bool) -> bool:
-    """A blurred die has no mark to show, and one in a cup hardly an outline. Either clue keeps a still unsure."""
+    """A blurred die has no mark to show, and one in a cup, or seen from straight above, hardly an outline.
+
+    Either clue keeps a still unsure, unless other dice show that the thing is not of their size.
+    """
     blurred = die.sighting.spot.heat > BLAZING and max(die.presence, die.clues["odd size"]) < 0.5
-    return blurred or (alone and die.wanted > RULED_OUT and die.marked)
+    return blurred or ((alone or die.clues["odd size"] < 0.5) and die.wanted > RULED_OUT and die.marked)
 
 
 def read_dice(image: Array, kind: str, taught: Taught | None = None) -> Reading:

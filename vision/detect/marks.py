@@ -70,6 +70,8 @@ def usual() -> Array:
             return 1 if shape == "dreidel" else 0.0005
         if mark.startswith("pips"):
             return 1 if shape == "d6" else 0.02
+        if shape in ("d6", "d8") and mark != "none" and not meaning(shape)[MARKS.index(mark)].any():
+            return 0.1  # so a 1 with a long serif is no 7 on a cube
         return 0.15 if shape == "dreidel" and mark != "none" else 1
 
     return np.array([[readily(shape, mark) for mark in MARKS] for shape in SHAPES[1:]], np.float32)

@@ -156,7 +156,10 @@ class CameraPose:
         if throw.pointed.any():
             loose = max(belief.loose, ASKEW)
             in_front = _bell(throw.normals - IN_FRONT[0], IN_FRONT[1]) / _bell(np.zeros(2), IN_FRONT[1])
-            pointed = throw.pointed * (1 + (UNDERSTATED - 1) * in_front)
+            # Corner-on, two faces mirror each other. They share those odds, whichever of them the pointer favours.
+            folded = np.c_[np.abs(throw.normals[:, 0]), throw.normals[:, 1]]
+            alike = _bell(folded[:, None] - folded, throw.slack)
+            pointed = throw.pointed + (UNDERSTATED - 1) * (throw.pointed * in_front) @ (alike / alike.sum(1)[:, None])
             weights, unseen = (1 - loose) * weights + loose * _by_hand(throw) * pointed, 0
         return weights / (weights.sum() + unseen + (wary - 1) * (weights.sum() - weights.max()))
 

@@ -5,7 +5,7 @@ import json
 import cv2
 import numpy as np
 import pytest
-from support.helpers import ROOT
+from support.helpers import ROOT, Bench
 
 from potboy.camera.simulated_camera import compose
 from vision import rig
@@ -96,3 +96,36 @@ def test_with_no_pose_a_prism_is_asked_about_rather_than_misread():
         seen = Reader().read_die(frame, Reader().find_dice(frame, 120)[0], "d13")
         assert seen.doubt or seen.value == value
         assert seen.crop is None or seen.value == value  # so a confirmation cannot teach the wrong face
+
+
+@pytest.mark.slow
+def test_most_answers_about_a_prism_tell_the_pose_which_face_was_on_top():
+    reader = Reader()
+    for frame, value in list(prism_throws())[:5]:
+        reader.answer(reader.read_die(frame, reader.find_dice(frame, 120)[0], "d13"), "d13", value)
+    assert sum(len(row["normals"]) == 1 for row in json.loads(reader.pose.to_json())["throws"]) >= 3
+
+
+@pytest.mark.slow
+def test_an_answer_at_the_table_reaches_the_pose_and_an_undo_takes_it_back():
+    def changes():
+        bench.wait(0.2)
+        return bench.camera.reader.pose.learnt
+
+    with Bench() as bench:
+        bench.begin("blackjack").throw(3)
+        bench.key("Mend")
+        bench.key("Change")
+        before = changes()
+        bench.enter(4)
+        bench.agree()
+        assert changes() == before + 1
+        bench.key("Undo")
+        assert changes() == before + 2
+
+
+@pytest.mark.parametrize("value", [10, 11, 12, 18])
+def test_a_numeral_half_under_a_lamps_reflection_is_asked_about(value):
+    frame = compose([(f"d20-{value}", 440, 330, 0)])
+    assert stills.read(frame, "d20").sure
+    assert not stills.read(cv2.ellipse(frame, (449, 330), (9, 18), 0, 0, 360, (255, 255, 255), -1), "d20").sure

@@ -113,3 +113,37 @@ def test_a_newer_file_says_so(tmp_path):
     (path := tmp_path / "pose.json").write_text('{"format": "potboy-pose", "version": 2}')
     with pytest.raises(BadPose, match="newer Potboy"):
         CameraPose.load(path)
+
+
+def test_a_wary_reader_misreads_no_prism_before_the_pose_is_known_or_just_after_it_is_contradicted():
+    rng, moved = np.random.default_rng(4), np.array([[-0.1, 0.15, 0.77]])
+    assert not any(CameraPose().top(prism(rng), wary=8)[1:].max() > 0.9 for _ in range(100))
+    pose = learnt(rng)
+    assert sum(pose.top(prism(rng), wary=8)[0] > 0.9 for _ in range(50)) >= 47
+    pose.learn(throw := prism(rng, moved))
+    pose.answer(throw, 0)
+    assert not any(pose.top(prism(rng, moved), wary=8)[1:].max() > 0.9 for _ in range(100))
+
+
+def test_an_answer_teaches_more_than_a_throw_and_is_saved_and_can_be_taken_back():
+    rng, pose = np.random.default_rng(5), CameraPose()
+    throws, later = [prism(rng) for _ in range(2)], [prism(rng) for _ in range(60)]
+
+    def sure(pose):
+        return sum(pose.top(throw, wary=8)[0] > 0.9 for throw in later)
+
+    for throw in throws:
+        pose.learn(throw)
+    untold = sure(pose)
+    for throw in throws:
+        pose.answer(throw, 0)
+    assert pose.throws == 2 and sure(pose) > untold
+    assert [len(row["normals"]) for row in json.loads(pose.to_json())["throws"]] == [1, 1]
+    for throw in throws:
+        pose.answer(throw, None)
+    assert sure(pose) == untold
+
+
+def test_a_d20_seen_corner_on_from_in_front_is_in_doubt_however_sure_the_pointer_is():
+    normals = np.array([[-0.27, -0.5], [0.29, -0.49], [0.55, 0.15], [0, 0.6], [-0.55, 0.15]])
+    assert CameraPose().top(SeenDie((0, 0), normals, np.array([0.97, 0.03, 0, 0, 0]), 0.07)).max() < 0.9
