@@ -18,7 +18,9 @@ from vision.labels import CARDS, Array
 
 def outcome(image: Array, card: str, taught: Taught | None = None) -> str:
     reading = stills.read(image, "cards", taught)
-    return "asked" if not reading.sure else {(card,): "right", (): "empty"}.get(reading.values, "wrong")
+    if not reading.sure:
+        return "asked"
+    return "right" if reading.values == (card,) else "wrong" if reading.values else "empty"
 
 
 def photos(folder: Path) -> None:

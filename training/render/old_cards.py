@@ -43,7 +43,10 @@ class OldDeck:
     def __init__(self, rng: Generator) -> None:
         self._signs, self._wide = stencils(rng), round(TALL * rng.uniform(0.58, 0.7))
         self._paper = rng.uniform(0.75, 0.95) * (1 - rng.uniform(0, 1) * np.array([0.25, 0.08, 0]))
-        self._inks = {"red": rng.uniform((0.1, 0.1, 0.75), (0.3, 0.35, 0.95)), "black": rng.uniform(0.1, 0.3)}
+        self._inks = {
+            "red": rng.uniform((0.1, 0.1, 0.75), (0.3, 0.35, 0.95)),
+            "black": np.full(3, rng.uniform(0.1, 0.3)),
+        }
         self._size, self._reach = TALL * rng.uniform(0.14, 0.19), rng.uniform((0.27, 0.33), (0.33, 0.38))
 
     def card(self, rng: Generator, name: str, covered: bool = False) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from vision.detect import calibration, indices, inspector, lettering, oblongs, pips
 from vision.detect.calibration import SURE, Clues, logit
 from vision.detect.faces import face_patch, pictured
-from vision.detect.finder import Spot
+from vision.detect.finder import Spot, same
 from vision.detect.indices import Index
 from vision.detect.oblongs import Oblong
 from vision.detect.taught import Taught
@@ -251,7 +251,12 @@ def judge(
         if not card.doubt or (not indexed and (card.value or face in outlined)):  # one card is one card
             detections = [one for one in detections if not (one.doubt and _upon(face, one))] + [card]
             taken.append(face)
-    faces = [face for face in faces if not any(_upon(other, face) for other in taken)]
+    # What is of a card's size and lies off its middle is a card beneath it.
+    faces = [
+        face
+        for face in faces
+        if not any(_upon(one, face) and (face.size < 0.7 * one.size or same(one, face, 0.25)) for one in taken)
+    ]
     for face, clues in unread_faces(image, faces, given + detections, wanted):
         presence = calibration.chance("is an unread card", clues)
         doubt = Doubt.UNREAD if presence > 0.5 else Doubt.MAYBE_PIECE
@@ -287,4 +292,6 @@ def read_cards(image: Array, taught: Taught | None = None, v: str | None = None)
     read = indices.read(image, spots)
     detections = judge(image, read, faces, v or lettering.settle_v(read, taught.v_means() if taught else None), taught)
     reading = summarise(worth_a_word(detections))
+    if reading.sure and all(one.whole for one in reading.detections) and oblongs.heaped(image):
+        return replace(reading, doubt=Doubt.MAYBE_PIECE)
     return replace(reading, doubt=Doubt.UNCLEAR) if reading.sure and chance_right(detections) < SURE else reading

@@ -17,9 +17,11 @@ SHORTEST = 32  # and along the smallest card in that
 PROPORTIONS = (0.45, 0.82)  # a card's width over its length, from a Venetian one to a poker card seen at a slant
 FILLED = 0.89  # of the rectangle round it, the least that a card fills. An oval fills 0.79
 MOST = 60  # outlines that are inspected, from the largest down
+HEAP = (1.2, 4)  # the area of an outline that may hide a card, over that of the cards that were found in it
 LEVELS = 9  # at which each channel is cut
 STEP = 5  # the least change across a card's edge, of 255
 BARE, PAPER = 0.12, 4  # the share of plain paper that speaks neither for a face nor against, and that clue's weight
+PLAIN, STRONG = 0.15, 0.45  # how far below the paper plain paper is at most, and strong ink at least
 PRINTED = 0.01  # the least share of strong ink on a face
 
 
@@ -28,6 +30,7 @@ class Oblong(Spot):
     """`size` is its length."""
 
     width: float
+    area: float  # within its outline
 
     def holds(self, x: float, y: float) -> bool:
         across, down = np.abs(crops.turning(self.turn) @ (x - self.x, y - self.y))
@@ -51,7 +54,7 @@ def _contours(planes: list[Array]) -> Iterator[Array]:
         yield from (one for one in found if len(one) > 2 * SHORTEST)
 
 
-def _outlines(image: Array) -> list[Oblong]:
+def _outlines(image: Array, heaps: bool = False) -> list[Oblong]:
     """Those that lie wholly in view. Of two outlines of one thing, or a frame printed on a card, the outer is kept."""
     small = cv2.GaussianBlur(crops.shrink(image, min(1, SIDE / max(image.shape))), (3, 3), 0)
     planes = [cv2.min(cv2.min(small[..., 0], small[..., 1]), small[..., 2])]
@@ -62,13 +65,16 @@ def _outlines(image: Array) -> list[Oblong]:
         (x, y), sides, degrees = cv2.minAreaRect(hull := cv2.convexHull(contour))
         wide, tall = sorted(sides)
         filled = cv2.contourArea(hull) / (wide * tall + 1)
-        if tall < SHORTEST or not PROPORTIONS[0] < wide / tall < PROPORTIONS[1] or filled < FILLED:
+        if tall < SHORTEST or wide / tall < PROPORTIONS[0]:
+            continue
+        if not heaps and (wide / tall > PROPORTIONS[1] or filled < FILLED):
             continue
         inside = hull.min() > 0 and (hull.max((0, 1)) < np.array(small.shape[1::-1]) - 1).all()
-        solid = cv2.contourArea(contour) > 0.7 * wide * tall
+        solid = (area := cv2.contourArea(contour)) > (0.6 if heaps else 0.7) * wide * tall
         if inside and solid and np.percentile(steps[contour[:, 0, 1], contour[:, 0, 0]].max(1), 25) >= STEP:
             turn = float(np.radians(degrees + 90 * (sides[0] > sides[1])))
-            found.append(Oblong((x + 0.5) * zoom - 0.5, (y + 0.5) * zoom - 0.5, tall * zoom, turn, filled, wide * zoom))
+            place = (x + 0.5) * zoom - 0.5, (y + 0.5) * zoom - 0.5
+            found.append(Oblong(*place, tall * zoom, turn, filled, wide * zoom, area * zoom**2))
     kept: list[Oblong] = []
     for one in sorted(found, key=lambda one: -one.size):
         alike = [other for other in found if other.distance(one) < 0.1 * one.size and 0.9 < other.size / one.size <= 1]
@@ -77,14 +83,18 @@ def _outlines(image: Array) -> list[Oblong]:
     return kept
 
 
+def _ink(image: Array, oblong: Oblong) -> Array:
+    return ink(oblong.patch(image, FACE_SHAPE)[5:-5, 5:-5], 31).max(2)
+
+
 def _odds(image: Array, oblong: Oblong) -> float:
     """Their logarithm, that it is a face. The inspector knows only French suits, so print on plain paper counts too.
 
     A back is blank, or patterned all over.
     """
-    inked = ink(oblong.patch(image, FACE_SHAPE)[5:-5, 5:-5], 31).max(2)
-    paper = PAPER * float(np.log((inked < 0.15).mean() / BARE + 0.01))
-    return inspector.odds(image, oblong, "face") + (paper if (inked > 0.45).mean() > PRINTED else min(paper, 0))
+    inked = _ink(image, oblong)
+    paper = PAPER * float(np.log((inked < PLAIN).mean() / BARE + 0.01))
+    return inspector.odds(image, oblong, "face") + (paper if (inked > STRONG).mean() > PRINTED else min(paper, 0))
 
 
 def find(image: Array) -> list[Oblong]:
@@ -95,3 +105,16 @@ def find(image: Array) -> list[Oblong]:
         if not any(one.holds(other.x, other.y) or other.holds(one.x, one.y) for other in kept):
             kept.append(one)
     return kept
+
+
+def heaped(image: Array) -> bool:
+    """Whether cards may lie on one another, so that together they have an outline that the whole ones do not fill."""
+    cards = find(image)
+    for heap in _outlines(image, heaps=True)[:MOST]:
+        held = sum(card.width * card.size for card in cards if heap.holds(card.x, card.y))
+        if held and HEAP[0] < heap.area / held < HEAP[1]:
+            return True
+        if not cards and heap.size > 2 * SHORTEST / SIDE * max(image.shape):  # smaller ones are mostly coins
+            if (_ink(image, heap) > STRONG).mean() > 10 * PRINTED and _odds(image, heap) > 0:
+                return True
+    return False

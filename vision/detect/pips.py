@@ -26,8 +26,12 @@ MOST_COVERED = 0.2  # of the card
 PARTINGS = ((cv2.MORPH_CLOSE, 1), (cv2.MORPH_CLOSE, 3), (cv2.MORPH_CLOSE, 5), (cv2.MORPH_OPEN, 5))
 # The heights of the pips down each side, and down the middle. A layout may also be the other way up.
 _TWO, _THREE, _FOUR = (-1, 1), (-1, 0, 1), (-1, -1 / 3, 1 / 3, 1)
-_COLUMNS = [((), (0,)), ((), _TWO), ((), _THREE), (_TWO, ()), (_TWO, (0,)), (_THREE, ()), (_THREE, (-0.5,))]
-_COLUMNS += [(_THREE, (-0.5, 0.5)), (_FOUR, ()), (_FOUR, (0,)), (_THREE, _THREE), (_FOUR, (-0.62, 0.62))]
+_COLUMNS: list[tuple[tuple[float, ...], tuple[float, ...]]] = [
+    *(((), middle) for middle in ((0,), _TWO, _THREE)),
+    *((_TWO, middle) for middle in ((), (0,))),
+    *((_THREE, middle) for middle in ((), (-0.5,), (-0.5, 0.5), _THREE)),
+    *((_FOUR, middle) for middle in ((), (0,), (-0.62, 0.62))),
+]
 LAYOUTS = [np.array([(x, y) for x in (-1, 1) for y in side] + [(0, y) for y in middle]) for side, middle in _COLUMNS]
 
 

@@ -257,7 +257,7 @@ class CardScheduler(Scheduler):
         if span:  # a giant index fills its card, which would be too small to find at the usual scale
             span = max(span / 2, min(span, self.GIANT * max(picture.frame.shape)), self.LEAST)
         intact = (one for one in self._follower.lying if one.latest > self.INTACT and not one.trace.astray)
-        known = [one.at for one in intact if one.trace.clear and not one.wants_look]
+        known = [one.at for one in intact if one.trace.clear and not (one.wants_look or one.at.whole)]
         near = [shifted_by(one, -left, -top) for one in known if box.overlaps(picture.box(one.x, one.y, length(one)))]
 
         def placed(spot: Spot, is_face: bool) -> bool:

@@ -79,6 +79,13 @@ def test_a_card_of_another_kind_of_suit_is_asked_about(card):
     assert outcome(laid(face(card)), card) == "asked"
 
 
+@pytest.mark.parametrize("suit", "H?")
+@pytest.mark.parametrize(("turn", "x", "y"), [(0, 490, 330), (30, 470, 390), (-40, 430, 230)])
+def test_a_card_that_lies_under_another_is_not_passed_over(suit, turn, x, y):
+    top = cv2.rectangle(face(f"5{suit}"), (0, 0), (189, 299), (110, 125, 130), 3)
+    assert not stills.read(laid(top, turn, x, y, laid(face(f"4{suit}"), 0)), "cards").sure
+
+
 def test_a_blank_back_is_no_card():
     assert outcome(laid(np.full((300, 190, 3), PAPER, np.uint8)), "") == "empty"
 
@@ -106,11 +113,11 @@ def test_one_confirmation_of_a_face_is_a_guess_and_two_are_sure():
 def test_cards_with_no_indices_are_each_reported_once_on_film():
     watcher, table = Watcher(Request("cards"), Reader(teach({"5H": "5?"}))), laid(face("AH"), x=-999)
     frames = [table] * 8
-    for card, turn, x in (("7C", 15, 150), ("5?", -20, 430), ("4?", 5, 720)):
+    for card, turn, x in (("7C", 15, 110), ("2H", 0, 320), ("5?", -20, 540), ("4?", 5, 770)):
         frames += [laid(face(card), turn, x, y, table) for y in (640, 520, 410, *[330] * 30)]
         table = frames[-1]
     seen = [(one.values, one.sure) for n, frame in enumerate(frames) for one in watcher.feed(frame, n / 15)]
-    assert seen[:2] == [(("7C",), True), (("5H",), True)] and [sure for _, sure in seen[2:]] == [False]
+    assert seen[:3] == [((card,), True) for card in ("7C", "2H", "5H")] and [sure for _, sure in seen[3:]] == [False]
 
 
 @pytest.mark.slow
