@@ -13,6 +13,7 @@ from vision.labels import DIE_CROP, DIE_SPAN, MARK_SIZE, POINTER_SIZE, POINTER_S
 MIDDLE = (DIE_CROP - 1) / 2
 HOT = 0.6  # a heat at which the finder is seldom wrong
 BURNT = 230  # of 255, in every colour
+PALE = (120, 190)  # from a die on which white is a reflection, to one on which it is only good light
 MOST_DICE, MOST_MARKS = 40, 12
 FOUND_SPAN = 26  # the width in pixels at which the finder sees a die best
 View = tuple[float, bool, float]  # zoom, mirrored, turn
@@ -48,9 +49,11 @@ class Sighting:
         return crops.cut(self.crop, x, y, side / self.extent * zoom, (side, side), stretch=stretch)[0]
 
     def glare(self, mark: int) -> float:
-        """How much more of a mark's patch is burnt to white than of the others'."""
-        burnt = [(self.patch(n, 0, side=12).min(2) > BURNT).mean() for n in range(len(self.marks))]
-        return max(0.0, float(burnt.pop(mark) - np.median(burnt or [1])))
+        """How much more of a mark's patch is burnt to white than of the others', unless the die is white itself."""
+        patches = [self.patch(n, 0, side=12).min(2) for n in range(len(self.marks))]
+        own, others = patches.pop(mark), np.array(patches or [255])
+        coloured = np.interp(np.median(others), PALE, (1, 0))
+        return max(0.0, float(coloured * ((own > BURNT).mean() - (others > BURNT).mean())))
 
 
 def first_zoom(image: Array) -> float:

@@ -9,6 +9,7 @@ from statistics import median
 import numpy as np
 
 from vision.detect.finder import Spot
+from vision.detect.oblongs import Oblong
 from vision.detect.reader import Reader, Wanted
 from vision.reading import Detection, Doubt, Request
 from vision.track.cards import length
@@ -249,6 +250,7 @@ class CardScheduler(Scheduler):
     LEAST, GIANT = 16, 1 / 16  # the indices that are sought: in pixels, and as a share of the picture's length
     AN_INDEX = 50  # what reading one costs, in squares
     INTACT = 0.93  # a correlation at which an index need not be read again
+    _indexed = False  # whether the deck has been seen to have indices. Until then every search seeks outlines too
 
     def _cards(
         self, picture: Snapshot, box: Box, span: float | None, wanted: Wanted, outlines: bool = False
@@ -266,6 +268,7 @@ class CardScheduler(Scheduler):
 
         cards = self._reader.read_cards(part, span, near, placed, outlines) if part.size else []
         self._credit -= self.AN_INDEX * len(cards)
+        self._indexed = next((not one.whole for one in cards if not one.doubt), self._indexed)
         return [shifted_by(found, left, top) for found in cards]
 
     def _everything(self) -> list[Detection]:
@@ -289,16 +292,22 @@ class CardScheduler(Scheduler):
         def wanted(spot: Spot, is_face: bool) -> bool:
             """On a busy cloth a change can be missed, so a likely index is read even if it is no news."""
             size, firm = spot.size / TUNING.card_length if is_face else spot.size, spot.heat > self.FIRM
-            place = self._now.box(spot.x, spot.y, size / 2)
+            # The middle of an old two or four is bare, so its edges are the news.
+            place = self._now.box(spot.x, spot.y, (spot.size if isinstance(spot, Oblong) else size) / 2)
             if not (anywhere or self._changes.is_news(place) or (firm and not is_face)):
                 return False
             resting = follower.resting(spot.x, spot.y, size, is_face)
             restless.extend([place] * (firm and not resting))
             return resting
 
-        for found in self._cards(self._now, box, span, wanted, outlines=anywhere):
+        for found in self._cards(self._now, box, span, wanted, outlines=anywhere or not self._indexed):
             stranger = not found.doubt and all(one.at.value != found.value for one in follower.targets)
-            if anywhere or stranger or self._changes.is_news(self._now.box(found.x, found.y, found.size / 2)):
+            if (
+                anywhere
+                or stranger
+                or found.whole
+                or self._changes.is_news(self._now.box(found.x, found.y, found.size / 2))
+            ):
                 known = follower.at(found.x, found.y)
                 if not (known and known.trace.clear and (found.doubt or found.value == known.at.value)):
                     self._admit(found, [])

@@ -75,7 +75,7 @@ def test_a_die_that_the_finder_misses_is_read_when_it_fills_the_picture(monkeypa
 
 
 def test_idle_dice_cards_and_an_empty_table_add_nothing():
-    assert read("d13", ("d13-12", 200, 200, 0), ("d8-3", 400, 200, 0), ("6C", 600, 400, 0), ("AD", 300, 480, 0)) == (
+    assert read("d13", ("d13-12", 440, 300, 0), ("d8-3", 200, 200, 0), ("6C", 600, 400, 0), ("AD", 300, 480, 0)) == (
         (12,),
         True,
     )
