@@ -21,11 +21,20 @@ def noise(difference: Array) -> int:
     return int(sample[len(sample) // 2])
 
 
+def _along_rows(image: Array) -> Array:
+    """The median of each row, all along it."""
+    sample = np.sort(image[:, ::6], kind="stable")
+    return cv2.repeat(sample[:, [sample.shape[1] // 2]], 1, image.shape[1])
+
+
 def changed(now: Array, then: Array, slack: float) -> Array:
     """A mask. `slack` is how much of an edge that both pictures have may be put down to a slight shift."""
     difference = cv2.absdiff(now, then)
     if cv2.countNonZero(cv2.threshold(difference, CHANGE, 1, cv2.THRESH_BINARY)[1]) < 3:
         return np.zeros_like(now)
+    # Where cards come to fill half a row, its median jumps, and the whole row seems to change.
+    signed = cv2.addWeighted(now, 1, then, -1, 128)
+    difference = cv2.min(difference, cv2.absdiff(signed, _along_rows(signed)))
     least = CHANGE + 3 * noise(difference)
     mask = (cv2.addWeighted(difference, 1, cv2.min(_edges(now), _edges(then)), -slack, 0) > least).view(np.uint8)
     return mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 2)
@@ -54,8 +63,7 @@ def detail_of(picture: Snapshot) -> Array:
     """About 128. What a whole row has in common is a lamp's band, and is taken out."""
     levels = cv2.LUT(picture.grey, LEVELS)
     detail = cv2.addWeighted(levels, 1, cv2.blur(levels, (9, 9)), -1, 128)
-    sample = np.sort(detail[:, ::6], kind="stable")
-    return cv2.addWeighted(detail, 1, cv2.repeat(sample[:, [sample.shape[1] // 2]], 1, detail.shape[1]), -1, 128)
+    return cv2.addWeighted(detail, 1, _along_rows(detail), -1, 128)
 
 
 def widespread(mask: Array) -> bool:

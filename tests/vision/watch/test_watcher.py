@@ -3,6 +3,7 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from random import Random
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 from support.tracking import RENDERED_FILMS, ROOT, SHARED_FILMS, needs_films
 
 from hardware.recordings import VideoFile
-from potboy.camera.simulated_camera import compose
+from potboy.camera.simulated_camera import SimulatedCamera, compose
 from vision.detect.reader import Reader
 from vision.reading import Doubt, Request
 from vision.watch import Watcher, WatchState
@@ -278,6 +279,17 @@ def test_a_card_that_slides_in_bears_back_along_its_way(towards):
     watcher = Watcher(Request("cards"), Reader())
     (laid,) = (one for n, frame in enumerate([compose([])] * 5 + sliding) for one in watcher.feed(frame, n / 15))
     assert abs((laid.detections[0].bearing - towards + 180) % 360 - 180) < 25
+
+
+def test_cards_that_come_to_fill_a_row_all_bear_the_same_way():
+    film, watcher, laid = SimulatedCamera(Random(1)), Watcher(Request("cards"), Reader()), []
+    film.rest(0.4)
+    for card in ("9S", "KD", "2S", "4D", "9D"):
+        film.lay([card], trump=card == "9S")
+    while not film.idle:
+        frame = film.read()
+        laid += watcher.feed(frame.image, frame.t)
+    assert [one.detections[0].bearing for one in laid] == pytest.approx([180] * 5, abs=15)
 
 
 def test_a_card_that_is_just_there_has_no_bearing():
