@@ -169,9 +169,10 @@ def chart(canvas: Canvas, area: Rect, body: Audit) -> None:
     scale = bars.height / max(*body.counts, body.band[1], 1)
     low, high = (bars.bottom - round(count * scale) for count in body.band)
     canvas.bar(Rect(bars.x, high, bars.width, low - high), GROUND)
-    every = 1 + (max(map(canvas.width, body.faces)) + 6) * len(body.faces) // bars.width
+    faces = list(map(str, body.faces))
+    every = 1 + (max(map(canvas.width, faces)) + 6) * len(faces) // bars.width
     for place, (column, count, face) in enumerate(
-        zip(columns(bars, len(body.counts)), body.counts, body.faces, strict=True)
+        zip(columns(bars, len(body.counts)), body.counts, faces, strict=True)
     ):
         height, outside = round(count * scale), not body.band[0] <= count <= body.band[1]
         canvas.bar(

@@ -127,5 +127,5 @@ def face(die: str, value: int) -> Phrase | int:
     return list(DREIDEL_FACES.values())[value - 1] if die == "dreidel" else value
 
 
-def faces(die: str) -> tuple[str, ...]:
-    return tuple(DREIDEL_FACES) if die == "dreidel" else tuple(map(str, range(1, SIDES[die] + 1)))
+def faces(die: str) -> tuple[Text, ...]:
+    return tuple(DREIDEL_FACES.values()) if die == "dreidel" else tuple(map(str, range(1, SIDES[die] + 1)))

@@ -96,7 +96,7 @@ def throws_wanted(throws: int, sides: int) -> tuple[int, float]:
 @dataclass(frozen=True)
 class Audit:
     counts: tuple[int, ...]
-    faces: tuple[str, ...]
+    faces: tuple[Text, ...]
     dodgy: bool
     band: tuple[int, int]
     verdict: Phrase
@@ -109,7 +109,7 @@ class Audit:
         return line.filled(count=more, share=f"{bias - 1:.0%}") if more else ""
 
 
-def audit(counts: Sequence[int], faces: Sequence[str]) -> Audit:
+def audit(counts: Sequence[int], faces: Sequence[Text]) -> Audit:
     throws, sides = sum(counts), len(counts)
     dodgy = is_dodgy(counts)
     if dodgy:

@@ -61,6 +61,6 @@ def run(args: Namespace) -> int:
         bar = list(("#" * round(count * scale)).ljust(WIDTH + 1))
         for edge in audit.band:
             bar[round(edge * scale)] = "|"
-        print(f"{face:>5} {count:7} {''.join(bar).rstrip()}")
+        print(f"{face!s:>5} {count:7} {''.join(bar).rstrip()}")
     print(f"{audit.verdict} {audit.wanting}".rstrip())
     return 0

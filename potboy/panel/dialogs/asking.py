@@ -13,6 +13,7 @@ from potboy.play.judging import Apportion, AskPlayers, second_guess
 from potboy.play.referee import Query, Referee, WhichHand, WhoPlayed
 from potboy.play.waiting import ConfirmReason
 from potboy.text import wording
+from vision.reading import Value
 
 _REASONS = {
     ConfirmReason.OTHER_CALL: phrase("This came before the call."),
@@ -94,8 +95,9 @@ class Asking(Querying):
     def _other_key(self) -> Key:
         if (other := second_guess(self._query.question, self._reading)) is None:
             return Key(why=phrase("is it right? If not, enter it by hand"))
-        value = next(new for new, old in zip(other.values, self._reading.values, strict=True) if new != old)
-        label = phrase("No: {guess}", guess=wording.pieces(other.values if self._die else [value], self._die))
+        values: tuple[Value, ...] = other.values
+        changed = [new for new, old in zip(values, self._reading.values, strict=True) if new != old]
+        label = phrase("No: {guess}", guess=wording.pieces(values if self._die else changed, self._die))
         return Key(label, partial(self._referee.count, self._reading, other, confirmed=True))
 
     def keys(self) -> list[Key]:

@@ -121,4 +121,6 @@ class Auditing(CameraDialog):
         ]
 
     def body(self) -> fairness.Audit | Pieces:
-        return Pieces(self._guess.values, self._die, picture(self._guess.picture)) if self._guess else self._audit
+        if self._guess:
+            return Pieces(self._guess.values, self._die, picture(self._guess.picture))
+        return replace(self._audit, faces=tuple(map(self.ui.words.say, self._audit.faces)))
