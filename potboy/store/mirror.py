@@ -74,9 +74,13 @@ def follow(journal: Path, db: sqlite3.Connection) -> None:
         place = max(0, file.seek(0, os.SEEK_END) - _END_SIZE)
         if (claimed := _claim(ending := os.pread(file.fileno(), _END_SIZE, place))) is None:
             raise Damaged(journal)
-        lacking = db.execute("SELECT id, CAST(line AS BLOB) FROM log WHERE id > ? ORDER BY id", (claimed[0],))
-        while batch := lacking.fetchmany(500):
-            lines, new_ending = b"".join(line for _, line in batch), _end_line(*batch[-1])
+        last = claimed[0]
+        lacking = db.execute("SELECT CAST(line AS BLOB) FROM log WHERE id > ? ORDER BY id", (last,))
+        while batch := [line for (line,) in lacking.fetchmany(500)]:
+            if any(rows.sound(line) != number for number, line in enumerate(batch, last + 1)):
+                raise Damaged(journal)  # in the database, which must not spread to its copy
+            last += len(batch)
+            lines, new_ending = b"".join(batch), _end_line(last, batch[-1])
             try:
                 if os.pwrite(file.fileno(), lines + new_ending, place) < len(lines) + _END_SIZE:
                     raise OSError(errno.ENOSPC, "no room")

@@ -16,7 +16,7 @@ from games.engine.actions import Choose, Close, Open, Roll, Void
 from games.rules.catalogue import GAMES
 from potboy.app import keep_alive
 from potboy.play.session import Begin, Mend, Session, Undo
-from potboy.store import atomic, backups, files, recovery, rows
+from potboy.store import atomic, backups, files, mirror, recovery, rows
 from potboy.store.journal import Journal, examine
 from potboy.store.reports import Recovered
 from potboy.store.rows import LOST
@@ -59,6 +59,16 @@ def change_early_step(path, new=b'"Bob":-8'):
 def test_damage_to_one_file_loses_nothing_and_to_both_leaves_a_true_state_and_a_true_account(ram):
     met, lost = damage.trials(ram, range(24), 5)
     assert met > 50 and lost > 50
+
+
+def test_a_database_that_gives_a_spoilt_row_is_not_copied_from(path):
+    write(path, ["3", "4"])
+    mirror.path_of(path).unlink()
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("UPDATE log SET line = substr(line, 2) WHERE id = 3")
+        with pytest.raises(files.Damaged):
+            mirror.follow(path, db)
+    assert mirror.end(path)[0] == 0
 
 
 def spoil(path, *numbers, copies=("", files.MIRROR)):
