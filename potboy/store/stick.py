@@ -51,7 +51,8 @@ def save(stick: Path, backup: Path, others: Mapping[str, Path]) -> None:
                 raise OSError(errno.EIO, "the copy does not verify")
             if earlier and contents == _contents(earlier[0]):
                 return
-            partial.replace(stick / f"potboy-{serial:06}-{mark}.zip")
+            # FAT keeps a file's length beside its name, so under a new name it is empty until it is synced again.
+            atomic.sync(partial.replace(stick / f"potboy-{serial:06}-{mark}.zip"))
             atomic.sync(stick)
         finally:
             with suppress(OSError):

@@ -69,7 +69,14 @@ def test_each_closing_reaches_the_stick_and_another_tables_backups_are_never_rem
     assert other.exists()
 
 
-@pytest.mark.parametrize("step", range(3))
+def test_a_backup_is_synced_under_the_name_that_it_keeps(usb, monkeypatch):
+    synced = []
+    monkeypatch.setattr(atomic, "sync", synced.append)
+    backed_up(usb)
+    assert synced[-3:-1] == [*stick.held(usb), usb]
+
+
+@pytest.mark.parametrize("step", range(4))
 def test_pulling_the_stick_out_at_any_point_harms_nothing(usb, monkeypatch, step):
     backed_up(usb)
     (first,) = stick.held(usb)
