@@ -7,6 +7,7 @@ from random import Random
 from statistics import fmean, stdev
 
 from games.engine.actions import CHIPS, Call, Choose, Join, Open
+from games.engine.events import Why, Won
 from games.engine.night import Night
 from games.engine.simulation import Players
 from games.engine.standing import MOST_COINS
@@ -37,7 +38,9 @@ def winnings(key: str, people: int, deals: bool, rounds: int, clever: bool) -> t
                 night.apply(Call(call))
             else:
                 night.apply(players.answer(night))
-        gains.append(night.purses[HOUSE] - start.purses[HOUSE])
+        bones = (one for step in night.steps for one in step.events if isinstance(one, Won) and one.why is Why.BONE)
+        luck = sum(one.coins * (one.player == HOUSE) - 1 for one in list(bones)[-1:])  # no call has a say in it
+        gains.append(night.purses[HOUSE] - start.purses[HOUSE] - luck)
         night.forget_finished_rounds()
     return fmean(gains), stdev(gains) / sqrt(rounds), slowest
 

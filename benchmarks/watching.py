@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from hardware.source import Frame
 from training.kept_films import FilmEvent, ObservedFilm
 from vision.detect.reader import Reader
+from vision.detect.taught import Taught
 from vision.reading import Doubt, Reading, Request, Value
 from vision.track.evidence import Evidence
 from vision.watch import Watcher
@@ -42,10 +43,12 @@ def _reports(readings: list[Reading], t: float) -> Iterator[Report]:
         yield from (Report(t, values, reading.doubt) for values in cards or [reading.values])
 
 
-def watch(frames: Iterable[Frame], request: Request, pace: str, yardstick: float) -> Watched:
+def watch(
+    frames: Iterable[Frame], request: Request, pace: str, yardstick: float, taught: Taught | None = None
+) -> Watched:
     """`yardstick` is in milliseconds. On a Pi, no frame is taken until the work on the last is done."""
     watched, free = Watched(), -math.inf
-    watcher = Watcher(request, Reader(), watched.evidence)
+    watcher = Watcher(request, Reader(taught), watched.evidence)
     for frame in frames:
         if frame.t < free:
             continue

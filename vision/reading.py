@@ -64,6 +64,7 @@ class Detection:
     face: tuple[float, float, float] | None = None  # the middle and length of an index's card, if that was found
     bearing: int | None = None  # towards whoever laid a card, in degrees clockwise from the picture's top
     other: Value = ""  # the next likeliest value, where the first is in doubt
+    suit: str = ""  # of a court that has no index and was not taught
     place: tuple[float, float] | None = None  # of a die in the whole frame, by which the reader knows it again
 
     @property

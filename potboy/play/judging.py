@@ -60,6 +60,12 @@ def apart(reading: Reading) -> list[Reading]:
     ]
 
 
+def court_suit(reading: Reading) -> str:
+    """Where all that is known of one card is that it is a court of some suit."""
+    suits = [one.suit for one in reading.detections if one.presence > 0.5]
+    return suits[0] if len(suits) == 1 and not reading.values else ""
+
+
 def second_guess(question: Question, reading: Reading) -> Roll | Cards | None:
     """Where one piece alone is unclear, the answer that its next likeliest value would make."""
     unclear = [one for one in reading.detections if one.doubt and one.value in reading.values]

@@ -168,6 +168,8 @@ def doubt(reading: Reading) -> Text:
     request, of_cards = reading.request, reading.request.kind == "cards"
     if reading.doubt is None:
         return "" if reading.values else phrase("No card is in view.") if of_cards else phrase("No die is in view.")
+    if not reading.values and len(suits := {one.suit for one in reading.detections} - {""}) == 1:
+        return phrase("A court of {suit} has not been taught.", suit=cards.SUITS[suits.pop()])
     blank = (_CARDS if of_cards else _DICE)[reading.doubt]
     return blank.filled(kind=kind_name(request.kind), seen=len(reading.values), count=request.count)
 

@@ -9,6 +9,7 @@ from random import Random
 
 from display.page import Code, Example, Hold, Text
 from display.screen.window import screenshot
+from games.engine import cards
 from games.engine.actions import Choose, Close, Open, Roll, Seat
 from games.engine.simulation import Players
 from games.engine.standing import Standing
@@ -20,10 +21,13 @@ from potboy.panel import qr_codes
 from potboy.panel.dialogs import code, rules, seats
 from potboy.panel.dialogs.phone_menu import Showing
 from potboy.panel.dialogs.rescue import Reviewing, offer_restore
+from potboy.panel.dialogs.teaching import Comparing
 from potboy.play import guest_names
 from potboy.play.session import Begin
 from potboy.store.losses import Loss
+from support import old_cards
 from support.helpers import BURN, SPLIT, STICK, TWIST, Bench, answer
+from vision.detect import teaching
 from vision.reading import Detection
 
 SIZES = {"small": (800, 480), "upright": (480, 800), "large": (1920, 1080)}
@@ -178,6 +182,14 @@ def money(settings):
             bench.wait(0.1)
             bench.see(card, detections=(Detection(card, 0, 0, 30, 1, bearing=side),))
         yield "who-played", bench.page
+        seated(bench, "maw", 3)
+        bench.wait(0.1)
+        bench.see(sure=False, detections=(Detection("", 0, 0, 30, 0, suit="C"),))
+        yield "which-court", bench.page
+        laid = teaching.laid_out(old_cards.in_rows([rank + "?" for rank in "A2345678A2JQK"], 6))
+        bench.ui.open(Comparing(bench.ui, cards.DECK[:13], [laid, laid], print))
+        yield "teaching-a-suit", bench.page
+        bench.ui.back()
         seated(bench, "one-and-thirty", 2)
         for card, x in zip("KS QS 9S KH QH 8H".split(), (0, 100, 200, 700, 800, 900), strict=True):
             bench.wait(0.1)

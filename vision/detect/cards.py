@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from vision.detect import calibration, indices, inspector, lettering, oblongs, pips
+from vision.detect import calibration, heaps, indices, inspector, lettering, pips
 from vision.detect.calibration import SURE, Clues, logit
 from vision.detect.faces import face_patch, pictured
 from vision.detect.finder import Spot, same
 from vision.detect.indices import Index
 from vision.detect.oblongs import Oblong
 from vision.detect.taught import Taught
-from vision.labels import CARDS, Array
+from vision.labels import CARDS, SUITS, Array
 from vision.reading import Detection, Doubt, Reading, Request
 
 LIKELY = 1 / 3  # the least chance at which a card is named as a guess. A V, which may be either of two, is named
@@ -207,13 +208,19 @@ def _beside_its_face(image: Array, index: Index, faces: list[Spot]) -> Index:
     return index
 
 
-def _whole(image: Array, face: Spot, taught: Taught | None, indexed: bool) -> Detection:
+def whole(image: Array, face: Spot, taught: Taught | None, indexed: bool) -> Detection:
     """A card as read by its pips, or by a taught picture of its face. An `indexed` court may bear a single pip."""
-    by_pips = pips.read(image, face) if isinstance(face, Oblong) and not indexed else None
-    name, sure = (taught or Taught()).name_face(image, face, by_pips)
+    by_pips = (pips.read(image, face) if isinstance(face, Oblong) and not indexed else None) or ""
+    suit = by_pips if by_pips in SUITS else ""
+    name, sure = (taught or Taught()).name_face(image, face, by_pips if by_pips in CARDS else None)
+    if suit and not (name[:1] in ("J", "Q", "K") and name.endswith(suit)):
+        name, sure = name * sure, False
     confidence, doubt = (1.0, None) if sure else (0.5, Doubt.UNCLEAR) if name else (0.0, Doubt.UNREAD)
     size, crop = face.size / INDICES_A_FACE, face_patch(image, face)
-    return Detection(name, face.x, face.y, size, confidence, doubt, face.turn, crop, face=_place(face))
+    presence = 1.0 if sure or isinstance(face, Oblong) else face.heat
+    return Detection(
+        name, face.x, face.y, size, confidence, doubt, face.turn, crop, presence, face=_place(face), suit=suit
+    )
 
 
 def _upon(face: Spot, thing: Spot | Detection) -> bool:
@@ -228,7 +235,7 @@ def judge(
     v: str | None,
     taught: Taught | None,
     wanted: Callable[[Spot], bool] = lambda face: True,
-    outlines: bool = True,
+    outlines: Callable[[], list[Oblong]] = list,
 ) -> list[Detection]:
     """Every index, so perhaps several for a card, and each `wanted` face that will not read, however unlikely.
 
@@ -239,23 +246,26 @@ def judge(
     given = [replace(one, presence=1) for one, index in zip(every, read, strict=True) if index.given]
     detections = [one for one, index in zip(every, read, strict=True) if not index.given]
     sure = given + [one for one in detections if one.doubt is None]
-    outlined = oblongs.find(image) if outlines and not sure else []
+    outlined = [] if sure else outlines()
     found = [face for face, _ in bare_faces(faces, sure) if taught is not None and face.heat > FACE]
     taken: list[Spot] = []
     for face in (*outlined, *found):
-        if any(_upon(other, face) for other in taken) or not wanted(face):
+        if not wanted(face) or (face not in outlined and any(_upon(other, face) for other in (*taken, *outlined))):
             continue
         likely = [one for one, index in zip(every, read, strict=True) if one.presence > 0.5 or index.is_index > SURE]
         indexed = any(_upon(face, one) for one in likely)
-        card = _whole(image, face, taught, indexed)
+        card = whole(image, face, taught, indexed)
         if not card.doubt or (not indexed and (card.value or face in outlined)):  # one card is one card
-            detections = [one for one in detections if not (one.doubt and _upon(face, one))] + [card]
+            detections = [one for one in detections if one.whole or not (one.doubt and _upon(face, one))] + [card]
             taken.append(face)
+    covered = [one for one in outlined if one.under and not wanted(one)]
     # What is of a card's size and lies off its middle is a card beneath it.
     faces = [
         face
         for face in faces
-        if not any(_upon(one, face) and (face.size < 0.7 * one.size or same(one, face, 0.25)) for one in taken)
+        if not any(
+            _upon(one, face) and (face.size < 0.7 * one.size or same(one, face, 0.25)) for one in (*taken, *covered)
+        )
     ]
     for face, clues in unread_faces(image, faces, given + detections, wanted):
         presence = calibration.chance("is an unread card", clues)
@@ -290,8 +300,11 @@ def chance_right(detections: list[Detection]) -> float:
 def read_cards(image: Array, taught: Taught | None = None, v: str | None = None) -> Reading:
     spots, faces = indices.search(image)
     read = indices.read(image, spots)
-    detections = judge(image, read, faces, v or lettering.settle_v(read, taught.v_means() if taught else None), taught)
+    v = v or lettering.settle_v(read, taught.v_means() if taught else None)
+    outlined = cache(lambda: heaps.in_a_still(image))
+    detections = judge(image, read, faces, v, taught, outlines=outlined)
     reading = summarise(worth_a_word(detections))
-    if reading.sure and all(one.whole for one in reading.detections) and oblongs.heaped(image):
+    bare = reading.sure and all(one.whole for one in reading.detections)
+    if bare and outlined() and heaps.hide_more(image, outlined()):
         return replace(reading, doubt=Doubt.MAYBE_PIECE)
     return replace(reading, doubt=Doubt.UNCLEAR) if reading.sure and chance_right(detections) < SURE else reading

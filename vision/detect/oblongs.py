@@ -17,11 +17,11 @@ SHORTEST = 32  # and along the smallest card in that
 PROPORTIONS = (0.45, 0.82)  # a card's width over its length, from a Venetian one to a poker card seen at a slant
 FILLED = 0.89  # of the rectangle round it, the least that a card fills. An oval fills 0.79
 MOST = 60  # outlines that are inspected, from the largest down
-HEAP = (1.2, 4)  # the area of an outline that may hide a card, over that of the cards that were found in it
 LEVELS = 9  # at which each channel is cut
 STEP = 5  # the least change across a card's edge, of 255
 BARE, PAPER = 0.12, 4  # the share of plain paper that speaks neither for a face nor against, and that clue's weight
 PLAIN, STRONG = 0.15, 0.45  # how far below the paper plain paper is at most, and strong ink at least
+ASKEW = 0.025  # of a card's length, how far its edge and its shadow may be from where they are taken to be
 PRINTED = 0.01  # the least share of strong ink on a face
 
 
@@ -30,16 +30,30 @@ class Oblong(Spot):
     """`size` is its length."""
 
     width: float
-    area: float  # within its outline
+    under: tuple["Oblong", ...] = ()  # the cards that lie on it
+
+    def depth(self, points: Array) -> Array:
+        """How far inside it each lies."""
+        offsets = np.abs((points - (self.x, self.y)) @ crops.turning(self.turn).T)
+        return ((self.width / 2, self.size / 2) - offsets).min(-1)
 
     def holds(self, x: float, y: float) -> bool:
-        across, down = np.abs(crops.turning(self.turn) @ (x - self.x, y - self.y))
-        return bool(across < self.width / 2 and down < self.size / 2)
+        return bool(self.depth(np.array([x, y])) > 0)
 
     def patch(self, image: Array, shape: tuple[int, int]) -> Array:
         """Upright, and stretched to fill `shape`."""
         zoom = shape[1] / self.size
         return crops.cut(image, self.x, self.y, zoom, shape, self.turn, np.diag([shape[0] / self.width / zoom, 1]))[0]
+
+
+def uncovered(image: Array, face: Spot) -> Array:
+    """A mask over the picture of what no card hides of a face."""
+    mask = np.ones(image.shape[:2], np.uint8)
+    for top in face.under if isinstance(face, Oblong) else ():
+        sides = np.add((top.width, top.size), 2 * ASKEW * top.size).tolist()
+        corners = cv2.boxPoints(((float(top.x), float(top.y)), sides, float(np.degrees(top.turn))))
+        cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 0)
+    return mask
 
 
 def _contours(planes: list[Array]) -> Iterator[Array]:
@@ -54,7 +68,7 @@ def _contours(planes: list[Array]) -> Iterator[Array]:
         yield from (one for one in found if len(one) > 2 * SHORTEST)
 
 
-def _outlines(image: Array, heaps: bool = False) -> list[Oblong]:
+def _outlines(image: Array) -> list[Oblong]:
     """Those that lie wholly in view. Of two outlines of one thing, or a frame printed on a card, the outer is kept."""
     small = cv2.GaussianBlur(crops.shrink(image, min(1, SIDE / max(image.shape))), (3, 3), 0)
     planes = [cv2.min(cv2.min(small[..., 0], small[..., 1]), small[..., 2])]
@@ -65,16 +79,14 @@ def _outlines(image: Array, heaps: bool = False) -> list[Oblong]:
         (x, y), sides, degrees = cv2.minAreaRect(hull := cv2.convexHull(contour))
         wide, tall = sorted(sides)
         filled = cv2.contourArea(hull) / (wide * tall + 1)
-        if tall < SHORTEST or wide / tall < PROPORTIONS[0]:
-            continue
-        if not heaps and (wide / tall > PROPORTIONS[1] or filled < FILLED):
+        if tall < SHORTEST or not PROPORTIONS[0] <= wide / tall <= PROPORTIONS[1] or filled < FILLED:
             continue
         inside = hull.min() > 0 and (hull.max((0, 1)) < np.array(small.shape[1::-1]) - 1).all()
-        solid = (area := cv2.contourArea(contour)) > (0.6 if heaps else 0.7) * wide * tall
+        solid = cv2.contourArea(contour) > 0.7 * wide * tall
         if inside and solid and np.percentile(steps[contour[:, 0, 1], contour[:, 0, 0]].max(1), 25) >= STEP:
             turn = float(np.radians(degrees + 90 * (sides[0] > sides[1])))
             place = (x + 0.5) * zoom - 0.5, (y + 0.5) * zoom - 0.5
-            found.append(Oblong(*place, tall * zoom, turn, filled, wide * zoom, area * zoom**2))
+            found.append(Oblong(*place, tall * zoom, turn, filled, wide * zoom))
     kept: list[Oblong] = []
     for one in sorted(found, key=lambda one: -one.size):
         alike = [other for other in found if other.distance(one) < 0.1 * one.size and 0.9 < other.size / one.size <= 1]
@@ -83,38 +95,21 @@ def _outlines(image: Array, heaps: bool = False) -> list[Oblong]:
     return kept
 
 
-def _ink(image: Array, oblong: Oblong) -> Array:
-    return ink(oblong.patch(image, FACE_SHAPE)[5:-5, 5:-5], 31).max(2)
-
-
-def _odds(image: Array, oblong: Oblong) -> float:
+def odds(image: Array, oblong: Oblong) -> float:
     """Their logarithm, that it is a face. The inspector knows only French suits, so print on plain paper counts too.
 
     A back is blank, or patterned all over.
     """
-    inked = _ink(image, oblong)
+    inked = ink(oblong.patch(image, FACE_SHAPE)[5:-5, 5:-5], 31).max(2)
     paper = PAPER * float(np.log((inked < PLAIN).mean() / BARE + 0.01))
     return inspector.odds(image, oblong, "face") + (paper if (inked > STRONG).mean() > PRINTED else min(paper, 0))
 
 
 def find(image: Array) -> list[Oblong]:
     """The cards that lie face up and apart, the likeliest first. A card outranks its own pips, and the mat under it."""
-    odds = {one: _odds(image, one) for one in _outlines(image)[:MOST]}
+    each = {one: odds(image, one) for one in _outlines(image)[:MOST]}
     kept: list[Oblong] = []
-    for one in sorted((one for one in odds if odds[one] > 0), key=lambda one: -odds[one]):
+    for one in sorted((one for one in each if each[one] > 0), key=lambda one: -each[one]):
         if not any(one.holds(other.x, other.y) or other.holds(one.x, one.y) for other in kept):
             kept.append(one)
     return kept
-
-
-def heaped(image: Array) -> bool:
-    """Whether cards may lie on one another, so that together they have an outline that the whole ones do not fill."""
-    cards = find(image)
-    for heap in _outlines(image, heaps=True)[:MOST]:
-        held = sum(card.width * card.size for card in cards if heap.holds(card.x, card.y))
-        if held and HEAP[0] < heap.area / held < HEAP[1]:
-            return True
-        if not cards and heap.size > 2 * SHORTEST / SIDE * max(image.shape):  # smaller ones are mostly coins
-            if (_ink(image, heap) > STRONG).mean() > 10 * PRINTED and _odds(image, heap) > 0:
-                return True
-    return False

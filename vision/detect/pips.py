@@ -5,14 +5,14 @@ A card is named only if, in one of those ways, every blot is accounted for.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 
 import cv2
 import numpy as np
 
 from vision.detect import nets
 from vision.detect.likeness import ink, unit
-from vision.detect.oblongs import Oblong
+from vision.detect.oblongs import Oblong, uncovered
 from vision.labels import SUITS, Array
 
 FILE = nets.WEIGHTS / "pips.png"  # a row of shapes for each of SUITS, and one of shapes that are no pips
@@ -20,9 +20,12 @@ TALL, RIM, SIDE = 200, 3, 24  # in pixels: the card, its edge, and one pip as it
 INKED = 0.3  # how far below the paper a pip is, at least
 SMALLEST = 90  # pixels in a pip
 SPECK = 0.35  # of a pip's area: a stain, a duty stamp or an index
-ALIKE, LEAD = 0.8, 0.8  # a pip's least correlation with its suit, and the most of the next one's unlikeness it has
+ALIKE, LEAD = 0.8, 0.7  # a pip's least correlation with its suit, and the most of the next one's unlikeness it has
+FOOT = 0.35  # how much the foot of a pip counts beside its head
 ASTRAY = 0.27  # how far a pip may be from its place, where the outermost are at 1
 MOST_COVERED = 0.2  # of the card
+FIGURE = 0.6  # of a court's length, the least that its figure has
+CORNER = (0.3, 0.45)  # how far out its pip lies, where the edges are at 1
 PARTINGS = ((cv2.MORPH_CLOSE, 1), (cv2.MORPH_CLOSE, 3), (cv2.MORPH_CLOSE, 5), (cv2.MORPH_OPEN, 5))
 # The heights of the pips down each side, and down the middle. A layout may also be the other way up.
 _TWO, _THREE, _FOUR = (-1, 1), (-1, 0, 1), (-1, -1 / 3, 1 / 3, 1)
@@ -51,7 +54,9 @@ def shape_of(mask: Array) -> Array:
 
 
 def _compared(shape: Array) -> Array:
-    return unit(cv2.GaussianBlur(shape.astype(np.float32), (0, 0), 1, borderType=cv2.BORDER_CONSTANT).ravel())
+    """Stems differ from deck to deck, and it is the head that tells a spade from a club."""
+    soft = cv2.GaussianBlur(shape.astype(np.float32), (0, 0), 1, borderType=cv2.BORDER_CONSTANT)
+    return unit(((soft - 128) * np.interp(range(SIDE), (0.4 * SIDE, 0.8 * SIDE), (1, FOOT))[:, None]).ravel())
 
 
 @cache
@@ -59,31 +64,37 @@ def _shapes() -> Array:
     sheet = cv2.imdecode(np.frombuffer(FILE.read_bytes(), np.uint8), cv2.IMREAD_GRAYSCALE)
     assert sheet is not None
     rows = sheet.reshape(len(SUITS) + 1, SIDE, -1, SIDE).swapaxes(1, 2)
-    return np.array([[_compared(way) for shape in row for way in (shape, shape[::-1])] for row in rows])
+    return np.array([[_compared(shape) for shape in row] for row in rows])
 
 
-def _blots(mask: Array, how: int, size: int) -> list[_Blot]:
+def _blots(mask: Array, rim: Array, how: int, size: int) -> list[_Blot]:
     """Parting decides only which ink belongs together. It would wear a spade into a club, so shapes are as printed."""
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(mask, how, disc))
     blots = []
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > SMALLEST * SPECK) + 1:
-        (x, y, width, height, area), own = stats[label], (labels == label).view(np.uint8) * 255
-        shape = _compared(shape_of(cv2.dilate(own, disc, iterations=2) * mask))
-        likeness = (_shapes() @ shape).max(1) * (0.55 < width / height < 1.4 and area > SMALLEST)
-        at_rim = min(x, y) == 0 or x + width == mask.shape[1] or y + height == len(mask)
-        blots.append(_Blot(own > 0, np.array([x + width / 2, y + height / 2]), area, likeness, at_rim))
+        (x, y, width, height, area), own = stats[label], labels == label
+        near = np.s_[max(0, y - size) : y + height + size, max(0, x - size) : x + width + size]
+        shape = shape_of(cv2.dilate(own[near] * np.uint8(255), disc, iterations=2) * mask[near])
+        likeness = (_shapes() @ np.c_[_compared(shape), _compared(shape[::-1])]).max((1, 2)) * (
+            0.55 < width / height < 1.4 and area > SMALLEST
+        )
+        blots.append(_Blot(own, np.array([x + width / 2, y + height / 2]), area, likeness, (rim & own).any()))
     return blots
+
+
+def _colours(inked: Array) -> dict[str, Array]:
+    """Where the ink is that of the red suits, and of the black."""
+    blue, green, red = np.moveaxis(inked, -1, 0)
+    return {"HD": (red < 0.7 * green) & (green > 0.65 * blue), "SC": abs(red - green) < 0.22 * green}
 
 
 def _suit(pips: list[_Blot], inked: Array) -> str | None:
     """Shape and colour must agree. Cups, coins and bells are of several colours."""
     core = cv2.erode(np.any([pip.mask for pip in pips], 0).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
-    blue, green, red = inked[core].T
-    colours = {"HD": (red < 0.7 * green) & (green > 0.65 * blue), "SC": abs(red - green) < 0.22 * green}
     likeness = np.mean([pip.likeness for pip in pips], 0)
     (rival, own), suit = np.sort(likeness)[-2:], SUITS[likeness[:-1].argmax()]
-    coloured = any(suit in suits and agreeing.mean() > 0.85 for suits, agreeing in colours.items())
+    coloured = any(suit in suits and agreeing.mean() > 0.85 for suits, agreeing in _colours(inked[core]).items())
     return suit if coloured and own > max(ALIKE, likeness[-1]) and 1 - own < LEAD * (1 - rival) else None
 
 
@@ -101,7 +112,7 @@ def _ranks(pips: list[_Blot], covered: Array) -> set[int]:
     return ranks
 
 
-def _named(blots: list[_Blot], inked: Array) -> str | None:
+def _named(blots: list[_Blot], inked: Array, hidden: Array) -> str | None:
     likely = [one for one in blots if one.likeness[:-1].max() > ALIKE - 0.1]
     if not likely:
         return None
@@ -109,7 +120,7 @@ def _named(blots: list[_Blot], inked: Array) -> str | None:
     area = min(likely, key=lambda one: np.hypot(*(one.place - np.array(inked.shape[1::-1]) / 2))).area
     pips = [one for one in likely if 0.6 < one.area / area < 1.6]
     others = [one for one in blots if one.area > SPECK * area and not any(one is pip for pip in pips)]
-    covered = np.any([np.zeros(inked.shape[:2], bool), *(one.mask for one in others)], 0)
+    covered = np.any([hidden, *(one.mask for one in others)], 0)
     if covered.mean() > MOST_COVERED or not all(one.at_rim for one in others):
         return None
     reach = np.ones((round(area**0.5),) * 2, np.uint8)
@@ -119,12 +130,31 @@ def _named(blots: list[_Blot], inked: Array) -> str | None:
     return f"{'A' if rank == 1 else rank}{suit}"
 
 
+def _court(mask: Array, inked: Array, rim: Array) -> str | None:
+    """A court has a figure in its middle, and a pip towards a corner. Only its colour may part that from the rest."""
+    half = np.array(inked.shape[1::-1]) / 2
+    stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))[2]
+    x, _, width, height, _ = stats[1 + stats[1:, cv2.CC_STAT_AREA].argmax()]
+    if height < FIGURE * len(mask) or not x < half[0] < x + width:
+        return None
+    inks = (mask * colour for colour in _colours(inked).values())
+    blots = (blot for one in inks for parting in PARTINGS[1:] for blot in _blots(one, rim, *parting))
+    corners = (one for one in blots if (np.abs(one.place / half - 1) > CORNER).all() and one.area > 2 * SMALLEST)
+    pips = {(suit, *(one.place > half)) for one in corners if (suit := _suit([one], inked))}
+    suits = {suit for suit, _, _ in pips}
+    return suits.pop() if len(suits) == 1 and len(pips) <= 2 else None
+
+
 def read(image: Array, card: Oblong) -> str | None:
-    """None for a court, another kind of suit, or any doubt."""
-    inked = ink(card.patch(image, (round(TALL * card.width / card.size), TALL))[RIM:-RIM, RIM:-RIM], TALL // 4)
-    depth = inked.max(2)
+    """The card, or only the suit of a court. None for another kind of suit, or any doubt."""
+    shape = round(TALL * card.width / card.size), TALL
+    patch, shown = (card.patch(one, shape)[RIM:-RIM, RIM:-RIM] for one in (image, uncovered(image, card)))
+    inked, rim = ink(patch, TALL // 4), cv2.erode(shown, np.ones((3, 3), np.uint8), borderValue=0) == 0
+    depth = reduce(cv2.max, cv2.split(inked)) * shown
     if not (depth > INKED).any():
         return None
     mask = (depth > max(INKED, 0.6 * np.median(depth[depth > INKED]))).view(np.uint8)
-    names = {_named(_blots(mask, *parting), inked) for parting in PARTINGS} - {None}
+    names = {_named(_blots(mask, rim, *parting), inked, shown == 0) for parting in PARTINGS} - {None}
+    if not names and not card.under:
+        return _court(mask, inked, rim)
     return names.pop() if len(names) == 1 else None

@@ -11,12 +11,14 @@ from vision.detect.calibration import SURE
 from vision.detect.finder import Spot
 from vision.detect.indices import Index
 from vision.detect.likeness import Appearance
+from vision.detect.oblongs import Oblong
 from vision.detect.pointing import Sighting
 from vision.labels import CARDS, DICE, DIE_SPAN, MARK_PICTURE, MARK_SIZE, MEANINGS, NO_MARK, SIGNS, SUITS, Array
 from vision.reading import Value
 from vision.samples import PARTS, Sample
 
 MOST_A_VALUE = 12  # pictures kept; those from play are dropped first, oldest first
+LEAST_SUIT = 10  # cards
 STRANGER = 0.05  # the chance that a face was taught, and yet looks like none of its pictures
 SCRAPS = 30  # things that are no taught piece, for each that is, among those that the networks would pass over
 _V = SIGNS.index("V")
@@ -170,4 +172,7 @@ class Taught:
         if by_pips and by_pips not in values:  # it may match a club only because the spade has not been taught
             return by_pips, False
         witnesses = sum(1 if sample.source == "play" else 2 for sample in taught if sample.value == name)
-        return name, matched and witnesses >= 2
+        # What is hidden of a pip card may be just what tells it from one that was not taught.
+        hidden = isinstance(face, Oblong) and face.under and name[:1] not in "JQK"
+        unrivalled = hidden and len({value for value in values if str(value)[-1] == name[-1]}) < LEAST_SUIT
+        return name, matched and witnesses >= 2 and not unrivalled

@@ -23,6 +23,8 @@ def _one_card(one: Detection, other: Detection) -> bool:
     two_ends = one.value and one.value == other.value and not (one.whole and other.whole)
     if widths(one, other) < TUNING.same_place or (two_ends and _near(one, other, 1.3)):
         return True
+    if one.whole and other.whole and not TUNING.scrap < one.size / other.size < 1 / TUNING.scrap:
+        return _near(one, other, 0.5)
     if abs(math.sin(one.turn - other.turn)) > 0.3:
         return False
     if one.face and other.face:
@@ -111,6 +113,8 @@ class LaidCards(Tracker):
         unseen = new.entrance.since - max(trace.seen, self._kept.get(old, -math.inf))
         if unseen >= (TUNING.hidden if trace.bare_since is None else TUNING.sliding):
             return False  # it had left the table
+        if now.doubt and now.whole and was.whole and self._overlaid(new):
+            return False
         if now.doubt:  # one that is fairly plainly another card may lie square on the old one
             another = not was.doubt and now.confidence > TUNING.plain and now.value not in ("", was.value)
             return widths(was, now) < TUNING.same_place if another else _one_card(was, now)
@@ -122,6 +126,13 @@ class LaidCards(Tracker):
         if not trace.in_sight and was.value != now.value:
             return now.value in (self.request.gone or ()) and _near(was, now, 1)  # as the players named it
         return _one_card(was, now)
+
+    def _overlaid(self, new: Trace) -> bool:
+        """Whether a face is unlike the last that came there, which is now hidden: so it lies square on that one."""
+        others = (one.trace for one in self.having(TrackState.COUNTED, TrackState.ARRIVING) if one.trace is not new)
+        near = (one for one in others if one.detection.presence and _near(one.detection, new.detection, 1))
+        top = max(near, key=lambda one: one.entrance.since, default=new)
+        return not top.in_sight and new.entrance.likeness.get(top.number, 1) < TUNING.same_face
 
     def _judged(self, card: list[Track]) -> Detection:
         """A card known only by an index that lies just where an old one did may be that one, half covered."""

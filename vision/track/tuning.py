@@ -12,7 +12,9 @@ class Tuning:
     plain: float = 0.75  # the chance of being a piece above which a thing plainly is one
     same_place: float = 0.3  # two things so near cannot be two pieces
     roll: float = 1.7  # how far a die that only paused may roll on
-    alike: float = 0.82  # the likeness from which two indices may be one
+    alike: float = 0.82  # the likeness from which two indices may be one,
+    same_face: float = 0.9  # and two whole faces
+    scrap: float = 0.8  # of a card's length, the most that a part of it has
     other_colour: float = 0.35  # how far a thing's colour strays from a die's if it is not that die
 
     die_rest: float = 0.1  # how long a clear die must lie still,

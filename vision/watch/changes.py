@@ -12,6 +12,7 @@ from vision.watch.details import (
     beyond_a_pixel,
     changed,
     detail_of,
+    levelled,
     noise,
     shift_between,
     shifted,
@@ -69,7 +70,7 @@ class Changes:
             before = shifted(before, self._origin - was, self._now)
         self._strange = changed(self._now, self._settled.aligned(self._origin, self._now), SLACK)
         picture.origin, picture.strange = self._origin / self._zoom, self._strange
-        self.moving = picture.moving = cv2.dilate(changed(self._now, before, 0.5), AROUND)
+        self.moving = picture.moving = cv2.dilate(changed(self._now, levelled(before, self._now), 0.5), AROUND)
         self._stirred = self.news | older | self.moving
         self._waited = (self._waited + np.float32(step)) * self.news
         self._quiet = (self._quiet + np.float32(step)) * (1 - self.moving)

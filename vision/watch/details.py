@@ -21,10 +21,15 @@ def noise(difference: Array) -> int:
     return int(sample[len(sample) // 2])
 
 
-def _along_rows(image: Array) -> Array:
-    """The median of each row, all along it."""
+def _row_medians(image: Array) -> Array:
     sample = np.sort(image[:, ::6], kind="stable")
-    return cv2.repeat(sample[:, [sample.shape[1] // 2]], 1, image.shape[1])
+    return sample[:, [sample.shape[1] // 2]]
+
+
+def levelled(then: Array, now: Array) -> Array:
+    """Where cards come to fill half a row, its median jumps, and the whole row would seem to change."""
+    jumps = _row_medians(cv2.subtract(now, then, dtype=cv2.CV_16S))
+    return np.clip(then + jumps * (np.abs(jumps) >= CHANGE), 0, 255).astype(np.uint8)
 
 
 def changed(now: Array, then: Array, slack: float) -> Array:
@@ -32,9 +37,6 @@ def changed(now: Array, then: Array, slack: float) -> Array:
     difference = cv2.absdiff(now, then)
     if cv2.countNonZero(cv2.threshold(difference, CHANGE, 1, cv2.THRESH_BINARY)[1]) < 3:
         return np.zeros_like(now)
-    # Where cards come to fill half a row, its median jumps, and the whole row seems to change.
-    signed = cv2.addWeighted(now, 1, then, -1, 128)
-    difference = cv2.min(difference, cv2.absdiff(signed, _along_rows(signed)))
     least = CHANGE + 3 * noise(difference)
     mask = (cv2.addWeighted(difference, 1, cv2.min(_edges(now), _edges(then)), -slack, 0) > least).view(np.uint8)
     return mask & (cv2.boxFilter(mask, -1, (3, 3), normalize=False) >= 2)
@@ -63,7 +65,7 @@ def detail_of(picture: Snapshot) -> Array:
     """About 128. What a whole row has in common is a lamp's band, and is taken out."""
     levels = cv2.LUT(picture.grey, LEVELS)
     detail = cv2.addWeighted(levels, 1, cv2.blur(levels, (9, 9)), -1, 128)
-    return cv2.addWeighted(detail, 1, _along_rows(detail), -1, 128)
+    return cv2.addWeighted(detail, 1, cv2.repeat(_row_medians(detail), 1, detail.shape[1]), -1, 128)
 
 
 def widespread(mask: Array) -> bool:

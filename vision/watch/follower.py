@@ -25,7 +25,8 @@ FRAME = 0.1  # in so many seconds or from one frame to the next
 SPEED, FARTHEST = 15.0, 1.8  # widths a second, and widths a frame, up to which a piece that is slid is followed
 CHASE = 0.2  # seconds for which a piece is sought beyond its place
 CHANGED = 0.08  # a fall in correlation that calls for another reading
-DIE_PART, INDEX_PART, WHOLE = 0.65, 1.0, 1.2  # how much of a thing's width makes its template
+DIE_PART, INDEX_PART, WHOLE = 0.65, 1.0, 1.2  # how much of a thing's width makes its template,
+FACE_PART = 4.0  # and how many indices' worth of a whole face
 MEMORY = 3.0  # seconds for which a piece is remembered after its place was bare
 LOST_DICE, LOST_INDICES = 12, 40  # the most that are remembered out of sight
 
@@ -142,7 +143,7 @@ class Follower:
         return match if found and target.template.coloured_like(now, match) else None
 
     def template(self, x: float, y: float, size: float, unread: bool = False) -> Template:
-        part = (WHOLE if unread else DIE_PART) if self.loose else INDEX_PART * (4 if unread else 1)
+        part = (WHOLE if unread else DIE_PART) if self.loose else (FACE_PART if unread else INDEX_PART)
         return Template(self.history.now, x, y, size, part)
 
     def resting(self, x: float, y: float, size: float, unread: bool = False) -> bool:
@@ -184,18 +185,22 @@ class Follower:
                 return one
         return None
 
+    def _approach(self, found: Detection) -> Approach:
+        """The very middle of a whole face may be blank."""
+        return Approach(self.history.pictures, found.x, found.y, found.size * (FACE_PART if found.whole else 1))
+
     def _renew(self, target: Target, found: Detection, template: Template, beside: list[Disc]) -> None:
         """A clear piece that has not moved keeps its template: a later one may have a shadow's edge across it."""
         away = math.dist((target.template.x, target.template.y), (found.x, found.y)) / found.size
         if not target.trace.clear or target.turn or away > SHIVER:
             target.template, target.turn, target.score, target.latest = template, 0, 1, 1
         if math.dist((target.surround.x, target.surround.y), (found.x, found.y)) > TUNING.same_place * found.size:
-            past = Approach(self.history.pictures, found.x, found.y, found.size)
+            past = self._approach(found)
             target.surround = Surround(past, self._others(target) + beside, self.loose, self._reached(found))
 
     def _start(self, found: Detection, template: Template, beside: list[Disc]) -> Target:
         now, others = self.history.now, self._others(None) + beside
-        past = Approach(self.history.pictures, found.x, found.y, found.size)
+        past = self._approach(found)
         surround = Surround(past, others, self.loose, self._reached(found))
         # Where a piece lay only just now, this is more likely that piece, part hidden, than one that has landed.
         landed = surround.landed and not any(

@@ -250,10 +250,9 @@ class CardScheduler(Scheduler):
     LEAST, GIANT = 16, 1 / 16  # the indices that are sought: in pixels, and as a share of the picture's length
     AN_INDEX = 50  # what reading one costs, in squares
     INTACT = 0.93  # a correlation at which an index need not be read again
-    _indexed = False  # whether the deck has been seen to have indices. Until then every search seeks outlines too
 
     def _cards(
-        self, picture: Snapshot, box: Box, span: float | None, wanted: Wanted, outlines: bool = False
+        self, picture: Snapshot, box: Box, span: float | None, wanted: Wanted, thorough: bool = False
     ) -> list[Detection]:
         part, left, top = picture.part(box)
         if span:  # a giant index fills its card, which would be too small to find at the usual scale
@@ -264,11 +263,12 @@ class CardScheduler(Scheduler):
 
         def placed(spot: Spot, is_face: bool) -> bool:
             unread = is_face or not any(math.hypot(spot.x - one.x, spot.y - one.y) < 0.3 * one.size for one in near)
+            if isinstance(spot, Oblong) and (spot.under or spot.size < UNLIKE * (span or self._span)):
+                return False  # a card that was read before the next was laid on it, or something far smaller
             return unread and wanted(replace(spot, x=spot.x + left, y=spot.y + top), is_face)
 
-        cards = self._reader.read_cards(part, span, near, placed, outlines) if part.size else []
+        cards = self._reader.read_cards(part, span, near, placed, thorough) if part.size else []
         self._credit -= self.AN_INDEX * len(cards)
-        self._indexed = next((not one.whole for one in cards if not one.doubt), self._indexed)
         return [shifted_by(found, left, top) for found in cards]
 
     def _everything(self) -> list[Detection]:
@@ -282,11 +282,11 @@ class CardScheduler(Scheduler):
             return there or (thorough and not is_face and math.cos(spot.turn - piece.turn) < -0.8)
 
         box = picture.box(piece.x, piece.y, piece.size * (TUNING.card_length if thorough or piece.whole else 1.3))
-        found = self._cards(picture, box, piece.size, wanted, outlines=piece.whole)
-        near = [one for one in found if widths(piece, one) < TUNING.same_place]
+        found = self._cards(picture, box, piece.size, wanted, piece.whole and not self._reader.by_faces)
+        near = [one for one in found if widths(piece, one) < (1 if one.whole else TUNING.same_place)]
         return max(near, key=lambda one: one.confidence, default=None)
 
-    def _search(self, box: Box, span: float, anywhere: bool) -> list[Box]:
+    def _search(self, box: Box, span: float, anywhere: bool, thorough: bool = False) -> list[Box]:
         follower, restless = self._follower, []
 
         def wanted(spot: Spot, is_face: bool) -> bool:
@@ -296,11 +296,16 @@ class CardScheduler(Scheduler):
             place = self._now.box(spot.x, spot.y, (spot.size if isinstance(spot, Oblong) else size) / 2)
             if not (anywhere or self._changes.is_news(place) or (firm and not is_face)):
                 return False
+            if is_face and (known := follower.at(spot.x, spot.y)) and known.at.whole and known.latest > self.INTACT:
+                return False
             resting = follower.resting(spot.x, spot.y, size, is_face)
             restless.extend([place] * (firm and not resting))
             return resting
 
-        for found in self._cards(self._now, box, span, wanted, outlines=anywhere or not self._indexed):
+        if self._reader.by_faces:  # what changed may be only the last corner that a hand has left
+            box = box.grown((TUNING.card_length - 2 * self.MARGIN) * span)
+        thorough = thorough or not (self._reader.by_faces or self._reader.indexed)  # the deck is not yet known
+        for found in self._cards(self._now, box, span, wanted, thorough):
             stranger = not found.doubt and all(one.at.value != found.value for one in follower.targets)
             if (
                 anywhere
@@ -314,12 +319,24 @@ class CardScheduler(Scheduler):
         return restless
 
     def _account_for(self, box: Box) -> None:
+        if box.length < 2.5 * self._span:
+            return
+        if self._reader.by_faces:  # a whole face cannot be read until the hand has left it
+            self._search(box, self._span, anywhere=True)
+            self._hidden_by_nothing(box)
         lately = (one.at for one in self._follower.lying if one.trace.still_since > self._now.t - 2)
-        explained = box.length < 2.5 * self._span or any(box.overlaps(self._now.box(one.x, one.y, 0)) for one in lately)
-        if explained or not (shape := self._outline(box)):
+        if any(box.overlaps(self._now.box(one.x, one.y, 0)) for one in lately) or not (shape := self._outline(box)):
             return
         known, size = len(self._follower.targets), shape.length / TUNING.card_length
-        self._search(box.grown(size), size, anywhere=True)
+        self._search(box.grown(size), size, anywhere=True, thorough=True)
         if len(self._follower.targets) == known and shape.oblong and shape.pale:
             face = (shape.x, shape.y, shape.length)
             self._admit(Detection("", shape.x, shape.y, size, 0, Doubt.UNREAD, shape.turn, presence=0.0, face=face), [])
+
+    def _hidden_by_nothing(self, box: Box) -> None:
+        """The last face that was read is out of sight, and has not gone. A card that was not found may lie on it."""
+        faces = (one for one in self._follower.targets if one.at.whole and one.trace.clear)
+        top = max(faces, key=lambda one: one.trace.entrance.since, default=None)
+        if top and top.trace.visibility is Visibility.COVERED and box.overlaps(self._now.box(top.at.x, top.at.y, 0)):
+            if not self._follower.at(top.at.x, top.at.y):
+                self._add(replace(top.at, value="", confidence=0, doubt=Doubt.UNREAD, crop=None, presence=0), [])

@@ -1,15 +1,18 @@
 """The questions that a reading can raise."""
 
+from dataclasses import replace
 from functools import partial
 
 from display.page import Menu, Pieces
+from games.engine import cards
+from games.engine.actions import Cards
 from games.engine.question import Lay, Throw, WrongCount
 from games.engine.words import Text, phrase
 from potboy.panel.dialogs.widgets import Turning, picture
 from potboy.panel.ui import Dialog, Do, Key, Ui
 from potboy.play import guest_names
 from potboy.play.draft import Draft
-from potboy.play.judging import Apportion, AskPlayers, second_guess
+from potboy.play.judging import Apportion, AskPlayers, court_suit, second_guess
 from potboy.play.referee import Query, Referee, WhichHand, WhoPlayed
 from potboy.play.waiting import ConfirmReason
 from potboy.text import wording
@@ -27,6 +30,8 @@ _REASONS = {
 
 def dialog(ui: Ui, referee: Referee, query: Query, discard: Do) -> Dialog:
     kinds = {AskPlayers: Asking, Apportion: Apportioning, WhoPlayed: Attributing, WhichHand: PickingAHand}
+    if isinstance(query.verdict, AskPlayers) and query.question.count == 1 and court_suit(query.pending.reading):
+        return NamingACourt(ui, referee, query, discard)
     return kinds[type(query.verdict)](ui, referee, query, discard)
 
 
@@ -118,6 +123,25 @@ class Asking(Querying):
             ),
             self._discard,
         ]
+
+
+class NamingACourt(Asking):
+    """An old court shows its suit, but not its rank."""
+
+    def _wording(self) -> tuple[Text, Text, Text]:
+        reason = self._query.pending.reason
+        prompt = phrase("Which court of {suit} is it?", suit=cards.SUITS[court_suit(self._reading)])
+        return phrase("Which card?"), _REASONS[reason] if reason else "", prompt
+
+    def body(self) -> Pieces:
+        return Pieces(tuple(rank + court_suit(self._reading) for rank in "JQK"), "", self._picture)
+
+    def keys(self) -> list[Key]:
+        by_hand, count = super().keys()[2], partial(self._referee.count, self._reading, confirmed=True)
+        courts = (
+            Key(cards.INDEXES[rank], partial(count, Cards((rank + court_suit(self._reading),)))) for rank in "JQK"
+        )
+        return [*courts, replace(self._discard, hold_label=by_hand.label, hold=by_hand.tap)]
 
 
 class Apportioning(Querying, Turning):

@@ -13,7 +13,7 @@ from potboy.panel.dialogs.auditing import Auditing
 from potboy.panel.dialogs.checkup import Checkup
 from potboy.panel.dialogs.code import guarded
 from potboy.panel.dialogs.guide import Guide
-from potboy.panel.dialogs.teaching import Teaching, taught_menu
+from potboy.panel.dialogs.teaching import taught_menu, teach
 from potboy.panel.dialogs.widgets import Confirm, Item, Listing, choose_from, confirm
 from potboy.panel.ui import Do, Ui
 from potboy.play.commands import CloseNight, SitDown, VoidRound
@@ -81,7 +81,7 @@ class Menus:
         self._ui.open(Guide(self._ui, self._devices.camera, partial(self._devices.test_sound, self._ui)))
 
     def teach(self, kind: str) -> None:
-        self._ui.open(Teaching(self._ui, self._devices.camera, self._devices.taught, kind))
+        teach(self._ui, self._devices.camera, self._devices.taught, kind)
 
     def _audit(self, die: str) -> None:
         self._ui.open(Auditing(self._ui, die))

@@ -19,16 +19,18 @@ from hardware import network, speakers
 from potboy.config.keeper_code import KeeperCode
 from potboy.config.settings import Settings
 from potboy.panel.attendant import Calling
-from potboy.panel.dialogs.asking import Attributing, PickingAHand
+from potboy.panel.dialogs.asking import Attributing, NamingACourt, PickingAHand
 from potboy.panel.dialogs.choosing import MoneyChoice
 from potboy.panel.dialogs.home import Failsafe
 from potboy.panel.dialogs.rescue import Reviewing
+from potboy.panel.dialogs.teaching import Comparing
 from potboy.panel.dialogs.widgets import Listing
 from potboy.panel.ui import CameraDialog, Dialog
 from potboy.text import languages
 
 SHAPES = gallery.SIZES["small"], gallery.SIZES["upright"]
-IN_THE_GALLERY = {Attributing, Calling, MoneyChoice, PickingAHand, Reviewing}  # random presses seldom come to these
+# Random presses seldom come to these.
+IN_THE_GALLERY = {Attributing, Calling, Comparing, MoneyChoice, NamingACourt, PickingAHand, Reviewing}
 SPELL, MOST = 250, 20_000  # presses at each game in turn, and in all
 
 

@@ -1,9 +1,8 @@
-"""Cards with no indices, drawn here from plain polygons that the reader's own shapes owe nothing to."""
-
 import cv2
 import numpy as np
 import pytest
 from support.helpers import SHARED
+from support.old_cards import PAPER, edged, face, in_rows, laid
 
 from benchmarks.period import outcome
 from vision import images
@@ -14,42 +13,6 @@ from vision.reading import Request
 from vision.watch import Watcher
 
 PERIOD = SHARED / "photos" / "period"
-PAPER, RED, BLACK = (185, 210, 220), (50, 60, 190), (40, 40, 45)
-FOUR = [(x, y) for x in (-1, 1) for y in (-1, 1)]
-SIX = [*FOUR, (-1, 0), (1, 0)]
-PLACES = {"A": [(0, 0)], "2": [(0, -1), (0, 1)], "4": FOUR, "5": [*FOUR, (0, 0)], "6": SIX, "7": [*SIX, (0, -0.5)]}
-PLACES |= {"8": [*SIX, (0, -0.5), (0, 0.5)]}
-
-
-def pip(page, suit, x, y):
-    """Any other suit is a cup of three colours."""
-    t = np.linspace(0, 2 * np.pi, 60)
-    heart = np.c_[16 * np.sin(t) ** 3, -13 * np.cos(t) + 5 * np.cos(2 * t) + 2 * np.cos(3 * t) + np.cos(4 * t)] * 1.25
-    leaves = [np.c_[np.cos(t), np.sin(t)] * 10 + at for at in ((0, -13), (-11, 4), (11, 4))]
-    foot = [(-2, -6), (2, -6), (2, 10), (7, 23), (-7, 23), (-2, 10)]
-    parts = {
-        "H": [(heart, RED)],
-        "D": [([(0, -24), (18, 0), (0, 24), (-18, 0)], RED)],
-        "S": [(heart * (0.95, -1) - (0, 1), BLACK), (foot, BLACK)],
-        "C": [(part, BLACK) for part in (*leaves, foot)],
-    }
-    cup = [(foot, RED), (leaves[0] * (2, 1.3) + (0, 10), (40, 110, 30)), (leaves[0] * (2, 0.5) - (0, 8), (0, 200, 230))]
-    for outline, colour in parts.get(suit, cup):
-        cv2.fillPoly(page, [(np.add(outline, (x, y)) * 16).astype(np.int32)], colour, cv2.LINE_AA, 4)
-
-
-def face(card):
-    page = np.full((300, 190, 3), PAPER, np.uint8)
-    for x, y in PLACES[card[:-1]]:
-        pip(page, card[-1], 95 + 58 * x, 150 + 108 * y)
-    return page
-
-
-def laid(page, turn=25, x=430, y=330, table=None):
-    place = cv2.getRotationMatrix2D((95, 150), turn, 0.8)
-    place[:, 2] += x - 95, y - 150
-    table = np.full((660, 880, 3), (40, 70, 95), np.uint8) if table is None else table.copy()
-    return cv2.warpAffine(page, place, (880, 660), table, borderMode=cv2.BORDER_TRANSPARENT)
 
 
 def teach(cards):
@@ -83,7 +46,37 @@ def test_a_card_of_another_kind_of_suit_is_asked_about(card):
 @pytest.mark.parametrize(("turn", "x", "y"), [(0, 490, 330), (30, 470, 390), (-40, 430, 230)])
 def test_a_card_that_lies_under_another_is_not_passed_over(suit, turn, x, y):
     top = cv2.rectangle(face(f"5{suit}"), (0, 0), (189, 299), (110, 125, 130), 3)
-    assert not stills.read(laid(top, turn, x, y, laid(face(f"4{suit}"), 0)), "cards").sure
+    reading = stills.read(laid(top, turn, x, y, laid(face(f"4{suit}"), 0)), "cards")
+    assert not reading.sure or sorted(reading.values) == ["4H", "5H"]
+    assert suit == "?" or [one.doubt for one in reading.detections if one.value == "5H"] == [None]
+
+
+def test_a_card_that_only_peeps_out_keeps_a_still_unsure():
+    assert not stills.read(laid(edged(face("5H")), 9, 445, 340, laid(face("4S"), 0)), "cards").sure
+
+
+def test_taught_cards_are_read_under_one_another_but_not_while_an_untaught_one_could_look_the_same():
+    suit = {rank + "H": rank + "?" for rank in "A234567JQK"}
+    trick = laid(edged(face("K?")), -50, 560, 440, laid(face("6?"), 0))
+    assert (stills.read(trick, "cards", teach(suit)).values, stills.read(trick, "cards", teach(suit)).sure) == (
+        ("6H", "KH"),
+        True,
+    )
+    assert not stills.read(trick, "cards", teach({"6H": "6?", "KH": "K?"})).sure
+
+
+@pytest.mark.parametrize(("card", "turn"), [("JH", 10), ("QS", 100), ("KD", 200), ("KC", 300)])
+def test_a_court_gives_its_suit_and_is_asked_about_until_it_is_taught(card, turn):
+    reading = stills.read(laid(face(card), turn), "cards")
+    assert (reading.sure, reading.values, [one.suit for one in reading.detections]) == (False, (), [card[-1]])
+    assert outcome(laid(face(card), turn), card, teach({card: card})) == "right"
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_cards_that_are_laid_out_are_found_in_order_from_any_side(turns):
+    suit = [rank + "S" for rank in "A234567JQK"]
+    seen = [card.seen for card in teaching.laid_out(np.ascontiguousarray(np.rot90(in_rows(suit, 6), turns)))]
+    assert [*suit[:7], "S", "S", "S"] in (seen, seen[::-1])
 
 
 def test_a_blank_back_is_no_card():
@@ -111,13 +104,32 @@ def test_one_confirmation_of_a_face_is_a_guess_and_two_are_sure():
 
 @pytest.mark.slow
 def test_cards_with_no_indices_are_each_reported_once_on_film():
-    watcher, table = Watcher(Request("cards"), Reader(teach({"5H": "5?"}))), laid(face("AH"), x=-999)
-    frames = [table] * 8
-    for card, turn, x in (("7C", 15, 110), ("2H", 0, 320), ("5?", -20, 540), ("4?", 5, 770)):
-        frames += [laid(face(card), turn, x, y, table) for y in (640, 520, 410, *[330] * 30)]
-        table = frames[-1]
-    seen = [(one.values, one.sure) for n, frame in enumerate(frames) for one in watcher.feed(frame, n / 15)]
+    row = (("7C", 15, 110), ("2H", 0, 320), ("5?", -20, 540), ("4?", 5, 770))
+    seen = filmed(Reader(teach({"5H": "5?"})), [(face(card), turn, x, 330) for card, turn, x in row])
     assert seen[:3] == [((card,), True) for card in ("7C", "2H", "5H")] and [sure for _, sure in seen[3:]] == [False]
+
+
+def filmed(reader, cards):
+    """Each is a page, a turn and a place. It slides up there, and then lies for two seconds."""
+    watcher, table = Watcher(Request("cards"), reader), laid(face("AH"), x=-999)
+    frames = [table] * 8
+    for page, turn, x, y in cards:
+        frames += [laid(page, turn, x, y + away, table) for away in (310, 190, 80, *[0] * 30)]
+        table = frames[-1]
+    return [(one.values, one.sure) for n, frame in enumerate(frames) for one in watcher.feed(frame, n / 15)]
+
+
+@pytest.mark.slow
+def test_each_card_of_a_trick_is_read_as_it_is_laid_on_the_others():
+    trick = (("7C", 15, 400, 300), ("5?", 70, 470, 340), ("KS", -35, 390, 380), ("2H", 5, 450, 290))
+    seen = filmed(Reader(teach({"5H": "5?", "KS": "KS"})), [(edged(face(card)), *at) for card, *at in trick])
+    assert seen == [((card,), True) for card in ("7C", "5H", "KS", "2H")]
+
+
+@pytest.mark.slow
+def test_untaught_cards_that_are_stacked_neatly_are_each_asked_about():
+    stack = [(edged(face(card)), 10, 400 + n, 300 + n) for n, card in enumerate(("4?", "K?", "3?"))]
+    assert filmed(Reader(), stack) == [((), False)] * 3
 
 
 @pytest.mark.slow
