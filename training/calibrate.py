@@ -21,6 +21,7 @@ from vision.labels import Array
 
 RIDGE = 0.5
 REAL = 8  # a real photo counts for so many renders
+MISREAD = 6  # so many times over counts a prism that is misread, as it is far more often than any other die
 # Renders are strewn with pieces too faint to read. How common those are is taken from the real photos.
 RARE = ("hides a card", "is an unread card", "is a die")
 
@@ -79,7 +80,8 @@ def _fit_all(args: argparse.Namespace) -> None:
         rows = np.stack([np.minimum(rows, 0), np.maximum(rows, 0)], 2).reshape(len(rows), -1)
         counts = np.array([count for _, _, count in cases])
         rows = np.c_[rows, (counts != REAL) * (question in RARE)]
-        weights = fit(rows, truths, counts)
+        costs = [MISREAD if clues.get("prism") and not truth else 1 for clues, truth, _ in cases]
+        weights = fit(rows, truths, counts * costs)
         _report(question, sigmoid(rows @ weights[:-1] + weights[-1]), truths)
         weights = np.delete(weights, -2)
         if args.what == "taught":  # a likelihood ratio, whatever share of the pairs were alike

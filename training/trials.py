@@ -24,7 +24,7 @@ from vision.detect.finder import Spot
 from vision.detect.likeness import Appearance
 from vision.detect.pose import CameraPose
 from vision.detect.taught import mark_patch
-from vision.labels import CARDS, DICE, MEANINGS, NO_MARK, RANKS, SHAPES, SIGNS, SUITS, Array
+from vision.labels import CARDS, DICE, DIE_SPAN, MEANINGS, NO_MARK, RANKS, SHAPES, SIGNS, SUITS, Array
 from vision.reading import Doubt
 
 Trial = tuple[str, Clues, bool]  # a question, the clues, and the true answer
@@ -34,7 +34,7 @@ CARD_CLUES = ("best", "own", "seconded", "small", "odd size")
 HIDDEN_CLUES = ("presence", "named", "other end", "odd size", "amid a card")
 LEGIBLE = 20  # pixels of an index
 SIGHT_CLUES = ("heat", "die", "inspected", "odd size")
-KIND_CLUES, VALUE_CLUES = ("shape",), ("best", "small")
+KIND_CLUES, VALUE_CLUES, NUMERAL_CLUES = ("shape",), ("best", "small"), ("best", "glare", "6 or 9", "prism")
 KIND_OF = {"tetra": "d4", "arch": "d4", "ball": "d13", "prism": "d13"}
 
 
@@ -150,6 +150,12 @@ def _presence(die: dice.DieReading, truth: bool) -> Iterator[Trial]:
     yield "is a die", _only(die.clues, (*SIGHT_CLUES, "marked")), truth
 
 
+def _value(die: dice.DieReading, truth: bool) -> Trial:
+    if die.sighting.shape in dice.ROUND:
+        return "is that numeral", _only(die.clues, NUMERAL_CLUES), truth
+    return "is that value", _only(die.clues, VALUE_CLUES), truth
+
+
 def _rendered_dice(scene: Specimen) -> Iterator[Trial]:
     image, pose = scene.image(), CameraPose()
     found = dice.sight_dice(image)
@@ -180,18 +186,31 @@ def _rendered_dice(scene: Specimen) -> Iterator[Trial]:
                 )
 
 
+def _reflection(rng: Generator, frame: Array, sighting: pointing.Sighting) -> Array:
+    """A lamp burns out a part of the mark that faces the lens."""
+    spot, mark = sighting.spot, sighting.marks[np.linalg.norm(sighting.normals, axis=1).argmin()]
+    at = (mark - pointing.MIDDLE) * spot.size / DIE_SPAN + (spot.x, spot.y) + rng.normal(0, spot.size / 14, 2)
+    axes = (spot.size * rng.uniform((0.05, 0.1), (0.11, 0.2))).astype(int).tolist()
+    return cv2.ellipse(
+        frame, at.astype(int).tolist(), axes, rng.uniform(0, 180), 0, 360, (255, 255, 255), -1, cv2.LINE_AA
+    )
+
+
 def rig_throws(rng: Generator) -> Iterator[Trial]:
     """Round dice and dreidels anywhere under a fixed camera, which learns its pose as it goes."""
-    for number in range(10):
+    for number in range(60):
         rig, pose = Rig(rng, rng.uniform(0, 20)), CameraPose()
         for step in range(40):
-            shape = ("ball", "prism", "d20", "dreidel")[(number + step) % 4]
-            made = Die(rng, shape, held_out=True, plain=step % 3 > 0)
+            shape = ("ball", "prism", "d20", "prism", "ball", "prism", "d20", "dreidel")[(number + step) % 8]
+            made = Die(rng, shape, held_out=True, plain=step % 5 > 0)
             face, at, kind = int(rng.integers(len(made.names))), rig.anywhere(), KIND_OF.get(shape, shape)
-            frame, _ = rig.throw(made, face, at, glare=step % 2 == 0)
-            for sighting in pointing.sight(frame, pointing.centre(frame, [Spot(at[0], at[1], 125, 0, 1)]), brisk=True):
+            frame, _ = rig.throw(made, face, at, glare=step % 5 == 0)
+            spots = pointing.centre(frame, [Spot(at[0], at[1], 125, 0, 1)])
+            for sighting in pointing.sight(frame, spots, brisk=True) if step % 7 == 6 else ():
+                _reflection(rng, frame, sighting)
+            for sighting in pointing.sight(frame, spots, brisk=True):
                 die = dice.read_die(sighting, kind, frame.shape, pose, brisk=True)
-                yield "is that value", _only(die.clues, VALUE_CLUES), die.chances.argmax() + 1 == value_of(made, face)
+                yield _value(die, die.chances.argmax() + 1 == value_of(made, face))
                 if die.throw:
                     pose.learn(die.throw)
 
@@ -216,7 +235,7 @@ def _real_dice(image: Array, photo: Photo) -> Iterator[Trial]:
                 _only(dice.read_die(die.sighting, other, image.shape, CameraPose()).clues, KIND_CLUES),
                 False,
             )
-            yield "is that value", _only(die.clues, VALUE_CLUES), values[number] in photo.values
+            yield _value(die, values[number] in photo.values)
 
 
 def _pairs(rng: Generator, question: str, taught: Looks, seen: Looks) -> Iterator[Trial]:

@@ -38,7 +38,6 @@ SLACK = {"prism": 0.08, "d20": 0.07, "ball": 0.14, "dreidel": 0.2}
 USUAL_SLACK = 0.15
 SAME_FACE = 0.5  # marks whose normals differ by less are on one face of a tetrahedron
 WARY = {"prism": 8, "d13": 3}  # by shape or else kind: how many times over a rival for the top counts
-LOST_DOT = 15  # how many times likelier a prism's 6 is a 9 than the reader says, since the next numeral crowds its dot
 ALIKE_ALL_ROUND = ("ball", "prism")  # nothing in their looks tells the top face
 
 
@@ -87,17 +86,10 @@ class DieReading:
 
     @property
     def legible(self) -> float:
-        """The chance that the value is right, if it is a die of that kind.
-
-        A round die's other faces are as legible as its top, so no clear mark makes up for doubt over which that is.
-        Likeness to a taught face is a calibrated chance already.
-        """
-        chance = float(self.chances.max()) if self.known > 0.5 else calibration.chance("is that value", self.clues)
-        if self.sighting.shape == "prism" and self.known <= 0.5 and len(self.chances) >= 9:
-            chance /= 1 + LOST_DOT * float(self.chances[[5, 8]].min())
-        if self.sighting.shape in ROUND:  # a reflection can wash a stroke, or a whole digit, out of a numeral
-            return min(chance, self.on_top, 1 - min(1, 2 * self.clues["glare"] ** 2))
-        return chance
+        """The chance that the value is right, if it is a die of that kind. Likeness to a taught face is one already."""
+        if self.known > 0.5:
+            return float(self.chances.max())
+        return calibration.chance("is that numeral" if self.sighting.shape in ROUND else "is that value", self.clues)
 
 
 def presence_clues(sighting: Sighting, others: list[Sighting]) -> Clues:
@@ -156,13 +148,19 @@ def read_die(
         shares /= shares.sum()
         on_top = _share_of_its_face(sighting, order[shares.argmax()])
     chances = shares @ each
-    clues = presence_clues(sighting, others or []) | {
-        "marked": logit(seen.chances[0, :NO_MARK].max()),
-        "shape": logit(sum(shapes[SHAPES.index(shape) - 1] for shape in FITS[kind]) / shapes.sum()),
-        "best": logit(chances.max()),
-        "glare": sighting.glare(order[shares.argmax()]),
-        "small": max(0, np.log(60 / sighting.spot.size)),
-    }
+    six_or_nine = float(chances[[5, 8]].min()) if sighting.shape == "prism" and len(chances) >= 9 else 0
+    clues = (
+        presence_clues(sighting, others or [])
+        | {
+            "6 or 9": logit(six_or_nine) - logit(0),  # the next numeral crowds a prism's dot
+            "prism": float(sighting.shape == "prism"),
+            "marked": logit(seen.chances[0, :NO_MARK].max()),
+            "shape": logit(sum(shapes[SHAPES.index(shape) - 1] for shape in FITS[kind]) / shapes.sum()),
+            "best": logit(chances.max()),
+            "glare": sighting.glare(order[shares.argmax()]),
+            "small": max(0, np.log(60 / sighting.spot.size)),
+        }
+    )
     two_faces = throw is not None and len(shares) > 1 and shares[1] > 0.25 and each[:2].max(1).min() > 0.5
     top, mark = order[shares.argmax()], int((shares @ read).argmax())
     return DieReading(
