@@ -56,6 +56,7 @@ class _Fit:
     card: Oblong
     rim: Array  # x and y
     marks: Array
+    sides: int  # how many show an edge. The corner of a pale table has two
 
     def own(self, better: list["_Fit"]) -> float:
         """Its mean mark, but for where it runs along the rim of a better card, or beneath one."""
@@ -141,12 +142,12 @@ def _fits(image: Array, frame: Array, widths: range, lengths: range) -> list[_Fi
         best = np.where((PROPORTIONS[0] < shapes) & (shapes < PROPORTIONS[1]), sums[ys, xs], -np.inf).argmax()
         x, y = int(xs.flat[best]), int(ys.flat[best])
         rim = np.c_[np.r_[:x, :x, np.repeat((0, x), y)], np.r_[np.repeat((0, y), x), :y, :y]]
-        marks = np.concatenate([top[0, :x], bottom[y, :x], left[0, :y], right[x, :y]])
+        marks = np.concatenate(sides := [top[0, :x], bottom[y, :x], left[0, :y], right[x, :y]])
         along, other = frame[:, int(y > x)], frame[:, int(y <= x)]
         way = along + (other[::-1] * (1, -1)) * np.sign(along @ (other[::-1] * (1, -1)))
         middle, turn = (frame @ (x / 2, y / 2, 1)).tolist(), float(np.arctan2(way[0], -way[1]))
         card = Oblong(middle[0], middle[1], max(x, y), turn, float(marks.mean()), min(x, y))
-        fits.append(_Fit(card, rim @ frame[:, :2].T + frame[:, 2], marks))
+        fits.append(_Fit(card, rim @ frame[:, :2].T + frame[:, 2], marks, sum(side.mean() > OWN for side in sides)))
     return fits
 
 
@@ -165,7 +166,7 @@ def _tried(image: Array, widths: range, lengths: range, most: int, paper: Array 
 def _of_any_size(image: Array) -> Oblong | None:
     zoom = SIDE / max(image.shape)
     fits = _tried(crops.shrink(image, zoom), range(20, SIDE // 2), range(40, SIDE // 2), MOST_CORNERS // 3)
-    cards = (_scaled(fit.card, 1 / zoom) for fit in fits[:3])
+    cards = (_scaled(fit.card, 1 / zoom) for fit in fits[:3] if fit.sides > 2)
     return next((card for card in cards if face_up(image, card)), None)
 
 
