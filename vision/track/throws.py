@@ -100,8 +100,8 @@ class Throws(Tracker):
         came, found = trace.entrance, trace.detection
         if not (found.doubt and self._colours):
             return False
-        if found.presence < TUNING.plain:
-            return came.attended or not came.landed
+        if found.presence < TUNING.plain:  # half a die is no plainer than this
+            return not came.landed or (came.attended and not (found.doubt is Doubt.CUT_OFF and found.value))
         strange = all(origins.colours_apart(one, came.colour) > TUNING.other_colour for one in self._colours)
         return strange and not came.landed and found.doubt in (Doubt.WRONG_KIND, Doubt.MAYBE_PIECE)
 
