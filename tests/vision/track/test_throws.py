@@ -382,3 +382,12 @@ def test_with_no_count_asked_for_a_die_that_was_not_seen_to_be_thrown_raises_not
     table.put(6, table.x(die) + 40, landed=False)
     table.wait(2)
     assert table.said == [((4,), None), ((6,), Doubt.TIPPED)]
+
+
+def test_half_a_die_that_lands_at_the_edge_is_asked_about_though_a_hand_is_near():
+    table = FakeTable()
+    (die,) = table.thrown(4)
+    table.lose(die, Visibility.BARE, seconds=2)
+    table.put(2, 5, attended=True, shows={"doubt": Doubt.CUT_OFF, "presence": 0.7, "confidence": 0.3})
+    table.wait(2)
+    assert table.said[1:] == [((2,), Doubt.CUT_OFF)]
