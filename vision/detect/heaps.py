@@ -56,7 +56,7 @@ class _Fit:
     card: Oblong
     rim: Array  # x and y
     marks: Array
-    sides: int  # how many show an edge. The corner of a pale table has two
+    sides: int  # how many are mostly edge. The corner of a pale table has two
 
     def own(self, better: list["_Fit"]) -> float:
         """Its mean mark, but for where it runs along the rim of a better card, or beneath one."""
@@ -92,9 +92,8 @@ def _corners(ends: Array) -> list[Array]:
     sines = np.outer(ways[:, 0], ways[:, 1]) - np.outer(ways[:, 1], ways[:, 0])
     near = np.linalg.norm(starts[:, None] - starts, axis=2) < 1.5 * GAP
     found: list[Array] = []
-    for one, other in sorted(
-        np.argwhere(near & (sines > np.sqrt(1 - SQUARE**2))), key=lambda two: -lengths[two].prod()
-    ):
+    pairs = np.argwhere(near & (sines > np.sqrt(1 - SQUARE**2)))
+    for one, other in sorted(pairs, key=lambda two: -lengths[two].prod()):
         run = np.linalg.solve(np.c_[ways[one], -ways[other]], starts[other] - starts[one])
         frame = np.c_[ways[one], ways[other], starts[one] + run[0] * ways[one]]
         if -GAP < run.min() and run.max() < RIM:
@@ -117,10 +116,9 @@ def _marks(planes: Sequence[Array], paper: Array) -> tuple[Array, Array]:
     """For a side that runs along a row: with the card below it, and with the card above."""
     steps = reduce(cv2.max, (np.abs(cv2.filter2D(plane, cv2.CV_32F, _ACROSS)) for plane in planes))
     slant = cv2.blur(np.abs(cv2.Sobel(planes[1], cv2.CV_32F, 1, 0, ksize=1)), (7, 1))
-    edges = cv2.dilate((steps > STEP + 1.5 * slant).view(np.uint8), np.ones((2, 1), np.uint8)) * np.float32(
-        EDGE - OTHER
-    )
-    below, above = (cv2.max(edges, np.roll(paper, way, 0))[RIM:, RIM:] + OTHER for way in (-2, 2))
+    edges = cv2.dilate((steps > STEP + 1.5 * slant).view(np.uint8), np.ones((2, 1), np.uint8))
+    marks = edges * np.float32(EDGE - OTHER)
+    below, above = (cv2.max(marks, np.roll(paper, way, 0))[RIM:, RIM:] + OTHER for way in (-2, 2))
     return below, above
 
 
@@ -147,7 +145,7 @@ def _fits(image: Array, frame: Array, widths: range, lengths: range) -> list[_Fi
         way = along + (other[::-1] * (1, -1)) * np.sign(along @ (other[::-1] * (1, -1)))
         middle, turn = (frame @ (x / 2, y / 2, 1)).tolist(), float(np.arctan2(way[0], -way[1]))
         card = Oblong(middle[0], middle[1], max(x, y), turn, float(marks.mean()), min(x, y))
-        fits.append(_Fit(card, rim @ frame[:, :2].T + frame[:, 2], marks, sum(side.mean() > OWN for side in sides)))
+        fits.append(_Fit(card, rim @ frame[:, :2].T + frame[:, 2], marks, sum(side.mean() > PARTLY for side in sides)))
     return fits
 
 
@@ -166,7 +164,7 @@ def _tried(image: Array, widths: range, lengths: range, most: int, paper: Array 
 def _of_any_size(image: Array) -> Oblong | None:
     zoom = SIDE / max(image.shape)
     fits = _tried(crops.shrink(image, zoom), range(20, SIDE // 2), range(40, SIDE // 2), MOST_CORNERS // 3)
-    cards = (_scaled(fit.card, 1 / zoom) for fit in fits[:3] if fit.sides > 2)
+    cards = (_scaled(fit.card, 1 / zoom) for fit in fits[:3] if fit.sides > 2 and fit.card.size < SIDE // 2 - NEAR)
     return next((card for card in cards if face_up(image, card)), None)
 
 
@@ -181,7 +179,8 @@ def find(image: Array, deck: Deck) -> list[Oblong]:
     widths, lengths = (range(*(side * zoom * leeway).round().astype(int)) for side in (deck.width, deck.length))
     kept: list[_Fit] = []
     for fit in _tried(crops.shrink(image, zoom), widths, lengths, MOST_CORNERS, deck.paper):
-        kept += [fit] * bool(fit.marks.sum() > 0 and fit.own(kept) > OWN)
+        if fit.marks.sum() > 0 and fit.own(kept) > OWN:
+            kept.append(fit)
     cards = {fit: _scaled(fit.card, 1 / zoom) for fit in kept}
     heap = (replace(cards[fit], under=tuple(cards[top] for top in kept if top.lies_on(fit))) for fit in kept)
     return sorted(heap, key=lambda card: len(card.under))
