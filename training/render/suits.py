@@ -41,7 +41,8 @@ def _stem(rng: Generator) -> Array:
 def suit_signs(rng: Generator) -> dict[str, Array]:
     if rng.random() < 0.25:
         font = glyphs.pick_font(rng, "♠♥♦♣")
-        return {suit: glyphs.glyph(font, sign) for suit, sign in SIGNS.items()}
+        signs = "♣♥♦♠" if "FreeSerifBold" in font else "♠♥♦♣"  # that font has the two black ones swapped
+        return {suit: glyphs.glyph(font, sign) for suit, sign in zip(SIGNS, signs, strict=True)}
     pages = {suit: np.zeros((SIZE, SIZE), np.uint8) for suit in SIGNS}
     _fill(pages["H"], _heart(rng))
     _fill(pages["S"], (_heart(rng) * (1, -1) + (0, 1)) * (1, rng.uniform(0.76, 0.9)))

@@ -203,9 +203,11 @@ def detect(judged: list[Corner]) -> list[Detection]:
 
 
 def _beside_its_face(image: Array, index: Index, faces: list[Spot]) -> Index:
-    if lettering.may_be_one(index.signs) and any(on_face(f, index.spot) and pictured(image, f) for f in faces):
-        return replace(index, signs=lettering.one_or_jack(index.signs))
-    return index
+    """A 1 is an ace only on a face that is seen to bear no picture."""
+    if not lettering.may_be_one(index.signs):
+        return index
+    pictures = [pictured(image, face) for face in faces if on_face(face, index.spot)]
+    return index if pictures and not any(pictures) else replace(index, signs=lettering.one_or_jack(index.signs))
 
 
 def whole(image: Array, face: Spot, taught: Taught | None, indexed: bool) -> Detection:
