@@ -60,7 +60,7 @@ class InnSign(Listing, CameraDialog):
         self._thrown: Text = ""
         self._last_key = Key(why=phrase("this is the first screen"))
         self.prompt = phrase("Dice and cards. Press a button to play.")
-        self.news = ui.table.settings.wording.say(league_wording.best_today(league.today(session.journal)))
+        self._best = league_wording.best_today(league.today(session.journal))
         again = regulars.same_again(session.journal, ui.table.settings.fixed_money)
         if session.tonight:
             self._last_key = Key(phrase("Carry on"), attendant.bring_back)
@@ -109,6 +109,7 @@ class InnSign(Listing, CameraDialog):
         return Sign(self.labels(), self.cursor, motto=motto, code=self._menus.guest_code()[0])
 
     def page(self, labels: tuple[Label, ...]) -> Page:
+        self.news = self.ui.table.settings.wording.say(self._best)
         page, say = super().page(labels), self.ui.words.say
         if self._show:
             return replace(page, title=say(self._show.title), news=self._show.news, prompt=say(INVITATION))

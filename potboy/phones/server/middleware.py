@@ -50,7 +50,8 @@ class Guard:
     def __init__(self, site: Site, host: str) -> None:
         own = socket.gethostname().lower()
         self._site, self._names = site, {host.lower(), "localhost", own, f"{own}.local"}
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._counts = MemoryStorage()  # Debian 12's limiter holds it only weakly
+        self._limiter = FixedWindowRateLimiter(self._counts)
         self.keepers_own: set[web.AbstractRoute] = set()
         self.middlewares = [self._explain, self._check_link, self._check_request]
 
