@@ -15,6 +15,7 @@ from pathlib import Path
 from potboy.store import atomic, files, rows
 from potboy.store.files import Damaged
 
+_PAGE = 4096
 _END = re.compile(rb"(end ([0-9]{12}) ([0-9a-f]{8})) ([0-9a-f]{8})\n")
 
 
@@ -41,6 +42,22 @@ def end(journal: Path) -> tuple[int, int] | None:
         file.seek(-_END_SIZE, os.SEEK_END)
         return _claim(file.read())
     return None
+
+
+def finish(journal: Path, db: sqlite3.Connection) -> None:
+    """Completes the copy of the database's last write, if a kill or a power cut stopped that between two pages."""
+    if not (written := files.size(path_of(journal)) // _PAGE * _PAGE):
+        return
+    last = files.last_id(db)
+    before = next((row.id for row in files.select(db, "id < ? ORDER BY id DESC", last) if not row.more), 0)
+    if not (lines := [row.line for row in files.select(db, "id > ? ORDER BY id", before)]):
+        return
+    (start,) = db.execute("SELECT total(length(CAST(line AS BLOB))) FROM log WHERE id <= ?", (before,)).fetchone()
+    start, whole = int(start), b"".join(lines) + _end_line(last, lines[-1])
+    with path_of(journal).open("r+b", buffering=0) as file:
+        torn = start < written and file.seek(0, os.SEEK_END) <= max(written, start + _END_SIZE)
+        if torn and whole.startswith(os.pread(file.fileno(), written - start, start)):
+            os.pwrite(file.fileno(), whole, start)
 
 
 def _line(db: sqlite3.Connection, number: int) -> bytes:

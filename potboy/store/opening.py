@@ -91,6 +91,9 @@ class Opener:
                     version = files.version(db, path)
                     if version == files.VERSION:
                         last, foreign = files.last_id(db), mirror.is_another_journals(path, db)
+                        if end is None and self._lock and not foreign:
+                            mirror.finish(path, db)
+                            end = mirror.end(path)
                         agreed = foreign or mirror.agrees(db, end)
                         logged = logged and last and db.execute("PRAGMA user_version").fetchone()[0] == version
                         if foreign and self._lock:

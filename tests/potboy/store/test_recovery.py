@@ -61,6 +61,22 @@ def test_damage_to_one_file_loses_nothing_and_to_both_leaves_a_true_state_and_a_
     assert met > 50 and lost > 50
 
 
+def test_a_copy_whose_last_write_was_stopped_between_two_pages_is_finished_without_a_word(path):
+    write(path, ["4"] * 3)
+    copy, torn = mirror.path_of(path), 0
+    for _ in range(40):
+        old = copy.read_bytes()
+        with closing(Journal(path)) as journal:
+            Session.resuming(GAMES, journal).take(Roll((4,)))
+        new = copy.read_bytes()
+        if (written := len(new) // 4096 * 4096) > old.rindex(b"end "):
+            copy.write_bytes(new[:written] + old[written:])
+            with closing(Journal(path)) as journal:
+                assert not journal.reports and copy.read_bytes() == new
+            torn += 1
+    assert torn > 3
+
+
 def test_a_database_that_gives_a_spoilt_row_is_not_copied_from(path):
     write(path, ["3", "4"])
     mirror.path_of(path).unlink()
