@@ -19,6 +19,7 @@ LEAD = 0.6  # and the most of the next best face's unlikeness that it may have
 FLAW = 0.17  # of the ink of its most inked part, the most by which any pip-sized part of it may differ
 PART = (15, 15)
 LEAST_SHOWN = 0.5  # of a face that other cards lie on
+EITHER = 0.03  # small copies that correlate so nearly alike are both aligned
 SHORTLIST = 5  # values
 MARGIN = 1.125
 TWISTS = (-0.2, 0, 0.2)  # with no index to go by, the finder may have a face this far askew
@@ -94,8 +95,14 @@ def name(image: Array, face: Spot, values: list[Value], taught: list[tuple[Array
     likeness: dict[Value, tuple[float, float]] = {}
     for n in np.argsort(-scores.max(1)):
         if values[n] not in likeness and len(likeness) < SHORTLIST:
-            way, y, x = np.unravel_index(scores[n].argmax(), windows.shape[:3])
-            likeness[values[n]] = _aligned_likeness(taught[n][0], inks[way], masks[way], (4 * int(x), 4 * int(y)))
+            halves = scores[n].reshape(2, -1)  # a small copy may not show which way up a nine is
+            bests = (
+                half.argmax() + up * len(half) for up, half in enumerate(halves) if half.max() > halves.max() - EITHER
+            )
+            places = (np.unravel_index(best, windows.shape[:3]) for best in bests)
+            likeness[values[n]] = max(
+                _aligned_likeness(taught[n][0], inks[way], masks[way], (4 * int(x), 4 * int(y))) for way, y, x in places
+            )
     value = max(likeness, key=likeness.__getitem__)
     (second, _), (best, flaw) = sorted([(0.0, 1.0), *likeness.values()])[-2:]
     return str(value) * (best > GUESS), best > ALIKE and 1 - best < LEAD * (1 - second) and flaw < FLAW
