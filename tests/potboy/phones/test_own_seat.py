@@ -35,6 +35,7 @@ def test_a_claim_gives_nothing_until_the_table_confirms_it_and_then_no_second_ph
     first = tavern.guest()
     assert "The keeper will answer" in first.post(name="ANN").text and "your turn" not in first.get().text
     tavern.do(lambda bench: (bench.key("Menu"), bench.choose("1 guest asks", "Yes, that phone is Ann's")))
+    tavern.play()
     assert "It is your turn, Ann." in first.get().text
     assert tavern.guest().post(claim="Ann").status == first.post(claim="Bob").status == 422
     tavern.keeper().post("seats", do="free", player="Ann")

@@ -54,6 +54,7 @@ def test_the_buttons_can_give_a_seat_or_turn_a_guest_away(tavern):
     meg.post(name="Meg"), dan.post(name="Dan")
     for route in (("2 guests ask", "Meg", "Turn away"), ("1 guest asks", "Give a seat")):
         tavern.do(lambda bench, route=route: (bench.key("Menu"), bench.choose(*route)))
+    tavern.play()
     assert "There is no seat for you" in meg.get().text and "Dan." in dan.get().text
     assert set(tavern.standing.present) == {"Ann", "Bob", "Dan"}
 
